@@ -1,0 +1,159 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  grundy solve nim 27 18 4
+  grundy solve kayles 13 + nim 5 7 + take 1,3,4 from 20
+  grundy values kayles --to 99
+  grundy losing take 1..6 --to 31
+  grundy period 0.16
+  grundy games";
+
+/// Solves impartial games: who wins, every winning move, nim-values and proved periods.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object a line, and nothing else
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Keep tables within SIZE, such as 500M or 8G [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Limits", value_parser = size)]
+    pub memory: Option<u64>,
+    /// Stop after DURATION, such as 30s or 2h [default: a minute, for work with no end in sight]
+    #[arg(long, global = true, value_name = "DURATION", help_heading = "Limits", value_parser = duration)]
+    pub time: Option<Duration>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say who wins a position, and name every winning move
+    Solve(Solve),
+    /// List the nim-values of heaps 0 to N
+    Values(Values),
+    /// List the heaps that lose for the player to move (the P-positions)
+    Losing(Range),
+    /// Find the least period of a rule's values, with a proof where there is one
+    Period(Period),
+    /// List the games, or give the rules of one
+    Games {
+        /// A game, such as kayles
+        #[arg(id = "game", value_name = "NAME")]
+        name: Vec<String>,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Solve {
+    /// A position, such as `nim 3 4 5`, or `-` to read one from each line of standard input
+    #[arg(id = "game", value_name = "POSITION", required = true, allow_negative_numbers = true)]
+    pub position: Vec<String>,
+    /// List at most K winning moves, or `all`; 0 asks for the value alone
+    #[arg(long, value_name = "K", default_value = "20", allow_negative_numbers = true)]
+    pub moves: String,
+    /// Let a position be bare heaps of this rule
+    #[arg(long)]
+    pub rule: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct RuleWords {
+    /// A rule, such as `kayles`, `0.137` or `take 1,3,4`
+    #[arg(id = "game", value_name = "RULE", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Range {
+    #[command(flatten)]
+    pub rule: RuleWords,
+    /// The last heap, such as 100 or 1e6
+    #[arg(long, value_name = "N", default_value = "100", allow_negative_numbers = true)]
+    pub to: String,
+}
+
+#[derive(clap::Args)]
+pub struct Values {
+    #[command(flatten)]
+    pub range: Range,
+    /// How to write the values [default: by the ending of --output, or else table]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "summary")]
+    pub format: Option<Format>,
+    /// Give the last value, the largest and the sum, without the list
+    #[arg(long)]
+    pub summary: bool,
+    /// Write to FILE, which appears only when it is whole
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Ten values a row, for people
+    Table,
+    /// One line, with commas
+    List,
+    /// An OEIS b-file: a heap and its value on each line
+    #[value(alias = "b-file")]
+    Bfile,
+    /// Columns `heap` and `value`
+    Csv,
+    /// A NumPy array
+    Npy,
+}
+
+#[derive(clap::Args)]
+pub struct Period {
+    #[command(flatten)]
+    pub rule: RuleWords,
+    /// Compute no heap past N [default: go on for a minute]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub to: Option<String>,
+    /// List every repeating value and every exception, however many
+    #[arg(long)]
+    pub all: bool,
+}
+
+impl RuleWords {
+    pub fn parse(&self) -> Result<grundy::Rule, Failure> {
+        rule(&self.words.join(" "))
+    }
+}
+
+pub fn rule(text: &str) -> Result<grundy::Rule, Failure> {
+    text.parse().map_err(|error| Failure::in_text(&error, text))
+}
+
+/// The number after `flag`. One past 64 bits is beyond every limit, so it counts as the largest.
+pub fn count(flag: &str, text: &str) -> Result<u64, Failure> {
+    let number = grundy::parse_number(text).map_err(|error| Failure::in_text(&error, text).after(flag))?;
+    Ok(u64::try_from(number).unwrap_or(u64::MAX))
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let size = parse_size::Config::new().with_binary().parse_size(text.trim());
+    size.ok().filter(|&size| size >= 1 << 10).ok_or_else(|| "write a size of 1K or more, such as 500M or 8G".into())
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    // In lower case, so that 5M is not five months.
+    let time = seconds.or_else(|| humantime::parse_duration(&text.to_lowercase()).ok());
+    time.filter(|time| !time.is_zero()).ok_or_else(|| "write a time above 0, such as 500ms, 30s, 10m or 2h".into())
+}

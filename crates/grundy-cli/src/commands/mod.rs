@@ -1,0 +1,40 @@
+//! One file for each command.
+
+mod completions;
+mod games;
+mod losing;
+mod period;
+mod solve;
+mod values;
+
+use grundy::Solver;
+
+use crate::args::{Args, Command};
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::watch;
+
+/// Runs the command, and returns the exit code.
+pub fn run(args: &Args) -> Result<u8, Failure> {
+    let file = match &args.command {
+        Command::Values(values) => values.output.as_deref().filter(|path| path.as_os_str() != "-"),
+        _ => None,
+    };
+    let writing = || file.map_or("write the answer".into(), |path| format!("write {}", path.display()));
+    let run = || {
+        let (solver, json) = (&mut Solver::new(watch::job(args)), args.json);
+        let mut out = file.map_or_else(|| Ok(Output::stdout()), Output::file)?;
+        let mut code = 0;
+        match &args.command {
+            Command::Solve(solve) => code = solve::run(solve, json, solver, &mut out)?,
+            Command::Values(values) => values::run(values, json, solver, &mut out)?,
+            Command::Losing(range) => losing::run(range, json, solver, &mut out)?,
+            Command::Period(period) => period::run(period, json, solver, &mut out)?,
+            Command::Games { name } => games::run(&name.join(" "), json, &mut out)?,
+            Command::Completions { shell } => completions::run(*shell, json, &mut out)?,
+        }
+        out.finish()?;
+        Ok(code)
+    };
+    run().map_err(|failure: Failure| failure.doing(writing))
+}

@@ -1,0 +1,108 @@
+//! `grundy period`
+
+use std::io::{self, Write};
+
+use grundy::{BigUint, Period, Rule, Solver, Status};
+
+use crate::args;
+use crate::failure::{Failure, limit_name, remedy};
+use crate::layout::{BOLD, grid, heading, paragraph, plural, wrap};
+use crate::output::Output;
+use crate::{json, watch};
+
+/// The repeating values and exceptions that are listed without `--all`.
+const VALUES_IN_TEXT: usize = 100;
+const EXCEPTIONS_IN_TEXT: usize = 20;
+const LISTED_IN_JSON: usize = 1000;
+
+pub fn run(args: &args::Period, json: bool, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
+    let (rule, last) = (args.rule.parse()?, args.to.as_ref().map(|to| args::count("--to", to)).transpose()?);
+    let period = watch::finish(solver.period(&rule, last))?;
+    if args.all
+        && let Some(len) = &period.period
+        && period.computed_to == 0
+    {
+        // A formula can have a period that is too long to list, which asking for it as values reports.
+        solver.values(&rule, u64::try_from(len).unwrap_or(u64::MAX))?;
+    }
+    let most = |usual| if args.all { usize::MAX } else { usual };
+    if json {
+        write_json(&rule, &period, most(LISTED_IN_JSON), out)?;
+    } else {
+        heading(out, &rule)?;
+        write_verdict(&period, out)?;
+        write_pattern(&period, most(VALUES_IN_TEXT), most(EXCEPTIONS_IN_TEXT), out)?;
+    }
+    Ok(())
+}
+
+fn write_json(rule: &Rule, period: &Period, most: usize, out: &mut Output) -> io::Result<()> {
+    json::line(out, |object| {
+        object.shown("rule", Some(rule))?;
+        object.shown("status", Some(period.status))?;
+        object.shown("preperiod", period.preperiod.as_ref())?;
+        object.shown("period", period.period.as_ref())?;
+        object.shown("saltus", period.saltus.as_ref())?;
+        object.field("computed_to", period.computed_to)?;
+        object.field("theorem", period.theorem)?;
+        object.field("stopped_by", period.stopped_by.map(limit_name))?;
+        object.numbers("repeating_values", period.repeating_values().take(most))?;
+        object.field("exception_count", period.exceptions().count())?;
+        object.numbers("exceptions", period.exceptions().take(most).map(|(heap, _)| heap))?;
+        object.numbers("exception_values", period.exceptions().take(most).map(|(_, value)| value))
+    })
+}
+
+fn write_verdict(period: &Period, out: &mut Output) -> io::Result<()> {
+    let (bold, range) = (out.style(BOLD), format!("heaps 0 to {}", period.computed_to));
+    if let (Some(preperiod), Some(len), Some(saltus)) = (&period.preperiod, &period.period, &period.saltus) {
+        let (with, plus) = if *saltus == BigUint::ZERO {
+            Default::default()
+        } else {
+            (format!(", saltus {saltus}"), format!(" + {saltus}"))
+        };
+        writeln!(out, "{bold}Period {len}{with}, preperiod {preperiod}: {}.{bold:#}", period.status)?;
+        let scope = if period.status == Status::Proved { "for every n" } else { "so far, for n" };
+        writeln!(out, "G(n + {len}) = G(n){plus} {scope} >= {preperiod}.")?;
+    } else {
+        writeln!(out, "{bold}Period unknown:{bold:#} none shows in {range}.")?;
+    }
+    let further = period
+        .stopped_by
+        .map_or("go further with a larger --to", |limit| remedy(limit).unwrap_or("no table can go further"));
+    let reason = match (period.theorem, period.status) {
+        (Some(theorem), _) if period.computed_to == 0 => format!("By {theorem}."),
+        (Some(theorem), _) => format!("By {theorem}, checked on {range}."),
+        (None, Status::Observed) if period.provable => {
+            format!("It holds in {range}, too few for a proof, and may fail later: {further}.")
+        }
+        (None, Status::Observed) => {
+            format!("It holds in {range}, and may fail later. No built-in theorem covers this rule.")
+        }
+        (None, _) => format!("To look on, {further}."),
+    };
+    paragraph(out, &reason)
+}
+
+fn write_pattern(period: &Period, most_values: usize, most_exceptions: usize, out: &mut Output) -> io::Result<()> {
+    let Some(first) = period.preperiod.as_ref().and_then(|preperiod| u64::try_from(preperiod).ok()) else {
+        return Ok(());
+    };
+    let values = || period.repeating_values().take(most_values);
+    let shown = values().count() as u64;
+    if period.period == Some(shown.into()) {
+        writeln!(out, "\nOne period:")?;
+    } else {
+        writeln!(out, "\nThe start of one period (--all lists the rest):")?;
+    }
+    grid(out, first, first + shown - 1, values().max().unwrap_or(0), values())?;
+    let count = period.exceptions().count();
+    let counted = plural(count as u64, "exception");
+    match count {
+        0 => return writeln!(out, "\nNo exceptions."),
+        _ if count <= most_exceptions => writeln!(out, "\n{counted}:")?,
+        _ => writeln!(out, "\n{counted}, of which the last are (--all lists the rest):")?,
+    }
+    let last_ones = period.exceptions().skip(count.saturating_sub(most_exceptions));
+    wrap(out, "  ", last_ones.map(|(heap, value)| format!("G({heap})={value}")))
+}

@@ -1,0 +1,187 @@
+//! `grundy solve`
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+
+use grundy::{Answer, ErrorKind, Outcome, Position, Rule, Solver};
+
+use crate::args::{self, Solve};
+use crate::failure::Failure;
+use crate::json::{self, Object};
+use crate::layout::{BOLD, DIM, WIDTH, ground, paragraph, plural, printable, rule_in_words, shortened, wrap};
+use crate::lines::Lines;
+use crate::output::Output;
+use crate::watch;
+
+/// The parts of a sum that text output describes.
+const MOST_PARTS: usize = 20;
+
+struct Question<'a> {
+    rule: Option<Rule>,
+    most_moves: usize,
+    solver: &'a mut Solver,
+}
+
+impl Question<'_> {
+    fn ask(&mut self, text: &str) -> Result<Answer, Failure> {
+        let position = self.read(text).map_err(|error| Failure::in_text(&error, text))?;
+        Ok(watch::finish(self.solver.solve_listing(&position, self.most_moves))?)
+    }
+
+    /// Under `--rule`, text that names a game of its own is still a position.
+    fn read(&self, text: &str) -> Result<Position, grundy::Error> {
+        let Some(rule) = &self.rule else { return text.parse() };
+        rule.position(text).or_else(|error| {
+            // `2.5 3` is a bad heap, not a code.
+            let named = text.trim_start().starts_with(char::is_alphabetic) && error.kind() == ErrorKind::Input;
+            text.parse().ok().filter(|_| named).ok_or(error)
+        })
+    }
+}
+
+pub fn run(args: &Solve, json: bool, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
+    let most_moves = if args.moves == "all" { u64::MAX } else { args::count("--moves", &args.moves)? };
+    let rule =
+        args.rule.as_ref().map(|rule| args::rule(rule).map_err(|failure| failure.after("--rule"))).transpose()?;
+    let mut question = Question { rule, most_moves: most_moves.try_into().unwrap_or(usize::MAX), solver };
+    let text = args.position.join(" ");
+    if text == "-" {
+        return each_line(&mut question, json, out);
+    }
+    let answer = question.ask(&text)?;
+    if json {
+        json::line(out, |object| write_json(&answer, object))?;
+    } else {
+        write_text(&answer, out)?;
+    }
+    Ok(0)
+}
+
+fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8, Failure> {
+    let reading = |error: io::Error| Failure::from(error).doing(|| "read standard input".into());
+    let mut lines = Lines::new(io::stdin().lock()).map_err(reading)?;
+    let mut echoed = (!json && io::stderr().is_terminal()).then(HashSet::new);
+    let mut code = 0;
+    while let Some(text) = lines.next(|| out.flush()).map_err(reading)? {
+        let line = lines.number;
+        match question.ask(&text) {
+            Ok(answer) if json => {
+                json::line(out, |object| object.field("line", line).and_then(|()| write_json(&answer, object)))?
+            }
+            Ok(answer) => {
+                let rules = answer.parts.iter().map(|part| &part.rule);
+                let new = rules.filter(|rule| echoed.as_mut().is_some_and(|echoed| echoed.insert(rule.to_string())));
+                let notes =
+                    answer.position.notes().iter().map(|note| format!("note: line {line}: {}", printable(note)));
+                for remark in new.map(rule_in_words).chain(notes) {
+                    out.flush()?;
+                    writeln!(io::stderr(), "{remark}")?;
+                }
+                write_line(&answer, out)?;
+            }
+            Err(failure) if failure.exit_code() == watch::INTERRUPTED => return Err(failure.on_line(line)),
+            Err(failure) => {
+                // Bad input outranks a limit.
+                code = if code == 2 { code } else { failure.exit_code() };
+                if json {
+                    json::line(out, |object| {
+                        object.field("line", line).and_then(|()| object.field("error", failure.to_json()))
+                    })?;
+                } else {
+                    // The line on standard output keeps answers in step with questions.
+                    writeln!(out, "line {line}: no answer")?;
+                    out.flush()?;
+                    failure.on_line(line).report(false);
+                }
+            }
+        }
+    }
+    Ok(code)
+}
+
+fn write_json(answer: &Answer, object: &mut Object) -> io::Result<()> {
+    object.text("position", &answer.position.to_string())?;
+    object.shown("outcome", Some(answer.outcome))?;
+    object.shown("value", answer.value.as_ref())?;
+    object.objects("winning_moves", &answer.winning_moves, |object, winning_move| {
+        watch::go_on()?;
+        object.shown("move", Some(winning_move))?;
+        object.text("to", &winning_move.to())
+    })?;
+    object.field("more_moves", answer.more_moves)?;
+    object.objects("parts", &answer.parts, |object, part| {
+        object.shown("rule", Some(&part.rule))?;
+        object.shown("value", part.value.as_ref())?;
+        object.shown("ground", Some(part.ground))
+    })?;
+    object.field("notes", answer.position.notes())
+}
+
+fn write_line(answer: &Answer, out: &mut Output) -> io::Result<()> {
+    write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
+    answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
+    for (place, winning_move) in answer.winning_moves.iter().enumerate() {
+        write!(out, "{} {winning_move}", if place == 0 { ", won by" } else { " |" })?;
+    }
+    writeln!(out, "{}", if answer.more_moves && !answer.winning_moves.is_empty() { " | ..." } else { "" })
+}
+
+fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
+    write_parts(answer, out)?;
+    for note in answer.position.notes() {
+        paragraph(out, &format!("Note: {}.", printable(note)))?;
+    }
+    let bold = out.style(BOLD);
+    let verdict = if answer.outcome == Outcome::N { "wins" } else { "loses" };
+    write!(out, "\n{bold}The player to move {verdict}.{bold:#} {}-position", answer.outcome)?;
+    match &answer.value {
+        Some(value) => writeln!(out, ", value {value}.")?,
+        None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
+        None => writeln!(out, ": the game is already over.")?,
+    }
+    write_moves(answer, out)
+}
+
+fn write_parts(answer: &Answer, out: &mut Output) -> io::Result<()> {
+    let bold = out.style(BOLD);
+    let is_sum = answer.parts.len() > 1;
+    for (place, part) in answer.parts.iter().take(MOST_PARTS).enumerate() {
+        let label = if is_sum { format!("part {}: ", place + 1) } else { String::new() };
+        write!(out, "{label}{bold}{}{bold:#}", shortened(&part.position, 2 * WIDTH))?;
+        match &part.value {
+            Some(value) if is_sum => writeln!(out, " has value {value} ({})", ground(part.ground))?,
+            Some(_) => writeln!(out, " ({})", ground(part.ground))?,
+            None => writeln!(out)?,
+        }
+        wrap(out, "  ", format!("Rule: {}.", shortened(&part.rule.describe(), 8 * WIDTH)).split(' '))?;
+    }
+    if answer.parts.len() > MOST_PARTS {
+        writeln!(out, "and {}", plural((answer.parts.len() - MOST_PARTS) as u64, "more part"))?;
+    }
+    Ok(())
+}
+
+fn write_moves(answer: &Answer, out: &mut Output) -> io::Result<()> {
+    let (dim, moves) = (out.style(DIM), &answer.winning_moves);
+    match (moves.len(), answer.more_moves) {
+        (0, _) => return Ok(()),
+        (count, false) => writeln!(out, "\n{}:", plural(count as u64, "winning move"))?,
+        (count, true) => {
+            writeln!(out, "\n{} of several (--moves K lists more):", plural(count as u64, "winning move"))?
+        }
+    }
+    let widest = moves.iter().map(|winning_move| winning_move.describe().len()).max().unwrap_or(0);
+    // The positions reached are left out where they would bury the moves.
+    let is_short = answer.position.to_string().len() <= WIDTH;
+    for winning_move in moves {
+        watch::go_on()?;
+        match is_short.then(|| winning_move.to()).filter(|to| to.len() <= 2 * WIDTH) {
+            Some(to) if widest + to.len() + 7 <= WIDTH => {
+                writeln!(out, "  {:widest$}  {dim}-> {to}{dim:#}", winning_move.describe())?
+            }
+            Some(to) => writeln!(out, "  {}\n    {dim}-> {to}{dim:#}", winning_move.describe())?,
+            None => writeln!(out, "  {}", winning_move.describe())?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! Errors as the user meets them: a message, a pointer, a hint and an exit code.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use grundy::ErrorKind;
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::layout::{BOLD, ERROR, printable};
+use crate::watch;
+
+/// Characters of context on each side of a pointer.
+const CONTEXT: usize = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Library(ErrorKind),
+    Io,
+    /// Whoever read our output has gone, as `head` does.
+    ClosedPipe,
+}
+
+pub struct Failure {
+    kind: Kind,
+    message: String,
+    hint: Option<String>,
+    pointer: Option<Box<Pointer>>,
+}
+
+struct Pointer {
+    /// In characters, which every language can count, rather than bytes.
+    span: Range<usize>,
+    /// The text before, at and after the span, cut to fit a line.
+    pieces: [String; 3],
+}
+
+impl Failure {
+    pub fn input(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind: Kind::Library(ErrorKind::Input), message: message.into(), hint: Some(hint.into()), pointer: None }
+    }
+
+    pub fn usage(error: &clap::Error) -> Self {
+        let text = error.to_string();
+        let first_paragraph = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        Self::input(first_paragraph.split_whitespace().collect::<Vec<_>>().join(" "), "see `grundy --help`")
+    }
+
+    pub fn in_text(error: &grundy::Error, text: &str) -> Self {
+        let pointer = error.span().map(|span| {
+            let (before, at, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+            let start = before.chars().count();
+            let before = match before.char_indices().nth_back(CONTEXT) {
+                Some((cut, _)) if cut > 0 => format!("…{}", &before[cut..]),
+                _ => before.into(),
+            };
+            let cut = |text: &str| match text.char_indices().nth(CONTEXT) {
+                Some((cut, _)) => format!("{}…", &text[..cut]),
+                None => text.into(),
+            };
+            Box::new(Pointer {
+                span: start..start + at.chars().count(),
+                pieces: [before, cut(at), cut(after)].map(|piece| printable(&piece)),
+            })
+        });
+        Self { pointer, ..error.clone().into() }
+    }
+
+    /// Says that the text at fault came after `flag`.
+    pub fn after(mut self, flag: &str) -> Self {
+        self.message = format!("after {flag}: {}", self.message);
+        self.pointer.iter_mut().for_each(|pointer| pointer.pieces[0].insert_str(0, &format!("{flag} ")));
+        self
+    }
+
+    /// Says what could not be done, if this is a failure to read or write.
+    pub fn doing(mut self, what: impl FnOnce() -> String) -> Self {
+        if self.kind == Kind::Io {
+            self.message = format!("cannot {}: {}", what(), self.message);
+        }
+        self
+    }
+
+    pub fn on_line(mut self, line: u64) -> Self {
+        self.message = format!("line {line}: {}", self.message);
+        self
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.kind {
+            Kind::ClosedPipe => 0,
+            Kind::Io => 1,
+            Kind::Library(ErrorKind::Input) => 2,
+            Kind::Library(ErrorKind::Interrupted) => watch::INTERRUPTED,
+            Kind::Library(_) => 3,
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mut error = json!({ "kind": kind_name(self.kind), "message": self.message, "hint": self.hint });
+        if let Some(pointer) = &self.pointer {
+            error["span"] = json!([pointer.span.start, pointer.span.end]);
+        }
+        error
+    }
+
+    /// Prints the failure, and returns the exit code. If it cannot be printed there is no one left to tell.
+    pub fn report(&self, json: bool) -> u8 {
+        let printed = json
+            && self.kind != Kind::ClosedPipe
+            && writeln!(io::stdout(), "{}", json!({ "error": self.to_json() })).is_ok();
+        if !printed && self.kind != Kind::ClosedPipe {
+            let _ = self.write(&mut anstream::stderr().lock());
+        }
+        self.exit_code()
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let label = if self.exit_code() > 2 { "stopped" } else { "error" };
+        writeln!(out, "{ERROR}{label}:{ERROR:#} {}", printable(&self.message))?;
+        if let Some([before, at, after]) = self.pointer.as_ref().map(|pointer| &pointer.pieces) {
+            writeln!(out, "  {before}{at}{after}")?;
+            writeln!(out, "  {}{ERROR}{}{ERROR:#}", " ".repeat(before.width()), "^".repeat(at.width().max(1)))?;
+        }
+        self.hint.iter().try_for_each(|hint| writeln!(out, "{BOLD}hint:{BOLD:#} {}", printable(hint)))
+    }
+}
+
+fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Io | Kind::ClosedPipe => "io",
+        Kind::Library(kind) => limit_name(kind),
+    }
+}
+
+pub fn limit_name(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Input => "input",
+        ErrorKind::Memory => "memory",
+        ErrorKind::Time => "time",
+        ErrorKind::Interrupted => "interrupted",
+        _ => "size",
+    }
+}
+
+/// The flag that raises a limit.
+pub fn remedy(kind: ErrorKind) -> Option<&'static str> {
+    match kind {
+        ErrorKind::Memory => Some("raise the limit with --memory SIZE"),
+        ErrorKind::Time => Some("go further with --time DURATION, such as --time 1h"),
+        _ => None,
+    }
+}
+
+impl From<grundy::Error> for Failure {
+    fn from(error: grundy::Error) -> Self {
+        let hint = [error.hint(), remedy(error.kind())].into_iter().flatten().collect::<Vec<_>>().join(", or ");
+        let hint = (!hint.is_empty()).then_some(hint);
+        Self { kind: Kind::Library(error.kind()), message: error.message().into(), hint, pointer: None }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        let (kind, message) = match error.kind() {
+            _ if watch::interrupted() => (Kind::Library(ErrorKind::Interrupted), "interrupted".into()),
+            io::ErrorKind::BrokenPipe => (Kind::ClosedPipe, String::new()),
+            _ => (Kind::Io, error.to_string()),
+        };
+        Self { kind, message, hint: None, pointer: None }
+    }
+}

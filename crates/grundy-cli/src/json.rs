@@ -1,0 +1,73 @@
+//! Writes a JSON object field by field, so that a list of a billion values is never held in memory.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::output::Output;
+
+pub struct Object<'a> {
+    out: &'a mut Output,
+    empty: bool,
+}
+
+/// Writes one object on a line of its own.
+pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
+    object(out, fields)?;
+    writeln!(out)
+}
+
+fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
+    out.write_all(b"{")?;
+    fields(&mut Object { out, empty: true })?;
+    out.write_all(b"}")
+}
+
+impl Object<'_> {
+    fn key(&mut self, key: &str) -> io::Result<()> {
+        let comma = if std::mem::take(&mut self.empty) { "" } else { "," };
+        write!(self.out, "{comma}\"{key}\":")
+    }
+
+    pub fn field(&mut self, key: &str, value: impl Into<Value>) -> io::Result<()> {
+        self.key(key)?;
+        Ok(serde_json::to_writer(&mut *self.out, &value.into())?)
+    }
+
+    /// A string that may be megabytes long, and seldom needs an escape.
+    pub fn text(&mut self, key: &str, text: &str) -> io::Result<()> {
+        if text.bytes().fold(false, |any, byte| any | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+            return self.field(key, text);
+        }
+        self.key(key)?;
+        write!(self.out, "\"{text}\"")
+    }
+
+    /// A string, or null. Numbers that can pass 2^53 are written this way.
+    pub fn shown(&mut self, key: &str, value: Option<impl Display>) -> io::Result<()> {
+        self.field(key, value.map(|value| value.to_string()))
+    }
+
+    pub fn numbers(&mut self, key: &str, numbers: impl Iterator<Item = u64>) -> io::Result<()> {
+        self.key(key)?;
+        self.out.write_all(b"[")?;
+        self.out.numbers(numbers, ",")?;
+        self.out.write_all(b"]")
+    }
+
+    pub fn objects<T>(
+        &mut self,
+        key: &str,
+        items: impl IntoIterator<Item = T>,
+        mut fields: impl FnMut(&mut Object, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.key(key)?;
+        self.out.write_all(b"[")?;
+        for (place, item) in items.into_iter().enumerate() {
+            self.out.write_all(if place > 0 { b"," } else { b"" })?;
+            object(self.out, |object| fields(object, item))?;
+        }
+        self.out.write_all(b"]")
+    }
+}

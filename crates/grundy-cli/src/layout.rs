@@ -1,0 +1,99 @@
+//! Text for people: styles, wrapping, and grids of values.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use grundy::{Ground, Rule};
+
+use crate::output::Output;
+use crate::watch;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const WIDTH: usize = 80;
+
+/// Users' text, with nothing that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        _ if c.is_whitespace() => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ if c.is_control() => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// `text`, or its two ends if it is longer than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    match (text.chars().nth(most), text.char_indices().nth(most / 2), text.char_indices().nth_back(most / 3)) {
+        (Some(_), Some((head, _)), Some((tail, _))) => format!("{}…{}", &text[..head], &text[tail..]),
+        _ => text.into(),
+    }
+}
+
+/// Writes words on lines that fit a terminal, each after `indent`.
+pub fn wrap(out: &mut Output, indent: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    let mut used = 0;
+    for word in words {
+        watch::go_on()?;
+        let width = word.as_ref().chars().count();
+        if used > 0 && used + 1 + width > WIDTH {
+            writeln!(out)?;
+            used = 0;
+        }
+        let gap = if used == 0 { indent } else { " " };
+        write!(out, "{gap}{}", word.as_ref())?;
+        used += gap.len() + width;
+    }
+    writeln!(out)
+}
+
+pub fn paragraph(out: &mut Output, text: &str) -> io::Result<()> {
+    wrap(out, "", text.split(' '))
+}
+
+/// The rule and its words, so that a mistyped game shows.
+pub fn rule_in_words(rule: &Rule) -> String {
+    format!("{}: {}", shortened(&rule.to_string(), WIDTH), shortened(&rule.describe(), 8 * WIDTH))
+}
+
+pub fn heading(out: &mut Output, rule: &Rule) -> io::Result<()> {
+    paragraph(out, &rule_in_words(rule))?;
+    writeln!(out)
+}
+
+pub fn ground(ground: Ground) -> &'static str {
+    match ground {
+        Ground::Formula => "by formula",
+        Ground::Period => "by a proved period",
+        _ => "computed from the rules",
+    }
+}
+
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes the values of heaps `first..=last`, none above `largest`, in rows of ten.
+pub fn grid(
+    out: &mut Output,
+    first: u64,
+    last: u64,
+    largest: u64,
+    values: impl Iterator<Item = u64>,
+) -> io::Result<()> {
+    let dim = out.style(DIM);
+    let (label, cell) = (last.to_string().len().max(4), largest.to_string().len().max(2) + 1);
+    write!(out, "{dim}{:>label$} |", "heap")?;
+    (0..=(last - first).min(9)).try_for_each(|column| write!(out, "{:>cell$}", format!("+{column}")))?;
+    write!(out, "{dim:#}")?;
+    for (heap, value) in (first..).zip(values) {
+        if (heap - first).is_multiple_of(10) {
+            watch::go_on()?;
+            write!(out, "\n{dim}{heap:>label$} |{dim:#}")?;
+        }
+        write!(out, "{value:>cell$}")?;
+    }
+    writeln!(out)
+}

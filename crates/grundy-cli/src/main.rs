@@ -1,0 +1,27 @@
+//! The `grundy` command: arguments, progress, files and printing. All game knowledge is in the library.
+
+mod args;
+mod commands;
+mod failure;
+mod json;
+mod layout;
+mod lines;
+mod output;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::Args;
+use crate::failure::Failure;
+
+fn main() -> ExitCode {
+    let json = std::env::args_os().any(|arg| arg == "--json");
+    let result = match Args::try_parse() {
+        Ok(args) => commands::run(&args),
+        Err(error) if json && error.use_stderr() => Err(Failure::usage(&error)),
+        Err(error) => error.exit(),
+    };
+    ExitCode::from(result.unwrap_or_else(|failure| failure.report(json)))
+}

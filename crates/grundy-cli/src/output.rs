@@ -1,0 +1,119 @@
+//! Where answers go: standard output, or a file that appears only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::Style;
+use tempfile::NamedTempFile;
+
+use crate::watch;
+
+enum Target {
+    Stdout(io::Stdout),
+    /// A device or a named pipe, which cannot be replaced.
+    Special(File),
+    File {
+        draft: NamedTempFile,
+        path: PathBuf,
+    },
+}
+
+impl Write for Target {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout(out) => out.write(bytes),
+            Self::Special(file) => file.write(bytes),
+            Self::File { draft, .. } => draft.as_file().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stdout(out) => out.flush(),
+            _ => Ok(()),
+        }
+    }
+}
+
+const BUFFER: usize = 1 << 16;
+
+pub struct Output {
+    writer: BufWriter<Target>,
+    colour: bool,
+}
+
+impl Output {
+    pub fn stdout() -> Self {
+        let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self { writer: BufWriter::with_capacity(BUFFER, Target::Stdout(io::stdout())), colour }
+    }
+
+    /// Fails now, before any long work, if the file could not be written.
+    pub fn file(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        let target = if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            Target::Special(File::options().write(true).open(path)?)
+        } else {
+            // A link is followed, and an existing file keeps its permissions.
+            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let folder = path.parent().unwrap_or(&path);
+            let draft = tempfile::Builder::new().prefix(".grundy").make_in(folder, |draft| File::create_new(draft))?;
+            if let Some(existing) = existing {
+                File::options().write(true).open(&path)?;
+                draft.as_file().set_permissions(existing.permissions())?;
+            }
+            Target::File { draft, path }
+        };
+        Ok(Self { writer: BufWriter::with_capacity(BUFFER, target), colour: false })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.writer.get_ref(), Target::Stdout(out) if out.is_terminal())
+    }
+
+    /// `style` where colour is wanted, and otherwise none.
+    pub fn style(&self, style: Style) -> Style {
+        if self.colour { style } else { Style::new() }
+    }
+
+    /// For long lists: it is several times faster than `write!`, and it stops at Ctrl-C.
+    #[inline]
+    pub fn number(&mut self, number: u64) -> io::Result<()> {
+        watch::go_on()?;
+        self.writer.write_all(itoa::Buffer::new().format(number).as_bytes())
+    }
+
+    pub fn numbers(&mut self, numbers: impl Iterator<Item = u64>, separator: &str) -> io::Result<()> {
+        numbers.enumerate().try_for_each(|(place, number)| {
+            self.writer.write_all(if place > 0 { separator.as_bytes() } else { b"" })?;
+            self.number(number)
+        })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if let (Target::File { draft, path }, _) = self.writer.into_parts() {
+            draft.as_file().sync_all()?;
+            draft.persist(path)?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}

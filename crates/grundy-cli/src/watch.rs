@@ -1,0 +1,100 @@
+//! Ctrl-C, the progress bar, and the job that carries them into the library.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use grundy::{Job, Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::args::Args;
+
+pub const INTERRUPTED: u8 = 130;
+/// Work shorter than this shows no bar.
+const QUIET: Duration = Duration::from_millis(400);
+/// How long the program has to stop by itself after Ctrl-C. It cannot while a pipe blocks it.
+const GRACE: Duration = Duration::from_secs(3);
+
+static STOP: AtomicBool = AtomicBool::new(false);
+static IDLE: AtomicBool = AtomicBool::new(false);
+/// When long work was first seen, and its bar once it has one.
+static SHOWN: Mutex<Option<(Instant, Option<ProgressBar>)>> = Mutex::new(None);
+
+pub fn job(args: &Args) -> Job {
+    // Without a handler Ctrl-C still ends the program, only less politely.
+    let _ = ctrlc::set_handler(|| {
+        STOP.store(true, Ordering::SeqCst);
+        if !IDLE.load(Ordering::SeqCst) {
+            std::thread::sleep(GRACE);
+        }
+        std::process::exit(INTERRUPTED.into());
+    });
+    let on_terminal = io::stderr().is_terminal();
+    let mut job = Job::new().threads(args.threads.map_or(0, usize::from)).watch(move |progress| {
+        if on_terminal {
+            show(progress);
+        }
+        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    if let Some(memory) = args.memory.or_else(half_the_memory) {
+        job = job.memory(memory);
+    }
+    match args.time {
+        Some(time) => job.time(time),
+        None => job,
+    }
+}
+
+fn half_the_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let total = Some(system.total_memory()).filter(|&total| total > 0)?;
+    Some(system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)) / 2)
+}
+
+pub fn interrupted() -> bool {
+    STOP.load(Ordering::SeqCst)
+}
+
+/// Fails after Ctrl-C.
+#[inline]
+pub fn go_on() -> io::Result<()> {
+    if interrupted() { Err(io::Error::other("interrupted")) } else { Ok(()) }
+}
+
+/// Runs a wait for input, during which there is nothing to lose, so Ctrl-C ends the program at once.
+pub fn idle<T>(wait: impl FnOnce() -> T) -> T {
+    IDLE.store(true, Ordering::SeqCst);
+    let result = wait();
+    IDLE.store(false, Ordering::SeqCst);
+    result
+}
+
+/// Takes the bar away, and passes on the result of the work that it showed.
+pub fn finish<T>(result: T) -> T {
+    if let Some((_, Some(bar))) = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
+    }
+    result
+}
+
+fn show(progress: &Progress) {
+    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let (since, bar) = shown.get_or_insert_with(|| (Instant::now(), None));
+    if since.elapsed() < QUIET {
+        return;
+    }
+    let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(since.elapsed()));
+    let template = match progress.total {
+        Some(_) => "{wide_bar} {human_pos} of {human_len} heaps, {elapsed}",
+        None => "{spinner} looking for a period: {human_pos} heaps, {elapsed} (Ctrl-C stops)",
+    };
+    bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+    bar.update(|state| {
+        state.set_len(progress.total.unwrap_or(u64::MAX));
+        state.set_pos(progress.done);
+    });
+}

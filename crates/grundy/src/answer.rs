@@ -1,0 +1,110 @@
+//! The answer for a position, as plain data.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::{Nimber, Position, Rule};
+
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The next player, who is about to move.
+    N,
+    /// The previous player: whoever must move loses.
+    P,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::N => "N",
+            Self::P => "P",
+        })
+    }
+}
+
+/// Where a value came from. Each ground is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ground {
+    /// A formula for every position of the game.
+    Formula,
+    /// A proved period.
+    Period,
+    /// A table computed from the rules.
+    Table,
+}
+
+impl fmt::Display for Ground {
+    /// Writes `formula`, `period` or `table`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Formula => "formula",
+            Self::Period => "period",
+            Self::Table => "table",
+        })
+    }
+}
+
+/// Who wins a position, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The position that was solved.
+    pub position: Position,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The nim-value. A position has none where a move ends the whole game, as in Treblecross.
+    pub value: Option<Nimber>,
+    /// The moves to a P-position, in the order of the position's parts and heaps.
+    pub winning_moves: Vec<Move>,
+    /// Whether there are more winning moves than were asked for.
+    pub more_moves: bool,
+    /// The terms of the sum, in order.
+    pub parts: Vec<Part>,
+}
+
+/// One term of a sum.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// The term in the notation.
+    pub position: String,
+    /// The game that it is played by.
+    pub rule: Rule,
+    /// Its nim-value, if it has one.
+    pub value: Option<Nimber>,
+    /// Where the value came from.
+    pub ground: Ground,
+}
+
+/// A move. It displays as its name, such as `27 to 22`, `pins 6 7` or `part 2: 13 to 5 7`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub(crate) name: String,
+    pub(crate) words: String,
+    /// A position may be megabytes long, so its moves share its text and each keeps only an edit.
+    pub(crate) from: Arc<str>,
+    pub(crate) replaced: Range<usize>,
+    pub(crate) replacement: String,
+}
+
+impl Move {
+    /// The position after the move, in the notation.
+    pub fn to(&self) -> String {
+        [&self.from[..self.replaced.start], &self.replacement, &self.from[self.replaced.end..]].concat()
+    }
+
+    /// The move in words, for people.
+    pub fn describe(&self) -> &str {
+        &self.words
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

@@ -1,0 +1,183 @@
+//! Every game, once. The parser, the help and the tests all read this list.
+
+use crate::Rule;
+use crate::error::{Error, Result};
+use crate::games::{heaps, kayles, treblecross};
+use crate::notation::{self, Scanner};
+use crate::words::brief;
+
+/// A game, or a family of games, that the notation knows.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct CatalogEntry {
+    /// The name to look it up by. It also begins a position, except for `code`.
+    pub name: &'static str,
+    /// The name in books.
+    pub title: &'static str,
+    /// One line on what a move is.
+    pub summary: &'static str,
+    /// The rules and the notation, in a paragraph.
+    pub rules: &'static str,
+    /// Positions in the notation.
+    pub examples: &'static [&'static str],
+    /// Other names, with letters alone.
+    aliases: &'static [&'static str],
+    /// Reads what follows the name, up to the start.
+    read: fn(&mut Scanner) -> Result<Rule>,
+}
+
+/// Every game.
+///
+/// ```
+/// for example in grundy::catalog().iter().flat_map(|game| game.examples) {
+///     assert_eq!(example.parse::<grundy::Position>()?.to_string(), *example);
+/// }
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn catalog() -> &'static [CatalogEntry] {
+    CATALOG
+}
+
+impl CatalogEntry {
+    /// Looks up a game by any spelling of its name.
+    pub fn find(name: &str) -> Result<&'static Self> {
+        Self::named(name).ok_or_else(|| Self::unknown(name).at(0..name.len()))
+    }
+
+    /// Case, spaces and punctuation make no difference.
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        CATALOG.iter().find(|entry| entry.names().any(|known| letters(known).eq(letters(name))))
+    }
+
+    pub(crate) fn unknown(name: &str) -> Error {
+        let typed: String = letters(name).take(40).collect();
+        let likeness = |known| strsim::jaro_winkler(&typed, &letters(known).collect::<String>());
+        let scores = CATALOG.iter().flat_map(|entry| entry.names().map(move |known| (likeness(known), entry.name)));
+        let hint = match scores.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((score, name)) if score > 0.75 => format!("did you mean `{name}`?"),
+            _ => "a game is a name such as `nim` or `kayles`, a set such as `take 1,3,4`, or a code such as `0.137`"
+                .into(),
+        };
+        Error::input(0..0, format!("there is no game named `{}`", brief(name))).with_hint(hint)
+    }
+
+    pub(crate) fn read(&self, scanner: &mut Scanner) -> Result<Rule> {
+        (self.read)(scanner)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> + '_ {
+    name.chars().map(notation::plain).filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+const CATALOG: &[CatalogEntry] = &[
+    CatalogEntry {
+        name: "nim",
+        title: "Nim",
+        summary: "take any number from one heap",
+        rules: "Take any positive number of tokens from one heap. A heap's value is its size, so the player to \
+                move loses exactly when the sizes xor to 0.",
+        examples: &["nim 11 7 5", "nim 27 18 4"],
+        aliases: &[],
+        read: |_| heaps::named("nim", "0.[3]"),
+    },
+    CatalogEntry {
+        name: "take",
+        title: "Subtraction games",
+        summary: "take one of a set of amounts, or all but a set",
+        rules: "Take one of the listed amounts from one heap. A range such as 1..6 includes both ends. After \
+                `all but`, any positive amount that is not listed may be taken. `from` comes before the heaps.",
+        examples: &["take 1..6 from 31", "take 1,3,4 from 10 20", "take all but 2,3,7 from 50"],
+        aliases: &["subtract", "subtraction"],
+        read: |scanner| notation::amounts(scanner).map(heaps::subtraction),
+    },
+    CatalogEntry {
+        name: "kayles",
+        title: "Kayles",
+        summary: "knock down one pin, or two side by side",
+        rules: "Knock down one pin, or two that stand side by side, which may split a row in two. Give the \
+                lengths of the rows, or after `row` the pins themselves: 1 for standing and 0 for down. Pins \
+                are counted from 1. Its code is 0.77.",
+        examples: &["kayles 1 11", "kayles row 1011111111111"],
+        aliases: &[],
+        read: |_| kayles::rule(),
+    },
+    CatalogEntry {
+        name: "dawsons-chess",
+        title: "Dawson's Chess",
+        summary: "take a token with its neighbours",
+        rules: "Take one token from a row together with its neighbours, which may split the row in two. Its \
+                code is 0.137.",
+        examples: &["dawsons-chess 52"],
+        aliases: &["dawsonchess"],
+        read: |_| heaps::named("dawsons-chess", "0.137"),
+    },
+    CatalogEntry {
+        name: "dawsons-kayles",
+        title: "Dawson's Kayles",
+        summary: "knock down two pins side by side",
+        rules: "Knock down exactly two pins that stand side by side, which may split a row in two. Its code \
+                is 0.07.",
+        examples: &["dawsons-kayles 16"],
+        aliases: &["dawsonkayles"],
+        read: |_| heaps::named("dawsons-kayles", "0.07"),
+    },
+    CatalogEntry {
+        name: "officers",
+        title: "Officers",
+        summary: "take one token, and leave one or two heaps",
+        rules: "Take one token from a heap, and leave the rest as one or two non-empty heaps. Its code is 0.6. \
+                No period is known.",
+        examples: &["officers 20 9"],
+        aliases: &[],
+        read: |_| heaps::named("officers", "0.6"),
+    },
+    CatalogEntry {
+        name: "lasker",
+        title: "Lasker's Nim",
+        summary: "take any number, or split a heap in two",
+        rules: "Take any positive number of tokens from one heap, or take none and split it into two non-empty \
+                heaps. Its code is 4.[3].",
+        examples: &["lasker 1 2 3"],
+        aliases: &["laskers", "laskersnim", "laskernim"],
+        read: |_| heaps::named("lasker", "4.[3]"),
+    },
+    CatalogEntry {
+        name: "grundys-game",
+        title: "Grundy's game",
+        summary: "split a heap into two unequal heaps",
+        rules: "Split one heap into two non-empty heaps of different sizes. Its code is 4!.0. No period is known.",
+        examples: &["grundys-game 13"],
+        aliases: &["grundy", "grundys", "grundygame"],
+        read: |_| heaps::named("grundys-game", "4!.0"),
+    },
+    CatalogEntry {
+        name: "treblecross",
+        title: "Treblecross",
+        summary: "make three crosses in a row",
+        rules: "Put a cross in an empty cell of a strip. Whoever makes three in a row wins the whole game, even \
+                in a sum. Give the length of an empty strip, or after `row` the cells themselves: X for a cross \
+                and . for empty. Cells are counted from 1. An empty strip of n >= 3 cells plays as heap n+2 of \
+                0.007. A shorter one is just filled.",
+        examples: &["treblecross 10", "treblecross row ..X...."],
+        aliases: &[],
+        read: |_| treblecross::rule(),
+    },
+    CatalogEntry {
+        name: "code",
+        title: "Take-and-break codes",
+        summary: "octal and hexadecimal games, such as 0.137",
+        rules: "Digit j after the point governs removing j tokens from a heap. Its bit i says that the rest may \
+                be left as exactly i non-empty heaps: 1 for none, 2 for one, 4 for two, 8 for three. The digit \
+                before the point removes nothing. Digits run 0-9 and A-V, and those in brackets repeat for ever. \
+                After a digit, ! asks that the parts all differ, ? that they are not all equal, and = that they \
+                are equal. {2,3} lists numbers of parts, and {2+} means two or more.",
+        examples: &["0.137 52", "0.3F 20", "0.3[37] 12", "4!.0 9", "{2+}=.0 12 15"],
+        aliases: &["octal", "hexadecimal", "takeandbreak"],
+        read: |scanner| notation::code(scanner).map(heaps::take_and_break),
+    },
+];

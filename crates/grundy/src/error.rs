@@ -1,0 +1,111 @@
+//! The one error type.
+
+use std::fmt;
+use std::ops::Range;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// What a listing of moves returns, so that `?` ends it early for either reason.
+pub(crate) type Flow = std::result::Result<(), Halt>;
+
+pub(crate) enum Halt {
+    /// The receiver wants no more.
+    Enough,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not in the notation, or could be read in two ways.
+    Input,
+    /// A fixed limit, such as the digits in a number, was passed.
+    Size,
+    /// The work needs more than the [`Job`](crate::Job)'s memory.
+    Memory,
+    /// The work needs more than the [`Job`](crate::Job)'s time.
+    Time,
+    /// The [`Job`](crate::Job)'s watcher asked to stop.
+    Interrupted,
+}
+
+/// What went wrong, where in the text, and how to mend it.
+///
+/// ```
+/// let text = "kayls 5";
+/// let error = text.parse::<grundy::Position>().unwrap_err();
+/// assert_eq!(error.kind(), grundy::ErrorKind::Input);
+/// assert_eq!(&text[error.span().unwrap()], "kayls");
+/// assert_eq!(error.hint(), Some("did you mean `kayles`?"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    span: Option<Range<usize>>,
+    hint: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), span: None, hint: None }
+    }
+
+    pub(crate) fn input(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message).at(span)
+    }
+
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.span = Some(span);
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// Adds what was learned before a limit was met.
+    pub(crate) fn knowing(mut self, known: impl fmt::Display) -> Self {
+        self.message = format!("{}; {known}", self.message);
+        self
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What went wrong, for people. After a limit, it also says what is known so far.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The bytes of the text that are at fault. It is empty where something is missing.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
+    }
+
+    /// A suggested mend.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.hint {
+            Some(hint) => write!(f, "{} ({hint})", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,150 @@
+//! Finite codes that leave at most two heaps, Grundy's game among them. This file chooses a kernel
+//! from the sequence's own statistics, again and again as the table grows.
+
+use super::Kernel;
+use super::dense::{self, Dense};
+use super::general::General;
+use super::sparse::{self, Census, Sparse};
+use crate::error::Result;
+use crate::heap::{Code, Shape, Table};
+use crate::job::Work;
+
+/// Rough cycles in a slice, between which the job may stop the work.
+const SLICE: f64 = 1e8;
+/// Below this many cycles in a slice, threads cost more to start than they save.
+const WORTH_THREADS: f64 = 3e6;
+
+/// A code as the fast kernels see it, on heaps too large to be taken whole.
+pub(super) struct Moves {
+    /// The amounts after whose removal one heap may be left.
+    pub takes: Vec<usize>,
+    /// The amounts after whose removal two heaps may be left.
+    pub splits: Vec<usize>,
+    pub equal_parts: bool,
+    pub longest: usize,
+}
+
+impl Moves {
+    pub fn new(code: &Code) -> Option<Self> {
+        let longest = code.longest_move()?;
+        let leaving = |parts| code.removals().filter(move |(_, digit)| digit.allows(parts));
+        let all = |shapes: &[Shape]| leaving(2).all(|(_, digit)| shapes.contains(&digit.shape()));
+        let equal_parts = all(&[Shape::Any]);
+        (code.most_parts() == Some(2) && (equal_parts || all(&[Shape::AllDifferent, Shape::NotAllEqual]))).then(|| {
+            Self {
+                takes: leaving(1).map(|(amount, _)| amount).collect(),
+                splits: leaving(2).map(|(amount, _)| amount).collect(),
+                equal_parts,
+                longest,
+            }
+        })
+    }
+
+    /// The parity of what a splitting move removes, if they all agree.
+    pub fn split_parity(&self) -> Option<usize> {
+        Some(self.splits[0] % 2).filter(|&first| self.splits.iter().all(|removed| removed % 2 == first))
+    }
+
+    /// The heaps that the general kernel computes before a fast one can start.
+    pub fn least_table(&self) -> usize {
+        dense::LEAST_TABLE + self.longest
+    }
+}
+
+enum Choice {
+    Dense(Dense),
+    Sparse(Box<Sparse>),
+}
+
+pub(super) struct Octal {
+    moves: Moves,
+    /// For the first heaps, and for values past 16 bits.
+    general: General,
+    census: Census,
+    choice: Choice,
+    /// The size of the table at which to choose again.
+    review_at: usize,
+    largest: usize,
+    /// Rough cycles for each heap.
+    cost: f64,
+}
+
+impl Octal {
+    pub fn new(code: &Code) -> Option<Self> {
+        Some(Self {
+            moves: Moves::new(code)?,
+            general: General::new(code),
+            census: Census::default(),
+            choice: Choice::Dense(Dense::default()),
+            review_at: 0,
+            largest: 0,
+            cost: 0.0,
+        })
+    }
+
+    fn review(&mut self, values: &[u16], work: &Work) {
+        self.review_at = values.len() + values.len() / 4;
+        self.census.catch_up(values);
+        self.largest = self.largest.max(self.census.largest());
+        let plan = self.census.plan(&self.moves);
+        let dense_cost = dense::cost(work.level(), self.largest, values.len());
+        let sparse_cost =
+            plan.as_ref().map_or(f64::INFINITY, |plan| sparse::cost(work.level(), plan, &self.moves, values.len()));
+        self.cost = dense_cost.min(sparse_cost);
+        match (plan.filter(|_| sparse_cost < dense_cost), &mut self.choice) {
+            (Some(plan), Choice::Sparse(sparse)) => sparse.follow(&plan, values),
+            (Some(plan), _) => self.choice = Choice::Sparse(Box::new(Sparse::new(&plan, values))),
+            (None, Choice::Dense(_)) => {}
+            (None, _) => self.choice = Choice::Dense(Dense::default()),
+        }
+    }
+
+    /// Runs the chosen kernel towards `len`. Returns a value that it met and had no room for.
+    fn run(&mut self, values: &mut Vec<u16>, len: usize, work: &Work) -> Option<usize> {
+        let (level, effort) = (work.level(), self.cost * (len - values.len()) as f64);
+        let pool = if effort >= WORTH_THREADS { work.pool() } else { None };
+        let mut run = || match &mut self.choice {
+            Choice::Dense(dense) => dense.run(&self.moves, values, len, self.largest, level, pool.is_some()),
+            Choice::Sparse(sparse) => {
+                let shared = pool.and_then(|_| sparse.shared_round(level, values.len()));
+                sparse.run(&self.moves, values, len, level, shared)
+            }
+        };
+        match pool {
+            Some(pool) => pool.install(run),
+            None => run(),
+        }
+    }
+}
+
+impl Kernel for Octal {
+    fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        self.general.extend(table, len.min(self.moves.least_table()), work)?;
+        while table.len() < len {
+            let values = match table {
+                Table::Narrow(values) if self.largest <= u16::MAX.into() => values,
+                _ => return self.general.extend(table, len, work),
+            };
+            if values.len() >= self.review_at {
+                self.review(values, work);
+            }
+            let start = values.len();
+            let end = len.min(self.review_at).min(start + ((SLICE / self.cost) as usize).max(128));
+            work.afford(2 * end as u64 + self.bytes())?;
+            if let Some(value) = self.run(values, end, work) {
+                self.census.expect(value);
+                (self.largest, self.review_at) = (self.largest.max(value), 0);
+            }
+            work.progress.done = values.len() as u64;
+            work.spend((self.cost * (values.len() - start) as f64) as u64)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        match &self.choice {
+            Choice::Dense(dense) => dense.bytes(),
+            Choice::Sparse(sparse) => sparse.bytes(),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Every kernel against the definition, at each SIMD level, with one thread and several.
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::dense::Dense;
+use super::octal::Moves;
+use super::sparse::{Classes, Plan, Sparse};
+use super::*;
+use crate::Job;
+use crate::heap::Shape;
+use crate::heap::naive::{self, any_code, finite_code, seeded, subtraction};
+
+const PAIRS: &[Shape] = &[Shape::Any, Shape::Any, Shape::AllDifferent];
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::fallback()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+/// The table after growing to each of `stages` in turn.
+fn computed(rule: &HeapRule, stages: &[usize], level: Level, threads: usize) -> Vec<u32> {
+    let mut job = Job::new().threads(threads);
+    job.level = level;
+    let (mut kernel, mut table, mut work) = (for_rule(rule), Table::default(), Work::new(job));
+    for &len in stages {
+        kernel.extend(&mut table, len, &mut work).unwrap();
+    }
+    (0..table.len()).map(|heap| table.get(heap)).collect()
+}
+
+fn first_difference<T: Copy + Into<u32>>(found: &[T], expected: &[u32]) -> Option<usize> {
+    (0..expected.len()).find(|&heap| found.get(heap).map(|&value| value.into()) != Some(expected[heap]))
+}
+
+fn moves(rule: &HeapRule) -> Option<Moves> {
+    match rule {
+        HeapRule::TakeAndBreak(code) => Moves::new(code),
+        HeapRule::Subtraction(_) => None,
+    }
+}
+
+fn octal() -> impl Strategy<Value = HeapRule> {
+    finite_code(8, PAIRS).prop_filter("must split", |rule| moves(rule).is_some())
+}
+
+fn start(moves: &Moves, expected: &[u32]) -> Vec<u16> {
+    expected[..moves.least_table()].iter().map(|&value| value as u16).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn general_kernel_follows_the_definition(rule in any_code(), pause in 0..26usize) {
+        prop_assert_eq!(computed(&rule, &[pause, 26], Level::new(), 1), naive::values(&rule, 26));
+    }
+
+    #[test]
+    fn windows_follow_the_definition(rule in subtraction(), pause in 0..400usize) {
+        prop_assert_eq!(computed(&rule, &[pause, 400], Level::new(), 1), naive::values(&rule, 400));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn three_part_codes_follow_the_definition_past_one_word(rule in finite_code(16, &[Shape::Any, Shape::AllDifferent, Shape::NotAllEqual])) {
+        prop_assert_eq!(computed(&rule, &[100, 220], Level::new(), 1), naive::values(&rule, 220));
+    }
+
+    #[test]
+    fn the_chosen_kernels_follow_the_definition(rule in octal(), pause in 0..5000usize) {
+        let expected = naive::values(&rule, 5000);
+        for (level, threads) in levels().into_iter().zip([3, 1].into_iter().cycle()) {
+            prop_assert_eq!(first_difference(&computed(&rule, &[pause, 5000], level, threads), &expected), None, "{:?}", level);
+        }
+    }
+
+    /// `room` makes the kernel use more pages and words than the values need.
+    #[test]
+    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 1500, 5000][..]), threads: bool) {
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3000));
+        for level in levels() {
+            let (mut dense, mut values) = (Dense::default(), start(&moves, &expected));
+            let mut largest = usize::from(*values.iter().max().unwrap()).max(room);
+            while let Some(value) = dense.run(&moves, &mut values, expected.len(), largest, level, threads) {
+                largest = value;
+            }
+            prop_assert_eq!(first_difference(&values, &expected), None, "{:?}", level);
+        }
+    }
+
+    /// A bad mask makes half of all heaps rare, which reaches every slow path.
+    #[test]
+    fn the_sparse_kernel_is_exact_for_any_mask(rule in octal(), mask in 1..64u16, by_parity: bool, room in prop::sample::select(&[63u16, 63, 200, 500, 1000, 4000][..]), threads: bool) {
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3500));
+        let classes = Classes { mask, parity: moves.split_parity().filter(|_| by_parity) };
+        for level in levels() {
+            let mut values = start(&moves, &expected);
+            let plan = |largest: u16| {
+                let rows = usize::from((0..=largest).map(|value| classes.rank(value)).max().unwrap()) / 16 + 1;
+                Plan { classes, rare_heaps: 0, rare_share: 0.0, largest, rows }
+            };
+            let first = plan(room.max(*values.iter().max().unwrap()));
+            let mut sparse = Sparse::new(&first, &values);
+            let mut largest = first.largest;
+            while let Some(value) = sparse.run(&moves, &mut values, expected.len(), level, threads.then_some(128)) {
+                largest = largest.max(value as u16);
+                sparse.follow(&plan(largest), &values);
+            }
+            prop_assert_eq!(first_difference(&values, &expected), None, "{:?}", level);
+        }
+    }
+}
+
+/// Long enough for tapes to slide, and for rare heaps to turn up while other threads work ahead.
+#[test]
+fn long_runs_agree_across_levels_and_threads() {
+    for code in ["0.6", "0.127", "0.104", "0.376", "4!.0", "0.007"] {
+        let rule = naive::rule(code);
+        let HeapRule::TakeAndBreak(digits) = &rule else { unreachable!() };
+        let mut table = Table::default();
+        general::General::new(digits).extend(&mut table, 40_000, &mut Work::new(Job::new())).unwrap();
+        let expected: Vec<u32> = (0..table.len()).map(|heap| table.get(heap)).collect();
+        for (level, threads) in levels().into_iter().zip([4, 1].into_iter().cycle()).chain([(Level::new(), 1)]) {
+            assert_eq!(
+                first_difference(&computed(&rule, &[40_000], level, threads), &expected),
+                None,
+                "{code} {level:?}"
+            );
+        }
+    }
+}
+
+/// Taking 1 to 3000 or splitting keeps G(n) = n at first, so xors land on every page.
+#[test]
+fn the_dense_kernel_handles_values_past_one_page() {
+    let rule = naive::rule(&format!("4.{}", "3".repeat(3000)));
+    let expected = naive::values(&rule, 5000);
+    assert!(expected.iter().any(|&value| value > 2048));
+    let moves = moves(&rule).unwrap();
+    for level in levels() {
+        let mut values = start(&moves, &expected);
+        assert_eq!(Dense::default().run(&moves, &mut values, 5000, 8191, level, false), None);
+        assert_eq!(first_difference(&values, &expected), None, "{level:?}");
+    }
+}
+
+#[test]
+fn values_widen_past_16_bits() {
+    let values = computed(&naive::rule("take 1..70000,200000"), &[150_000], Level::new(), 1);
+    assert!((0..).zip(values).all(|(heap, value)| value == heap % 70_001));
+}
+
+#[test]
+fn an_octal_table_goes_on_after_it_is_widened() {
+    let rule = naive::rule("0.76");
+    let expected = naive::values(&rule, 2000);
+    let mut table = Table::Wide(expected[..1000].to_vec());
+    for_rule(&rule).extend(&mut table, 2000, &mut Work::new(Job::new())).unwrap();
+    assert!((0..2000).map(|heap| table.get(heap)).eq(expected));
+}

@@ -1,0 +1,127 @@
+//! Subtraction games. Each run of amounts is a window on the table that slides by one heap a step,
+//! so a step costs the number of runs, however long they are.
+
+use num_traits::ToPrimitive;
+
+use super::Kernel;
+use crate::error::{Error, ErrorKind, Result};
+use crate::heap::{Amounts, Table, each_width};
+use crate::job::Work;
+
+/// With this few amounts in all, a set of options in one register beats the windows.
+const FEW_AMOUNTS: usize = 24;
+const HEAPS_BETWEEN_LOOKS: usize = 1 << 12;
+
+pub(super) struct Window {
+    /// The least and the most of each run.
+    runs: Vec<(usize, usize)>,
+    /// Every amount, if they are few.
+    few: Option<Vec<usize>>,
+    options: Multiset,
+}
+
+impl Window {
+    pub fn new(amounts: &Amounts) -> Self {
+        let runs: Vec<(usize, usize)> = (amounts.within(&isize::MAX.unsigned_abs().into()).iter())
+            .filter_map(|run| run.least.to_usize().zip(run.most.to_usize()))
+            .collect();
+        let first: Vec<usize> = runs.iter().flat_map(|&(least, most)| least..=most).take(FEW_AMOUNTS + 1).collect();
+        Self { runs, few: (first.len() <= FEW_AMOUNTS).then_some(first), options: Multiset::default() }
+    }
+
+    fn slide(&mut self, table: &Table) -> usize {
+        let heap = table.len();
+        for &(least, most) in self.runs.iter().take_while(|run| run.0 <= heap) {
+            self.options.add(table.get(heap - least) as usize);
+            if heap > most {
+                self.options.remove(table.get(heap - most - 1) as usize);
+            }
+        }
+        self.options.mex()
+    }
+}
+
+fn extend_few<T: Copy + From<u8> + Into<u32>>(amounts: &[usize], values: &mut Vec<T>, len: usize) {
+    for heap in values.len()..len {
+        let reached = amounts.iter().filter_map(|&amount| values.get(heap.wrapping_sub(amount)));
+        let options = reached.fold(0u32, |options, &value| options | 1 << value.into());
+        values.push(T::from(options.trailing_ones() as u8));
+    }
+}
+
+impl Kernel for Window {
+    fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        while table.len() < len {
+            let step = (HEAPS_BETWEEN_LOOKS / (1 + self.runs.len() / 256)).max(1);
+            let end = len.min(table.len() + step);
+            work.progress.done = table.len() as u64;
+            work.spend((step * (8 + 8 * self.runs.len())) as u64)?;
+            // A value is at most one more than any before it, so the table may widen within this step.
+            let widens = self.options.counts.len() + step > usize::from(u16::MAX);
+            work.afford(end as u64 * if widens { 4 } else { 2 } + self.bytes())?;
+            if self.options.counts.len() + step > u32::MAX as usize {
+                return Err(Error::new(ErrorKind::Size, "a table holds values below 2^32"));
+            }
+            match &self.few {
+                Some(amounts) => each_width!(table, values => extend_few(amounts, values, end)),
+                None => (table.len()..end).try_for_each(|_| table.push(self.slide(table) as u32))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.options.counts.len() as u64 * 9
+    }
+}
+
+/// Values with their counts, and a quick mex.
+#[derive(Default)]
+struct Multiset {
+    counts: Vec<u64>,
+    /// A tree of bitmaps. Level 0 has the values present, and each higher one the full words below it.
+    full: [Vec<u64>; 6],
+}
+
+impl Multiset {
+    fn add(&mut self, value: usize) {
+        if value >= self.counts.len() {
+            self.counts.resize(value + 1, 0);
+            let mut words = value;
+            for level in &mut self.full {
+                words /= 64;
+                level.resize(words + 1, 0);
+            }
+        }
+        self.counts[value] += 1;
+        let mut bit = value;
+        for level in &mut self.full {
+            level[bit / 64] |= 1 << (bit % 64);
+            bit /= 64;
+            if level[bit] != u64::MAX {
+                break;
+            }
+        }
+    }
+
+    fn remove(&mut self, value: usize) {
+        self.counts[value] -= 1;
+        if self.counts[value] > 0 {
+            return;
+        }
+        let mut bit = value;
+        for level in &mut self.full {
+            let was_full = level[bit / 64] == u64::MAX;
+            level[bit / 64] &= !(1 << (bit % 64));
+            bit /= 64;
+            if !was_full {
+                break;
+            }
+        }
+    }
+
+    fn mex(&self) -> usize {
+        let levels = self.full.iter().rev();
+        levels.fold(0, |word, level| word * 64 + level.get(word).map_or(0, |bits| bits.trailing_ones() as usize))
+    }
+}

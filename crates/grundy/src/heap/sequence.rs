@@ -1,0 +1,170 @@
+//! One rule's nim-sequence, grown on demand until a period makes that needless.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::kernel::{self, Kernel};
+use super::partitions::Sieves;
+use super::theorem::Theorem;
+use super::{Facts, HeapRule, Law, Pattern};
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::{Patience, Work};
+use crate::words::{brief, bytes};
+
+/// The table at which a period is first looked for.
+const FIRST_LOOK: usize = 64;
+
+pub(crate) struct Sequence {
+    pub(super) rule: HeapRule,
+    pub(super) facts: Facts,
+    pub(super) sieves: Sieves,
+    theorem: Option<Theorem>,
+    /// Made on first use, and dropped once there is a law.
+    kernel: Option<Box<dyn Kernel>>,
+    /// The size of the table when a proof was last tried.
+    tried_at: usize,
+}
+
+impl Sequence {
+    pub fn new(rule: &HeapRule) -> Self {
+        Self {
+            rule: rule.clone(),
+            facts: Facts { law: Law::by_formula(rule), ..Facts::default() },
+            sieves: Sieves::default(),
+            theorem: Theorem::for_rule(rule),
+            kernel: None,
+            tried_at: 0,
+        }
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.facts.table.bytes() + self.sieves.bytes() + self.kernel.as_ref().map_or(0, |kernel| kernel.bytes())
+    }
+
+    /// The name of the theorem behind the law, if there is one.
+    pub fn proof(&self) -> Option<&'static str> {
+        match self.facts.law.as_ref()? {
+            Law::Nim => Some("Bouton's theorem"),
+            Law::Lasker => Some("the formula for Lasker's Nim"),
+            Law::Run(_) => Some("the formula for a range of amounts"),
+            Law::Periodic(_) => self.theorem.map(Theorem::name),
+        }
+    }
+
+    /// Whether a theorem could ever prove a period.
+    pub fn is_provable(&self) -> bool {
+        self.theorem.is_some() || self.facts.law.is_some()
+    }
+
+    /// Makes the values up to `heap` known, by a table or by a period, whichever comes first.
+    pub fn reach(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
+        if self.facts.knows(heap) {
+            return Ok(());
+        }
+        let most = self.most_heaps(work);
+        let Some(len) = heap.to_usize().filter(|&heap| heap < most).map(|heap| heap + 1) else {
+            return self.reach_by_period(heap, work);
+        };
+        // Looking for a period costs about as much as the fastest kernel, so it stops well short of the end.
+        let worth_a_look = |stage: usize| stage <= len / 8 || stage <= len.min(1 << 20);
+        // Growing in steps keeps a series of rising questions linear.
+        let len = len.max((self.facts.table.len() + self.facts.table.len() / 8).min(most / 2));
+        work.progress.total = Some(len as u64);
+        while !self.facts.knows(heap) {
+            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.facts.table.len());
+            let looks = self.theorem.is_some() && worth_a_look(stage);
+            let stage = if looks || (self.theorem.is_none() && stage < len / 2) { stage } else { len };
+            self.extend(stage, work).map_err(|error| error.knowing(self.so_far()))?;
+            if looks || self.theorem.is_none() {
+                self.try_proof();
+            }
+        }
+        Ok(())
+    }
+
+    fn reach_by_period(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
+        let beyond = format!("a table to heap {} does not fit in {}", brief(heap), bytes(work.memory().into()));
+        let hopeless = match self.theorem {
+            None => "no theorem can prove a period for this rule",
+            Some(theorem) if theorem.least_table() > self.most_heaps(work) => {
+                "nor does the table that would prove a period"
+            }
+            Some(_) => {
+                work.patience = Patience::WhileHopeful;
+                let sought = self.seek(None, work);
+                return sought.map_err(|error| {
+                    error.knowing(format!("{beyond}, so only a period can answer")).knowing(self.so_far())
+                });
+            }
+        };
+        // Past a pebibyte, more memory is no remedy.
+        let kind = if heap.bits() > 49 { ErrorKind::Size } else { ErrorKind::Memory };
+        Err(Error::new(kind, format!("{beyond}, and {hopeless}")))
+    }
+
+    /// Grows the table until it proves a period, or has `limit` heaps.
+    pub fn seek(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
+        work.progress.total = limit.map(|limit| limit as u64);
+        loop {
+            self.try_proof();
+            let len = self.facts.table.len();
+            if self.facts.law.is_some() || limit.is_some_and(|limit| len >= limit) {
+                return Ok(());
+            }
+            let stage = (len + len / 2).max(FIRST_LOOK).min(limit.unwrap_or(usize::MAX));
+            if let Err(error) = self.extend(stage, work) {
+                self.try_proof();
+                return if self.facts.law.is_some() && error.kind() != ErrorKind::Interrupted {
+                    Ok(())
+                } else {
+                    Err(error)
+                };
+            }
+        }
+    }
+
+    /// A pattern without a proof, among the first `len` heaps of `facts`.
+    pub fn observe(&self, facts: &Facts, len: usize) -> Option<Pattern> {
+        // Finite subtraction games are bounded, and no finite octal game has a saltus (Austin).
+        let level = match &self.rule {
+            HeapRule::Subtraction(amounts) => !amounts.is_all_but(),
+            HeapRule::TakeAndBreak(_) => matches!(self.theorem, Some(Theorem::GuySmith { parts: ..=2, .. })),
+        };
+        Pattern::observe(&facts.table, len, !level)
+    }
+
+    pub fn so_far(&self) -> String {
+        match self.facts.table.len() {
+            0 => "no value is known yet".into(),
+            len => format!("heaps 0 to {} are computed, and prove no period", len - 1),
+        }
+    }
+
+    /// The most heaps that a table could have in this much memory.
+    pub fn most_heaps(&self, work: &Work) -> usize {
+        (work.room() / self.facts.table.bytes_per_heap()) as usize
+    }
+
+    fn extend(&mut self, len: usize, work: &mut Work) -> Result<()> {
+        let most = self.most_heaps(work);
+        let table = Arc::make_mut(&mut self.facts.table);
+        table.reserve(len.min(most))?;
+        self.kernel.get_or_insert_with(|| kernel::for_rule(&self.rule)).extend(table, len, work)
+    }
+
+    fn try_proof(&mut self) {
+        if self.facts.law.is_some() || self.tried_at == self.facts.table.len() {
+            return;
+        }
+        self.tried_at = self.facts.table.len();
+        if let Some(pattern) = self.theorem.and_then(|theorem| theorem.prove(&self.facts.table)) {
+            (self.facts.law, self.kernel) = (Some(Law::Periodic(pattern)), None);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The stored values of heaps 0, 1, 2, ...
+
+use crate::error::Result;
+use crate::job::reserve;
+
+/// Two bytes a heap, until a value needs four.
+#[derive(Clone, Debug)]
+pub(crate) enum Table {
+    Narrow(Vec<u16>),
+    Wide(Vec<u32>),
+}
+
+/// Runs `$body` with `$values` bound to the table's vector, compiled once for each width.
+macro_rules! each_width {
+    ($table:expr, $values:ident => $body:expr) => {
+        match $table {
+            $crate::heap::Table::Narrow($values) => $body,
+            $crate::heap::Table::Wide($values) => $body,
+        }
+    };
+}
+pub(crate) use each_width;
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::Narrow(Vec::new())
+    }
+}
+
+impl Table {
+    pub fn len(&self) -> usize {
+        each_width!(self, values => values.len())
+    }
+
+    #[inline]
+    pub fn get(&self, heap: usize) -> u32 {
+        match self {
+            Self::Narrow(values) => values[heap].into(),
+            Self::Wide(values) => values[heap],
+        }
+    }
+
+    pub fn bytes_per_heap(&self) -> u64 {
+        match self {
+            Self::Narrow(_) => 2,
+            Self::Wide(_) => 4,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.len() as u64 * self.bytes_per_heap()
+    }
+
+    pub fn reserve(&mut self, len: usize) -> Result<()> {
+        each_width!(self, values => reserve(values, len))
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: u32) -> Result<()> {
+        match (&mut *self, u16::try_from(value)) {
+            (Self::Narrow(values), Ok(value)) => values.push(value),
+            (Self::Wide(values), _) => values.push(value),
+            (Self::Narrow(values), Err(_)) => {
+                let mut wide = Vec::new();
+                reserve(&mut wide, values.capacity().max(values.len() + 1))?;
+                wide.extend(values.iter().map(|&value| u32::from(value)));
+                wide.push(value);
+                *self = Self::Wide(wide);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,221 @@
+//! Limits, cancellation and progress. This is the only file that reads a clock.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use fearless_simd::Level;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use web_time::Instant;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::words::bytes;
+
+/// How long work with no end in sight goes on, unless the job has a time limit of its own.
+const PATIENCE: Duration = Duration::from_secs(60);
+const WATCH_EVERY: Duration = Duration::from_millis(20);
+/// Effort is counted in rough CPU cycles, so that cheap steps need not read the clock.
+const EFFORT_BETWEEN_LOOKS: u64 = 1 << 20;
+const MOST_THREADS: usize = 1024;
+
+type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
+
+/// The limits on a [`Solver`](crate::Solver)'s work, and who watches it.
+///
+/// ```
+/// use grundy::{ErrorKind, Job, Solver};
+/// use std::time::Duration;
+///
+/// let job = Job::new().threads(1).time(Duration::from_millis(50));
+/// let error = Solver::new(job).solve(&"officers 10^30".parse()?).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Time);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Job {
+    threads: usize,
+    memory: u64,
+    time: Option<Duration>,
+    watcher: Option<Arc<Watcher>>,
+    pub(crate) level: Level,
+}
+
+impl Job {
+    /// All cores, 2 GiB, and no time limit, except that work with no end in sight stops after a minute.
+    pub fn new() -> Self {
+        Self { threads: 0, memory: 2 << 30, time: None, watcher: None, level: Level::new() }
+    }
+
+    /// Uses at most this many threads. Zero means one for each core.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads.min(MOST_THREADS);
+        self
+    }
+
+    /// Keeps tables within this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// Gives each question this long, in place of the minute for work with no end in sight.
+    #[must_use]
+    pub fn time(mut self, limit: Duration) -> Self {
+        self.time = Some(limit);
+        self
+    }
+
+    /// Calls `watcher` on the asking thread, many times a second, during long work.
+    /// If it breaks, the work stops with [`ErrorKind::Interrupted`].
+    #[must_use]
+    pub fn watch(mut self, watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.watcher = Some(Arc::new(watcher));
+        self
+    }
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job")
+            .field("threads", &self.threads)
+            .field("memory", &self.memory)
+            .field("time", &self.time)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far long work has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The steps done. For a heap game, these are the heaps whose values are known.
+    pub done: u64,
+    /// The steps that will be enough, where that is known.
+    pub total: Option<u64>,
+}
+
+/// When a question without a time limit is given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Patience {
+    /// The user named the range, and it fits.
+    Endless,
+    /// After a minute, unless a tenth of a known total is done.
+    WhileHopeful,
+}
+
+/// A job at work: what every engine is handed.
+pub(crate) struct Work {
+    job: Job,
+    pool: OnceLock<Option<ThreadPool>>,
+    started: Instant,
+    watched: Instant,
+    effort: u64,
+    pub progress: Progress,
+    pub patience: Patience,
+    /// Bytes that tables other than the one being filled hold.
+    pub held: u64,
+}
+
+impl Work {
+    pub fn new(job: Job) -> Self {
+        let now = Instant::now();
+        Self {
+            job,
+            pool: OnceLock::new(),
+            started: now,
+            watched: now,
+            effort: 0,
+            progress: Progress::default(),
+            patience: Patience::Endless,
+            held: 0,
+        }
+    }
+
+    /// Starts the clock for a new question.
+    pub fn begin(&mut self, patience: Patience) {
+        self.started = Instant::now();
+        self.watched = self.started;
+        self.effort = 0;
+        self.progress = Progress::default();
+        self.patience = patience;
+    }
+
+    pub fn level(&self) -> Level {
+        self.job.level
+    }
+
+    /// The threads, started on first use. `None` means one thread, by choice or because none can start.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let threads = match self.job.threads {
+                0 => std::thread::available_parallelism().map_or(1, usize::from),
+                threads => threads,
+            };
+            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// Counts `effort`, and fails if the work must stop. Call it only where what is stored is whole.
+    #[inline]
+    pub fn spend(&mut self, effort: u64) -> Result<()> {
+        self.effort = self.effort.saturating_add(effort);
+        if self.effort < EFFORT_BETWEEN_LOOKS { Ok(()) } else { self.look() }
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<()> {
+        self.effort = 0;
+        let now = Instant::now();
+        if let Some(watcher) = &self.job.watcher
+            && now - self.watched >= WATCH_EVERY
+        {
+            self.watched = now;
+            if watcher(&self.progress).is_break() {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+        }
+        let hopeful = self.progress.total.is_some_and(|total| self.progress.done >= total / 10);
+        let patience = (self.patience == Patience::WhileHopeful && !hopeful).then_some(PATIENCE);
+        match self.job.time.or(patience) {
+            Some(limit) if now - self.started >= limit => {
+                Err(Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.job.memory
+    }
+
+    /// The bytes that the table being filled may take, with its kernel.
+    pub fn room(&self) -> u64 {
+        self.job.memory.saturating_sub(self.held).min(isize::MAX as u64)
+    }
+
+    pub fn afford(&self, needed: u64) -> Result<()> {
+        if needed <= self.room() {
+            return Ok(());
+        }
+        let message = format!("the memory limit of {} was reached", bytes(self.job.memory.into()));
+        Err(Error::new(ErrorKind::Memory, message))
+    }
+}
+
+/// Reserves room for `len` items in all, failing politely where the system refuses.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, len: usize) -> Result<()> {
+    items.try_reserve_exact(len.saturating_sub(items.len())).map_err(|_| {
+        let size = bytes(len as u128 * size_of::<T>() as u128);
+        Error::new(ErrorKind::Memory, format!("the system refused {size} of memory"))
+    })
+}

@@ -1,0 +1,97 @@
+//! Reads the notation. No part of it recurses, so no text can overflow the stack.
+
+mod code;
+mod lists;
+mod number;
+mod scanner;
+
+pub(crate) use code::code;
+pub(crate) use lists::{amounts, cells, heaps};
+pub use number::parse_number;
+pub(crate) use scanner::{Scanner, plain};
+
+use crate::error::{Error, Result};
+use crate::games::heaps::take_and_break;
+use crate::position::Term;
+use crate::words::brief;
+use crate::{CatalogEntry, Position, Rule};
+
+pub(crate) fn position(text: &str) -> Result<Position> {
+    sum(Scanner::new(text)?, Vec::new())
+}
+
+/// A position whose first game is given apart.
+pub(crate) fn start(rule: &Rule, text: &str) -> Result<Position> {
+    let mut scanner = Scanner::new(text)?;
+    scanner.keyword("from");
+    let terms = rule.0.read_start(rule, &mut scanner)?;
+    sum(scanner, terms)
+}
+
+pub(crate) fn rule(text: &str) -> Result<Rule> {
+    let mut scanner = Scanner::new(text)?;
+    let rule = game(&mut scanner)?;
+    let start = scanner.next_token();
+    if scanner.peek().is_none() {
+        return Ok(rule);
+    }
+    let error = Error::input(start..text.trim_end().len().max(start), "expected a rule alone, without heaps or a sum");
+    Err(error.with_hint(format!("the rule is `{}`", brief(rule))))
+}
+
+/// Reads terms to the end of the text, after those in `terms`.
+fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> {
+    loop {
+        if !terms.is_empty() {
+            let plus = scanner.next_token();
+            if scanner.peek().is_none() {
+                return Ok(Position::new(terms, scanner.into_notes()));
+            }
+            if !scanner.eat('+') {
+                return Err(scanner
+                    .expected("`+` or the end")
+                    .with_hint("join games with `+`, as in `nim 3 + kayles 5`"));
+            }
+            let typed = scanner.lexeme();
+            if typed.starts_with(|c: char| c.is_ascii_digit()) && !typed.chars().map(plain).any(|c| c == '.') {
+                let error =
+                    Error::input(plus..scanner.next_token() + typed.len(), "`+` joins games, and cannot add numbers");
+                return Err(error.with_hint(format!(
+                    "separate heaps with a space, write a sum out as one number, or name a game: `+ nim {}`",
+                    brief(typed)
+                )));
+            }
+        }
+        let start = scanner.next_token();
+        let rule = game(&mut scanner)?;
+        if !scanner.keyword("from") && rule.0.needs_from() {
+            let error = Error::input(scanner.since(start), "`from` must come between the amounts and the heaps");
+            return Err(error.with_hint("as in `take 1,3,4 from 20`"));
+        }
+        terms.append(&mut rule.0.read_start(&rule, &mut scanner)?);
+    }
+}
+
+fn game(scanner: &mut Scanner) -> Result<Rule> {
+    let start = scanner.next_token();
+    if code::is_next(scanner) {
+        return code(scanner).map(take_and_break);
+    }
+    let first = scanner.word();
+    if first.is_empty() {
+        return Err(scanner.expected("a game").with_hint("such as `nim`, `kayles`, `take 1,3,4` or the code `0.137`"));
+    }
+    // A name may be two words, as in "Dawson's Kayles".
+    let after_first = scanner.at();
+    let second = if scanner.keyword("from") || scanner.keyword("row") { "" } else { scanner.word() };
+    let both = scanner.since(start);
+    if let Some(entry) = CatalogEntry::named(scanner.slice(both.clone())).filter(|_| !second.is_empty()) {
+        return entry.read(scanner);
+    }
+    scanner.go_to(after_first);
+    match CatalogEntry::named(first) {
+        Some(entry) => entry.read(scanner),
+        None if second.is_empty() => Err(CatalogEntry::unknown(first).at(start..after_first)),
+        None => Err(CatalogEntry::unknown(scanner.slice(both.clone())).at(both)),
+    }
+}
