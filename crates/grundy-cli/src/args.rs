@@ -132,7 +132,11 @@ pub struct Period {
 
 impl RuleWords {
     pub fn parse(&self) -> Result<grundy::Rule, Failure> {
-        rule(&self.words.join(" "))
+        let text = self.words.join(" ");
+        rule(&text).map_err(|failure| match text.parse::<grundy::Position>() {
+            Ok(_) => failure.with_hint("give the last heap with --to N, or ask `grundy solve` about this position"),
+            Err(_) => failure,
+        })
     }
 }
 

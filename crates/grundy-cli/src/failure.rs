@@ -40,6 +40,10 @@ impl Failure {
         Self { kind: Kind::Library(ErrorKind::Input), message: message.into(), hint: Some(hint.into()), pointer: None }
     }
 
+    pub fn size(message: &str, hint: &str) -> Self {
+        Self { kind: Kind::Library(ErrorKind::Size), ..Self::input(message, hint) }
+    }
+
     pub fn usage(error: &clap::Error) -> Self {
         let text = error.to_string();
         let first_paragraph = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
@@ -64,6 +68,10 @@ impl Failure {
             })
         });
         Self { pointer, ..error.clone().into() }
+    }
+
+    pub fn with_hint(self, hint: &str) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
     /// Says that the text at fault came after `flag`.

@@ -14,8 +14,8 @@ pub struct Object<'a> {
 
 /// Writes one object on a line of its own.
 pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
-    object(out, fields)?;
-    writeln!(out)
+    // The line ends even after Ctrl-C, so that the error has one of its own.
+    object(out, fields).and(writeln!(out))
 }
 
 fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {

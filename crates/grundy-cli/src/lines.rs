@@ -69,5 +69,12 @@ fn clean(line: &str) -> String {
     let line = line.trim_start_matches('\u{feff}');
     let mut line = if line.trim_start().starts_with('"') { line.replace('"', " ") } else { line.into() };
     line.truncate(line.trim_end_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\x1a')).len());
-    if line.trim_start().starts_with('#') { String::new() } else { line }
+    if is_comment(line.trim_start()) { String::new() } else { line }
+}
+
+/// A spreadsheet's error, such as `#N/A` or `#REF!`, stands for a lost number, and must not pass for a comment.
+fn is_comment(line: &str) -> bool {
+    let cell = line.split([',', ';', '\t', ' ']).next().unwrap_or_default();
+    let is_error = cell == "#N/A" || (cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase));
+    line.starts_with('#') && !is_error
 }

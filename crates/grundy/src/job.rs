@@ -14,6 +14,8 @@ use crate::words::bytes;
 
 /// How long work with no end in sight goes on, unless the job has a time limit of its own.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// The same, where the question was for a range of heaps that does not fit.
+const BRIEF_PATIENCE: Duration = Duration::from_millis(700);
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 /// Effort is counted in rough CPU cycles, so that cheap steps need not read the clock.
 const EFFORT_BETWEEN_LOOKS: u64 = 1 << 20;
@@ -110,6 +112,8 @@ pub(crate) enum Patience {
     Endless,
     /// After a minute, unless a tenth of a known total is done.
     WhileHopeful,
+    /// Within a second. The user named a range that does not fit, and only a short period can save it.
+    Brief,
 }
 
 /// A job at work: what every engine is handed.
@@ -185,12 +189,19 @@ impl Work {
             }
         }
         let hopeful = self.progress.total.is_some_and(|total| self.progress.done >= total / 10);
-        let patience = (self.patience == Patience::WhileHopeful && !hopeful).then_some(PATIENCE);
+        let patience = match self.patience {
+            Patience::WhileHopeful if !hopeful => Some(PATIENCE),
+            Patience::Brief => Some(BRIEF_PATIENCE),
+            _ => None,
+        };
         match self.job.time.or(patience) {
-            Some(limit) if now - self.started >= limit => {
-                Err(Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached")))
+            Some(limit) if now - self.started < limit => Ok(()),
+            Some(_) if self.job.time.is_none() && self.patience == Patience::Brief => {
+                let error = Error::new(ErrorKind::Memory, "the range is too long");
+                Err(error.with_hint("set a time limit to look longer for a period"))
             }
-            _ => Ok(()),
+            Some(limit) => Err(Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached"))),
+            None => Ok(()),
         }
     }
 

@@ -53,7 +53,7 @@ pub struct Period {
     pub computed_to: u64,
     /// The name of the theorem that proves the pattern, for people.
     pub theorem: Option<&'static str>,
-    /// Whether any table could prove a period for this rule, by the theorems that are built in.
+    /// Whether a built-in theorem covers this rule and this kind of pattern, so that a long enough table could prove it.
     pub provable: bool,
     /// The limit that ended a search without a last heap.
     pub stopped_by: Option<ErrorKind>,
@@ -80,7 +80,7 @@ impl Period {
             saltus: cycle.map(|(.., saltus)| saltus.into()),
             computed_to: len.saturating_sub(1) as u64,
             theorem: sequence.proof(),
-            provable: sequence.is_provable(),
+            provable: sequence.could_prove(cycle.is_some_and(|(.., saltus)| saltus > 0)),
             stopped_by: None,
             facts,
         }

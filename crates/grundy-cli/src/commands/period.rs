@@ -14,16 +14,16 @@ use crate::{json, watch};
 const VALUES_IN_TEXT: usize = 100;
 const EXCEPTIONS_IN_TEXT: usize = 20;
 const LISTED_IN_JSON: usize = 1000;
+const LONGEST_LIST: u64 = 100_000_000_000;
 
 pub fn run(args: &args::Period, json: bool, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
     let (rule, last) = (args.rule.parse()?, args.to.as_ref().map(|to| args::count("--to", to)).transpose()?);
     let period = watch::finish(solver.period(&rule, last))?;
-    if args.all
-        && let Some(len) = &period.period
-        && period.computed_to == 0
-    {
-        // A formula can have a period that is too long to list, which asking for it as values reports.
-        solver.values(&rule, u64::try_from(len).unwrap_or(u64::MAX))?;
+    if args.all && period.period > Some(LONGEST_LIST.into()) {
+        return Err(Failure::size(
+            "a list may have at most 10^11 entries, and this period has more",
+            "leave out --all",
+        ));
     }
     let most = |usual| if args.all { usize::MAX } else { usual };
     if json {
@@ -77,9 +77,9 @@ fn write_verdict(period: &Period, out: &mut Output) -> io::Result<()> {
             format!("It holds in {range}, too few for a proof, and may fail later: {further}.")
         }
         (None, Status::Observed) => {
-            format!("It holds in {range}, and may fail later. No built-in theorem covers this rule.")
+            format!("It holds in {range}, and may fail later. No built-in theorem could prove it.")
         }
-        (None, _) => format!("To look on, {further}."),
+        (None, _) => format!("One may yet appear: {further}."),
     };
     paragraph(out, &reason)
 }

@@ -61,9 +61,12 @@ fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8
     let reading = |error: io::Error| Failure::from(error).doing(|| "read standard input".into());
     let mut lines = Lines::new(io::stdin().lock()).map_err(reading)?;
     let mut echoed = (!json && io::stderr().is_terminal()).then(HashSet::new);
-    let mut code = 0;
+    let (mut code, on_terminal) = (0, out.is_terminal());
     while let Some(text) = lines.next(|| out.flush()).map_err(reading)? {
         let line = lines.number;
+        if on_terminal {
+            out.flush()?;
+        }
         match question.ask(&text) {
             Ok(answer) if json => {
                 json::line(out, |object| object.field("line", line).and_then(|()| write_json(&answer, object)))?
@@ -167,7 +170,7 @@ fn write_moves(answer: &Answer, out: &mut Output) -> io::Result<()> {
         (0, _) => return Ok(()),
         (count, false) => writeln!(out, "\n{}:", plural(count as u64, "winning move"))?,
         (count, true) => {
-            writeln!(out, "\n{} of several (--moves K lists more):", plural(count as u64, "winning move"))?
+            writeln!(out, "\n{}, and there are more (--moves K lists K):", plural(count as u64, "winning move"))?
         }
     }
     let widest = moves.iter().map(|winning_move| winning_move.describe().len()).max().unwrap_or(0);

@@ -2,4 +2,6 @@
 
 pub(crate) mod heaps;
 pub(crate) mod kayles;
+#[cfg(test)]
+mod tests;
 pub(crate) mod treblecross;

@@ -55,9 +55,13 @@ pub(crate) struct Digit {
 
 impl Digit {
     pub fn new(counts: &[Count], shape: Shape) -> Self {
-        let open = counts.iter().filter(|count| count.or_more).map(|count| count.parts.max(2)).min();
+        let allowed = |parts: usize| counts.iter().any(|count| count.allows(parts));
+        let open = counts
+            .iter()
+            .find(|count| count.or_more)
+            .map(|count| (2..count.parts).rfind(|&parts| !allowed(parts)).map_or(2, |gap| gap + 1));
         let end = open.unwrap_or_else(|| counts.iter().map(|count| count.parts + 1).max().unwrap_or(0));
-        let exact = (0..end).filter(|&parts| counts.iter().any(|count| count.allows(parts)));
+        let exact = (0..end).filter(|&parts| allowed(parts));
         let counts: Vec<Count> =
             exact.map(Count::exactly).chain(open.map(|parts| Count { parts, or_more: true })).collect();
         let splits = counts.iter().any(|count| count.parts >= 2);

@@ -16,6 +16,9 @@ type Found<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
 /// Far past any table and any list of moves, so that a periodic game looks the same from every larger heap.
 const HUGE: u64 = 1 << 62;
 
+/// Rough cycles to make and name one move.
+const MOVE_EFFORT: u64 = 2000;
+
 impl Sequence {
     /// Reports each option of a known `heap` whose value is `target`, smallest removal first.
     pub fn options_worth(&mut self, heap: &BigUint, target: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
@@ -26,9 +29,15 @@ impl Sequence {
             (Some(Law::Nim), _) => Ok(()),
             (Some(Law::Lasker), _) => {
                 Some(lasker(target)).filter(|rest| rest < heap).map_or(Ok(()), leave)?;
-                lasker_splits(heap, target, found)
+                lasker_splits(heap, target, &mut |parts| {
+                    work.spend(MOVE_EFFORT)?;
+                    found(parts)
+                })
             }
-            (Some(Law::Run(run)), _) => run_rests(run, heap, target, &mut leave),
+            (Some(Law::Run(run)), _) => run_rests(run, heap, target, &mut |rest| {
+                work.spend(MOVE_EFFORT)?;
+                leave(rest)
+            }),
             (&Some(Law::Periodic(pattern)), HeapRule::Subtraction(amounts)) if pattern.saltus > 0 => {
                 work.spend(4 * pattern.end() as u64)?;
                 let runs = amounts.within(heap);

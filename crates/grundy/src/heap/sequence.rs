@@ -57,9 +57,10 @@ impl Sequence {
         }
     }
 
-    /// Whether a theorem could ever prove a period.
-    pub fn is_provable(&self) -> bool {
-        self.theorem.is_some() || self.facts.law.is_some()
+    /// Whether a theorem could prove a pattern of this kind, given a long enough table.
+    pub fn could_prove(&self, with_saltus: bool) -> bool {
+        self.facts.law.is_some()
+            || self.theorem.is_some_and(|theorem| !with_saltus || matches!(theorem, Theorem::AllBut { .. }))
     }
 
     /// Makes the values up to `heap` known, by a table or by a period, whichever comes first.
@@ -91,12 +92,14 @@ impl Sequence {
     fn reach_by_period(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
         let beyond = format!("a table to heap {} does not fit in {}", brief(heap), bytes(work.memory().into()));
         let hopeless = match self.theorem {
-            None => "no theorem can prove a period for this rule",
+            None => "and no built-in theorem can prove a period for this rule",
             Some(theorem) if theorem.least_table() > self.most_heaps(work) => {
                 "nor does the table that would prove a period"
             }
             Some(_) => {
-                work.patience = Patience::WhileHopeful;
+                if work.patience == Patience::Endless {
+                    work.patience = Patience::Brief;
+                }
                 let sought = self.seek(None, work);
                 return sought.map_err(|error| {
                     error.knowing(format!("{beyond}, so only a period can answer")).knowing(self.so_far())
@@ -105,7 +108,7 @@ impl Sequence {
         };
         // Past a pebibyte, more memory is no remedy.
         let kind = if heap.bits() > 49 { ErrorKind::Size } else { ErrorKind::Memory };
-        Err(Error::new(kind, format!("{beyond}, and {hopeless}")))
+        Err(Error::new(kind, format!("{beyond}, {hopeless}")))
     }
 
     /// Grows the table until it proves a period, or has `limit` heaps.

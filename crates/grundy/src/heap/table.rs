@@ -60,13 +60,17 @@ impl Table {
         match (&mut *self, u16::try_from(value)) {
             (Self::Narrow(values), Ok(value)) => values.push(value),
             (Self::Wide(values), _) => values.push(value),
-            (Self::Narrow(values), Err(_)) => {
-                let mut wide = Vec::new();
-                reserve(&mut wide, values.capacity().max(values.len() + 1))?;
-                wide.extend(values.iter().map(|&value| u32::from(value)));
-                wide.push(value);
-                *self = Self::Wide(wide);
-            }
+            (Self::Narrow(_), Err(_)) => return self.widen().and_then(|()| self.push(value)),
+        }
+        Ok(())
+    }
+
+    pub fn widen(&mut self) -> Result<()> {
+        if let Self::Narrow(values) = self {
+            let mut wide = Vec::new();
+            reserve(&mut wide, values.capacity())?;
+            wide.extend(values.iter().map(|&value| u32::from(value)));
+            *self = Self::Wide(wide);
         }
         Ok(())
     }

@@ -86,22 +86,36 @@ pub(crate) fn heaps(scanner: &mut Scanner, rule: &Rule) -> Result<Vec<BigUint>> 
             .expected("a heap")
             .with_hint(format!("heaps follow a space, as in `{}{from} 20`", brief(rule))));
     }
-    if let Some(grouped) = typed.split([' ', '\t', '(', ')', '[', ']', '{', '}']).find(|word| looks_grouped(word)) {
-        let (count, grouped) = (grouped.split(',').count(), brief(grouped));
-        scanner
-            .note(format!("`{grouped}` is read as {count} heaps; for one heap, write {}", grouped.replace(',', "_")));
+    if typed.contains([',', ';', '\t', '.']) {
+        note_doubts(scanner, typed);
     }
     Ok(if heaps.is_empty() { vec![BigUint::ZERO] } else { heaps })
 }
 
-/// Whether `word` could be one number with commas between its thousands.
-fn looks_grouped(word: &str) -> bool {
-    let Some((first, others)) = word.split_once(',') else { return false };
+/// Remarks on a valid list of heaps that may have been meant another way.
+fn note_doubts(scanner: &mut Scanner, typed: &str) {
+    let typed = typed.trim_matches(['(', ')', '[', ']', '{', '}']);
+    let by_commas = typed.split([' ', '\t', ';']).find(|word| is_grouped(word, &[',']));
+    // Spaces are the usual separator, so they look like grouping only beside another.
+    let cells = typed.split([',', ';', '\t']).filter(|cell| cell.len() < typed.len());
+    if let Some(grouped) = by_commas.or(cells.map(str::trim).find(|cell| is_grouped(cell, &[' ', '\u{a0}']))) {
+        let groups: Vec<&str> = grouped.split(|c: char| !c.is_ascii_digit()).collect();
+        let (grouped, joined) = (brief(grouped), brief(groups.join("_")));
+        scanner.note(format!("`{grouped}` is read as {} heaps; for one heap, write {joined}", groups.len()));
+    }
+    if let Some(code) = ["0.0", "4.0", "8.0"].into_iter().find(|code| typed.contains(&format!(" {code} "))) {
+        scanner.note(format!("`{code}` is read as a heap; for the game with that code, put `+` before it"));
+    }
+}
+
+/// Whether `text` could be one number with `marks` between its thousands.
+fn is_grouped(text: &str, marks: &[char]) -> bool {
+    let Some((first, others)) = text.split_once(marks) else { return false };
     let digits = |group: &str| group.bytes().all(|c| c.is_ascii_digit());
     matches!(first.len(), 1..=3)
         && first != "0"
         && digits(first)
-        && others.split(',').all(|group| group.len() == 3 && digits(group))
+        && others.split(marks).all(|group| group.len() == 3 && digits(group))
 }
 
 /// Reads the set after `take`.

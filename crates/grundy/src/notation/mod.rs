@@ -4,6 +4,8 @@ mod code;
 mod lists;
 mod number;
 mod scanner;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use code::code;
 pub(crate) use lists::{amounts, cells, heaps};

@@ -88,11 +88,17 @@ fn literal(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
             digits(scanner).iter().fold(0usize, |sum, &digit| sum.saturating_mul(10).saturating_add(digit.into())),
         );
     }
-    // Without an exponent, `4.0` is more likely a code that lost its `+` than a heap of 4.
+    // Data frames save whole numbers as `12.0`. But `12.000` may be twelve thousand.
     let used = fraction.iter().rposition(|&digit| digit > 0).map_or(0, |last| last + 1);
-    let Some(zeros) = exponent.or((!point).then_some(0)).and_then(|exponent| exponent.checked_sub(used)) else {
+    let Some(zeros) = exponent.or((fraction.len() <= 1).then_some(0)).and_then(|exponent| exponent.checked_sub(used))
+    else {
         let error = Error::input(scanner.since(start), format!("{what} must be a whole number"));
-        return Err(error.with_hint("if this is the code of another game, put `+` before it"));
+        let is_grouped = fraction.len() == 3 && whole.first().is_some_and(|&digit| digit > 0);
+        return Err(error.with_hint(if is_grouped {
+            "write a thousand as 1000, 1_000 or 1e3"
+        } else {
+            "if this is the code of another game, put `+` before it"
+        }));
     };
     whole.extend(&fraction[..used]);
     if (whole.len() as u64).saturating_add(zeros as u64) > MOST_DIGITS {

@@ -18,8 +18,8 @@ use super::vector::{load, look_up, shuffle_lanes};
 const ROUND: usize = 128;
 /// Totals that sweep the same stretch of the table together, while it is in the cache.
 const GROUP: usize = 8;
-/// Splits between two refreshes of the bitmap.
-const STRETCH: usize = 1024;
+/// The most splits between two refreshes of the bitmap.
+const STRETCH: usize = 2048;
 /// Values that one sweep can look up.
 const PAGE: usize = 2048;
 /// The table must hold this many heaps, beyond the longest move, before the kernel can start.
@@ -29,7 +29,7 @@ pub(super) const LEAST_TABLE: usize = 4 * ROUND;
 fn sift_cost(level: Level, largest: usize) -> Option<f64> {
     let values = words_for(largest) * 64;
     let cost = match shuffle_lanes(level)? {
-        64 => 0.1 * values.div_ceil(PAGE) as f64,
+        64 => 0.15 * values.div_ceil(PAGE) as f64,
         lanes => (6 + values / 128) as f64 / lanes as f64,
     };
     (cost < 1.0).then_some(cost)
@@ -59,8 +59,8 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn value(cell: u8, tag: u8) -> usize {
-        usize::from(tag >> 3) << 11 | usize::from(cell) << 3 | usize::from(tag & 7)
+    fn value(cell: u8, tag: u8) -> u16 {
+        u16::from(tag >> 3) << 11 | u16::from(cell) << 3 | u16::from(tag & 7)
     }
 }
 
@@ -195,16 +195,24 @@ impl Round<'_> {
         let size = self.words * 64;
         let mut marks = vec![0; sets.len() * 64];
         let mut news = ([0; STRETCH + 64], [0; STRETCH + 64]);
+        let mut joined = [0; STRETCH + 64];
         let end = if self.sifts { first.div_ceil(2) / 64 * 64 } else { ROUND };
-        for start in (ROUND..end).step_by(STRETCH) {
+        let mut smaller = ROUND..ROUND;
+        while smaller.end < end {
+            // News is frequent at first, so the first stretches are short.
+            smaller = smaller.end..end.min(smaller.end + smaller.end.clamp(256, STRETCH));
             for (total, marks) in (first..).zip(marks.chunks_exact_mut(size)) {
                 for page in 0..size.div_ceil(PAGE) {
                     let known = &marks[page * PAGE..size.min((page + 1) * PAGE)];
-                    let smaller = start..end.min(start + STRETCH);
-                    let count = self.sift(simd, total, smaller, page, known, &mut news);
-                    for (&cell, &tag) in news.0[..count].iter().zip(&news.1) {
-                        marks[Planes::value(cell, tag)] = 1;
+
+                    let count = self.sift(simd, total, smaller.clone(), page, known, &mut news);
+                    // In two loops, so that the first can use vectors.
+                    for ((value, &cell), &tag) in
+                        joined.iter_mut().zip(&news.0).zip(&news.1).take(count.next_multiple_of(64))
+                    {
+                        *value = Planes::value(cell, tag);
                     }
+                    joined[..count].iter().for_each(|&value| marks[usize::from(value)] = 1);
                 }
             }
         }

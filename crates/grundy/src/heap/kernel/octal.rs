@@ -67,6 +67,8 @@ pub(super) struct Octal {
     largest: usize,
     /// Rough cycles for each heap.
     cost: f64,
+    /// How much dearer than foreseen the sparse kernel has been. Some rare values are hard to find.
+    surprise: f64,
 }
 
 impl Octal {
@@ -79,6 +81,7 @@ impl Octal {
             review_at: 0,
             largest: 0,
             cost: 0.0,
+            surprise: 1.0,
         })
     }
 
@@ -88,9 +91,19 @@ impl Octal {
         self.largest = self.largest.max(self.census.largest());
         let plan = self.census.plan(&self.moves);
         let dense_cost = dense::cost(work.level(), self.largest, values.len());
-        let sparse_cost =
+        let foreseen =
             plan.as_ref().map_or(f64::INFINITY, |plan| sparse::cost(work.level(), plan, &self.moves, values.len()));
+        self.surprise = match &mut self.choice {
+            Choice::Sparse(sparse) => match sparse.recent_cost().filter(|_| foreseen.is_finite()) {
+                Some(cost) => (self.surprise * cost / foreseen).sqrt(),
+                None => self.surprise,
+            },
+            // A bad start fades, so that the kernel is tried again.
+            Choice::Dense(_) => self.surprise.powf(0.95),
+        };
+        let sparse_cost = foreseen * self.surprise;
         self.cost = dense_cost.min(sparse_cost);
+
         match (plan.filter(|_| sparse_cost < dense_cost), &mut self.choice) {
             (Some(plan), Choice::Sparse(sparse)) => sparse.follow(&plan, values),
             (Some(plan), _) => self.choice = Choice::Sparse(Box::new(Sparse::new(&plan, values))),
@@ -129,7 +142,9 @@ impl Kernel for Octal {
                 self.review(values, work);
             }
             let start = values.len();
-            let end = len.min(self.review_at).min(start + ((SLICE / self.cost) as usize).max(128));
+            // Each slice first goes back over the longest move.
+            let least_slice = 128 + 2 * self.moves.longest;
+            let end = len.min(self.review_at).min(start + ((SLICE / self.cost) as usize).max(least_slice));
             work.afford(2 * end as u64 + self.bytes())?;
             if let Some(value) = self.run(values, end, work) {
                 self.census.expect(value);

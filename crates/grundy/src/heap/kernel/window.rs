@@ -56,11 +56,15 @@ impl Kernel for Window {
             let end = len.min(table.len() + step);
             work.progress.done = table.len() as u64;
             work.spend((step * (8 + 8 * self.runs.len())) as u64)?;
-            // A value is at most one more than any before it, so the table may widen within this step.
-            let widens = self.options.counts.len() + step > usize::from(u16::MAX);
-            work.afford(end as u64 * if widens { 4 } else { 2 } + self.bytes())?;
-            if self.options.counts.len() + step > u32::MAX as usize {
+            // A value is at most one more than any before it. Whatever can fail does so before the windows move.
+            let largest = self.options.counts.len() + step;
+            if largest > u32::MAX as usize {
                 return Err(Error::new(ErrorKind::Size, "a table holds values below 2^32"));
+            }
+            let widens = largest > usize::from(u16::MAX);
+            work.afford(end as u64 * if widens { 4 } else { 2 } + self.bytes())?;
+            if widens {
+                table.widen()?;
             }
             match &self.few {
                 Some(amounts) => each_width!(table, values => extend_few(amounts, values, end)),

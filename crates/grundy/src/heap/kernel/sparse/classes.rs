@@ -18,8 +18,9 @@ pub(crate) struct Classes {
 impl Classes {
     #[inline(always)]
     pub fn is_common(self, value: u16, heap: usize) -> bool {
-        let extra = self.parity.map_or(0, |removed| heap + removed);
-        ((value & self.mask).count_ones() as usize + extra) % 2 == 1
+        // In 16 bits and without branches, so that it vectorises well.
+        let (counts, removed) = self.parity.map_or((0, 0), |removed| (1, removed as u16));
+        ((value & self.mask).count_ones() as u16 ^ (heap as u16 ^ removed) & counts) % 2 == 1
     }
 
     /// The bits below the mask's lowest.

@@ -4,7 +4,7 @@
 //! many byte planes. A rank is split into a row and a column of 16. Shuffles turn the column into a
 //! bit and the row into a mask, and the mark is their outer product: an and-or for each plane.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::classes::Classes;
 use crate::heap::kernel::vector::{HIGH_BITS, LOW_BITS, load, look_up, shuffle_lanes};
@@ -51,8 +51,7 @@ impl Tape {
     }
 
     /// Makes the tape hold at least the last `reach` heaps of `values`.
-    #[inline(always)]
-    pub fn catch_up(&mut self, values: &[u16], reach: usize, classes: Classes) {
+    pub fn catch_up(&mut self, level: Level, values: &[u16], reach: usize, classes: Classes) {
         let needed = values.len().saturating_sub(reach);
         if needed < self.first || needed > self.first + self.rows.len() {
             self.first = needed.saturating_sub(reach / 4);
@@ -68,24 +67,21 @@ impl Tape {
         let start = self.first + len;
         self.rows.resize(values.len() - self.first, 0);
         self.columns.resize(values.len() - self.first, 0);
-        let places = self.rows[len..].iter_mut().zip(&mut self.columns[len..]);
-        for (((row, column), &value), heap) in places.zip(&values[start..]).zip(start..) {
-            let rank = classes.rank(value);
-            *row = if classes.is_common(value, heap) { (rank / 16) as u8 } else { NO_ROW };
-            *column = (rank % 16) as u8;
-        }
+        dispatch!(level, _ => record(classes, start, &values[start..], &mut self.rows[len..], &mut self.columns[len..]));
     }
 
     /// Marks in `rows`, for each total of the block at `start`, the rank of each split into a witness
     /// and a common heap. A witness must be at least `BLOCK`, below `start`, and within the tape's reach.
+    pub fn cover(&self, level: Level, start: usize, witnesses: &[Witness], rows: &mut [Row]) {
+        match shuffle_lanes(level) {
+            _ if witnesses.is_empty() => {}
+            None => self.cover_plainly(start, witnesses, rows),
+            Some(_) => dispatch!(level, simd => self.passes(simd, start, witnesses, rows)),
+        }
+    }
+
     #[inline(always)]
-    pub fn cover<S: Simd>(&self, simd: S, start: usize, witnesses: &[Witness], rows: &mut [Row]) {
-        if witnesses.is_empty() {
-            return;
-        }
-        if shuffle_lanes(simd.level()).is_none() {
-            return self.cover_plainly(start, witnesses, rows);
-        }
+    fn passes<S: Simd>(&self, simd: S, start: usize, witnesses: &[Witness], rows: &mut [Row]) {
         // As many rows in a pass as the registers hold.
         let most = if S::u8s::LEN == 64 { 12 } else { 5 };
         let each = rows.len().div_ceil(rows.len().div_ceil(most));
@@ -126,13 +122,17 @@ impl Tape {
         let lanes = S::u8s::LEN;
         let first_row = S::u8s::splat(simd, first_row as u8);
         let (tape_rows, tape_columns) = (&self.rows[..], &self.columns[..self.rows.len()]);
+        let last_place = tape_rows.len().checked_sub(lanes).expect("a tape holds a block");
         for lane in (0..BLOCK).step_by(lanes) {
             let mut planes = [[first_row; 2]; ROWS];
             for row in 0..ROWS {
                 planes[row] = [load(simd, &rows[row][0][lane..]), load(simd, &rows[row][1][lane..])];
             }
+            let origin = start + lane - self.first;
             for witness in witnesses {
-                let place = start + lane - self.first - witness.heap;
+                let place = origin - witness.heap;
+                // One comparison, from which the compiler sees that both loads are in bounds.
+                assert!(place <= last_place);
                 let places = place..place + lanes;
                 let row = load(simd, &tape_rows[places.clone()]) ^ S::u32s::splat(simd, witness.row).to_bytes();
                 let column = load(simd, &tape_columns[places]) ^ S::u32s::splat(simd, witness.column).to_bytes();
@@ -165,24 +165,38 @@ impl Tape {
     }
 }
 
+#[inline(always)]
+fn record(classes: Classes, first: usize, values: &[u16], rows: &mut [u8], columns: &mut [u8]) {
+    for (place, ((row, column), &value)) in rows.iter_mut().zip(columns).zip(values).enumerate() {
+        let rank = classes.rank(value);
+        *row = if classes.is_common(value, first + place) { (rank / 16) as u8 } else { NO_ROW };
+        *column = (rank % 16) as u8;
+    }
+}
+
 /// Rough cycles that one witness costs in one block.
 pub(super) fn witness_cost(lanes: Option<usize>, rows: usize) -> f64 {
     match lanes {
-        Some(64) => (3 * rows + 6 * rows.div_ceil(12)) as f64 / 3.5,
-        Some(lanes) => (5 * rows + 6 * rows.div_ceil(5)) as f64 / 3.5 * (BLOCK / lanes) as f64,
+        Some(64) => (3 * rows + 10 * rows.div_ceil(12)) as f64 / 2.6,
+        Some(lanes) => (5 * rows + 8 * rows.div_ceil(5)) as f64 / 3.0 * (BLOCK / lanes) as f64,
         None => 2.0 * BLOCK as f64,
     }
 }
 
 /// Turns the planes into words: `sets[w][lane]` becomes word w of that lane's set of ranks.
+pub(super) fn gather(level: Level, rows: &[Row], sets: &mut [[u64; BLOCK]]) {
+    dispatch!(level, _ => widen(rows, sets));
+}
+
 #[inline(always)]
-pub(super) fn gather(rows: &[Row], sets: &mut [[u64; BLOCK]]) {
+fn widen(rows: &[Row], sets: &mut [[u64; BLOCK]]) {
     for (words, rows) in sets.iter_mut().zip(rows.chunks(4)) {
-        *words = [0; BLOCK];
+        let mut gathered = [0; BLOCK];
         for (byte, plane) in rows.as_flattened().iter().enumerate() {
-            for (word, &bits) in words.iter_mut().zip(plane) {
+            for (word, &bits) in gathered.iter_mut().zip(plane) {
                 *word |= u64::from(bits) << (8 * byte);
             }
         }
+        *words = gathered;
     }
 }

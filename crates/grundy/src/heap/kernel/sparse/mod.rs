@@ -18,7 +18,7 @@ mod cover;
 mod sample;
 mod scan;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::chain::Chain;
@@ -33,14 +33,19 @@ use super::vector::shuffle_lanes;
 const SHORT_ROUND: usize = 8 * BLOCK;
 const LONGEST_ROUND: usize = 1 << 14;
 /// Rough cycles in a round that is shared, to hide the cost of handing it over.
-const SHARED_ROUND: f64 = 3e5;
+const SHARED_ROUND: f64 = 2e5;
+/// Rough cycles a heap that other threads must take over, to make up for moving its marks between cores.
+const WORTH_SHARING: f64 = 70.0;
 
 /// Rough cycles for each heap near `heap`.
 pub(super) fn cost(level: Level, plan: &Plan, moves: &Moves, heap: usize) -> f64 {
     let witnesses = plan.rare_heaps as f64 + 128.0 * plan.rows as f64;
-    let scans = plan.rare_share * (moves.splits.len() * heap) as f64 / 32.0;
-    let chain = 20 + 8 * plan.rows + moves.takes.len() + moves.splits.len();
-    witnesses * witness_cost(shuffle_lanes(level), plan.rows) / BLOCK as f64 + scans + chain as f64
+    let scans = plan.rare_share * (moves.splits.len() * heap) as f64 / 20.0;
+    witnesses * witness_cost(shuffle_lanes(level), plan.rows) / BLOCK as f64 + scans + chain_cost(plan.rows, moves)
+}
+
+fn chain_cost(rows: usize, moves: &Moves) -> f64 {
+    (30 + 8 * rows + rows.div_ceil(2) * (moves.takes.len() + moves.splits.len())) as f64
 }
 
 pub(super) struct Sparse {
@@ -53,6 +58,8 @@ pub(super) struct Sparse {
     sample: Sample,
     near_tape: Tape,
     far_tape: Tape,
+    /// Rough cycles, and the heaps that they computed, since they were last asked for.
+    spent: (f64, usize),
 }
 
 /// The witnesses of one tier.
@@ -68,11 +75,10 @@ impl Tier<'_> {
     }
 
     /// Marks the block at `start`: its common options in the first half of `marks`, rare ones in the second.
-    #[inline(always)]
-    fn cover<S: Simd>(self, simd: S, tape: &Tape, start: usize, marks: &mut [Row]) {
+    fn cover(self, level: Level, tape: &Tape, start: usize, marks: &mut [Row]) {
         let (common, rare) = marks.split_at_mut(marks.len() / 2);
         for (witnesses, rows) in [(self.rare, common), (self.sample, rare)] {
-            tape.cover(simd, start, witnesses, rows);
+            tape.cover(level, start, witnesses, rows);
         }
     }
 }
@@ -93,6 +99,7 @@ impl Sparse {
             sample: Sample::default(),
             near_tape: Tape::default(),
             far_tape: Tape::default(),
+            spent: (0.0, 0),
         }
     }
 
@@ -103,6 +110,13 @@ impl Sparse {
         } else {
             *self = Self::new(plan, values);
         }
+    }
+
+    /// Rough cycles for each heap since the last call, if there were enough heaps to tell.
+    pub fn recent_cost(&mut self) -> Option<f64> {
+        (self.spent.1 >= 4 * SHORT_ROUND)
+            .then(|| std::mem::take(&mut self.spent))
+            .map(|(cycles, heaps)| cycles / heaps as f64)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -128,12 +142,14 @@ impl Sparse {
         }
     }
 
-    /// The heaps in a round that other threads prepare, if the table is long enough for that to pay.
+    /// The heaps in a round that other threads prepare, if they would have enough to do.
     pub fn shared_round(&self, level: Level, heap: usize) -> Option<usize> {
-        let each_witness = witness_cost(shuffle_lanes(level), self.rows);
-        let each_heap = 30.0 + each_witness * (self.rare.len() + self.sample.witnesses().len()) as f64 / BLOCK as f64;
-        let round = ((SHARED_ROUND / each_heap) as usize).next_power_of_two().clamp(2 * BLOCK, LONGEST_ROUND);
-        (16 * round <= heap).then_some(round)
+        let cost = |witnesses: usize| witnesses as f64 * witness_cost(shuffle_lanes(level), self.rows) / BLOCK as f64;
+        let sample = self.sample.witnesses().len();
+        let round = (SHARED_ROUND / cost(self.rare.len() + sample + 1)) as usize;
+        let round = round.clamp(2 * BLOCK, LONGEST_ROUND).next_power_of_two();
+        let far = cost(split_at_heap(&self.rare, 2 * round).1.len() + sample);
+        (16 * round <= heap && far >= WORTH_SHARING).then_some(round)
     }
 
     fn run_with<const WORDS: usize>(
@@ -147,9 +163,8 @@ impl Sparse {
         let each_witness = witness_cost(shuffle_lanes(level), self.rows);
         let round = shared.unwrap_or(SHORT_ROUND);
         let horizon = shared.map_or(usize::MAX, |round| 2 * round);
-        let finds = Finds::new(each_witness, round);
-        let favoured = shared.map_or(BLOCK, |_| horizon);
-        let mut chain = Chain::<WORDS>::new(moves, self.classes, self.rows, &self.rare, values, finds, favoured);
+        let finds = Finds::new(each_witness, round, shared.map_or(BLOCK, |_| horizon));
+        let mut chain = Chain::<WORDS>::new(moves, self.classes, self.rows, level, &self.rare, values, finds);
 
         let (classes, block_rows) = (self.classes, 2 * self.rows);
         let mut marks: Vec<Row> = vec![[[0; BLOCK]; 2]; round / BLOCK * block_rows];
@@ -162,14 +177,14 @@ impl Sparse {
             let (near, far) =
                 (Tier { rare: near_rare, sample: near_sample }, Tier { rare: far_rare, sample: far_sample });
             if shared.is_some() {
-                dispatch!(level, _ => self.far_tape.catch_up(values, far.reach(), classes));
+                self.far_tape.catch_up(level, values, far.reach(), classes);
             }
             let far_tape = &self.far_tape;
             let prepare = |start: usize, marks: &mut [Row]| {
                 let blocks = len.saturating_sub(start).min(round).div_ceil(BLOCK);
                 marks[..blocks * block_rows].par_chunks_mut(block_rows).enumerate().for_each(|(block, marks)| {
                     marks.fill([[0; BLOCK]; 2]);
-                    dispatch!(level, simd => far.cover(simd, far_tape, start + block * BLOCK, marks));
+                    far.cover(level, far_tape, start + block * BLOCK, marks);
                 });
             };
             if shared.is_none() {
@@ -179,12 +194,15 @@ impl Sparse {
             }
             let (near_tape, end) = (&mut self.near_tape, len.min(start + round));
             let known = chain.fresh.len();
-            let mut advance =
-                || dispatch!(level, simd => chain.advance(simd, values, end, near, near_tape, &mut marks));
+            let mut advance = || chain.advance(values, end, near, near_tape, &mut marks);
             let outgrown = match shared {
                 Some(_) => rayon::join(advance, || prepare(start + round, &mut next_marks)).0,
                 None => advance(),
             };
+            let witnesses = self.rare.len() + self.sample.witnesses().len();
+            let each_heap = witnesses as f64 * each_witness / BLOCK as f64 + chain_cost(self.rows, moves);
+            self.spent.0 += each_heap * (values.len() - start) as f64 + std::mem::take(&mut chain.finds.cycles) as f64;
+            self.spent.1 += values.len() - start;
             self.rare.extend(&chain.fresh[known..]);
             // The next round's marks were made without the rare heaps of this one.
             chain.fresh.drain(..if shared.is_some() { known } else { chain.fresh.len() });

@@ -7,15 +7,15 @@
 use super::cover::{BLOCK, Witness};
 
 /// The chance of a miss falls exponentially with the sample, so the best balance is far from even.
-const RENT: f64 = 6.0;
+const RENT: f64 = 5.0;
 /// A witness stays at least this many rounds, so that the sample cannot swing between them.
 const LEAST_ROUNDS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Sample {
-    /// In rising order of heap, each with the table size at which it leaves.
-    members: Vec<(Witness, usize)>,
     witnesses: Vec<Witness>,
+    /// For each witness, the size of the table at which it leaves.
+    leaving: Vec<usize>,
 }
 
 /// What the scans of one round have found.
@@ -26,6 +26,10 @@ pub(super) struct Finds {
     debt: f64,
     heaps_per_cycle: f64,
     least_stay: usize,
+    /// Where scans begin, so that their finds suit the other threads.
+    pub favoured: usize,
+    /// All the cycles of scanning.
+    pub cycles: usize,
 }
 
 impl Sample {
@@ -36,29 +40,52 @@ impl Sample {
 
     /// Admits the round's finds, and dismisses the witnesses whose time is up.
     pub fn renew(&mut self, finds: &mut Finds, now: usize) {
-        let before = self.members.len();
-        self.members.retain(|&(_, leaves)| leaves > now);
-        if self.members.len() < before || !finds.found.is_empty() {
-            self.members.append(&mut finds.found);
-            self.members.sort_by_key(|&(witness, leaves)| (witness.heap, std::cmp::Reverse(leaves)));
-            self.members.dedup_by_key(|(witness, _)| witness.heap);
-            self.witnesses.clear();
-            self.witnesses.extend(self.members.iter().map(|&(witness, _)| witness));
+        finds.found.sort_unstable_by_key(|(witness, _)| witness.heap);
+        let room = self.witnesses.len() + finds.found.len();
+        let old =
+            std::mem::replace(self, Self { witnesses: Vec::with_capacity(room), leaving: Vec::with_capacity(room) });
+        let mut found = finds.found.drain(..).peekable();
+        for (member, leaves) in old.witnesses.into_iter().zip(old.leaving).filter(|&(_, leaves)| leaves > now) {
+            while let Some((find, leaves)) = found.next_if(|(find, _)| find.heap < member.heap) {
+                self.push(find, leaves);
+            }
+            self.push(member, leaves);
         }
-        finds.most = 16 + self.members.len() / 4;
+        found.for_each(|(find, leaves)| self.push(find, leaves));
+        finds.most = 16 + self.witnesses.len() / 4;
+    }
+
+    #[inline]
+    fn push(&mut self, witness: Witness, leaves: usize) {
+        match self.witnesses.last().zip(self.leaving.last_mut()) {
+            Some((last, leaving)) if last.heap == witness.heap => *leaving = leaves.max(*leaving),
+            _ => {
+                self.witnesses.push(witness);
+                self.leaving.push(leaves);
+            }
+        }
     }
 }
 
 impl Finds {
-    pub fn new(witness_cost: f64, round: usize) -> Self {
+    pub fn new(witness_cost: f64, round: usize, favoured: usize) -> Self {
         let heaps_per_cycle = RENT * BLOCK as f64 / witness_cost;
-        Self { found: Vec::new(), most: 16, debt: 0.0, heaps_per_cycle, least_stay: LEAST_ROUNDS * round }
+        Self {
+            found: Vec::new(),
+            most: 16,
+            debt: 0.0,
+            heaps_per_cycle,
+            least_stay: LEAST_ROUNDS * round,
+            favoured,
+            cycles: 0,
+        }
     }
 
     /// Records a scan at heap `now`, and the witness that ended it if the sample could use it.
     #[inline]
     pub fn record(&mut self, cycles: usize, witness: Option<Witness>, now: usize) {
         self.debt += cycles as f64;
+        self.cycles = self.cycles.saturating_add(cycles);
         let stay = (self.debt * self.heaps_per_cycle) as usize;
         if let Some(witness) = witness
             && stay >= self.least_stay

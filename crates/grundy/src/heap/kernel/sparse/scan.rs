@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::cover::BLOCK;
 use crate::heap::kernel::octal::Moves;
@@ -11,14 +11,18 @@ const FIRST_STRETCH: usize = 2048;
 
 /// The smaller part of a split of the next heap whose xor is `value`, and the rough cycles spent.
 /// Parts from `favoured` on are tried first.
-#[inline(always)]
-pub(super) fn find_split<S: Simd>(
-    simd: S,
+pub(super) fn find_split(
+    level: Level,
     moves: &Moves,
     values: &[u16],
     value: u16,
     favoured: usize,
 ) -> (Option<usize>, usize) {
+    dispatch!(level, simd => scan(simd, moves, values, value, favoured))
+}
+
+#[inline(always)]
+fn scan<S: Simd>(simd: S, moves: &Moves, values: &[u16], value: u16, favoured: usize) -> (Option<usize>, usize) {
     let heap = values.len();
     let mut early = [favoured..favoured + FIRST_STRETCH, BLOCK..favoured, 1..BLOCK].into_iter();
     let (mut next, mut scanned) = (favoured + FIRST_STRETCH, 0);
@@ -45,7 +49,7 @@ pub(super) fn find_split<S: Simd>(
 
 #[inline(always)]
 fn cycles<S: Simd>(scanned: usize) -> usize {
-    80 + 3 * scanned / (2 * S::u16s::LEN)
+    100 + 3 * scanned / S::u16s::LEN
 }
 
 #[inline(always)]

@@ -1,0 +1,130 @@
+//! Whole positions against a plain search, which knows nothing of nimbers.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+
+use crate::heap::naive::{self, seeded};
+use crate::{Outcome, Position, Solver, catalog};
+
+/// The text of each position that a move in `term` reaches.
+fn term_options(term: &str) -> Vec<String> {
+    let edit = |row: &str, at: usize, cells: &str| [&row[..at], cells, &row[at + cells.len()..]].concat();
+    if let Some(row) = term.strip_prefix("kayles row ") {
+        let places = (0..row.len()).flat_map(|at| [(at, "1", "0"), (at, "11", "00")]);
+        return places
+            .filter(|(at, pins, _)| row[*at..].starts_with(pins))
+            .map(|(at, _, down)| format!("kayles row {}", edit(row, at, down)))
+            .collect();
+    }
+    if let Some(strip) = term.strip_prefix("treblecross ") {
+        let row = strip.strip_prefix("row ").map_or_else(|| ".".repeat(strip.parse().unwrap()), String::from);
+        return row.match_indices('.').map(|(at, _)| format!("treblecross row {}", edit(&row, at, "X"))).collect();
+    }
+    let (name, heaps) = term.split_at(term.find("from ").map_or(term.find(' ').unwrap(), |at| at + 4));
+    let (rule, heaps) = (naive::rule(name.trim_end_matches(" from")), heaps.split_whitespace().collect::<Vec<_>>());
+    let mut options = Vec::new();
+    for (place, heap) in heaps.iter().enumerate() {
+        naive::options(&rule, heap.parse().unwrap(), &mut |parts| {
+            let parts = if parts.is_empty() { "0".into() } else { crate::words::joined(parts, " ") };
+            options.push([&[name], &heaps[..place], &[&parts], &heaps[place + 1..]].concat().join(" "));
+        });
+    }
+    options
+}
+
+fn options(position: &str) -> Vec<String> {
+    let terms: Vec<&str> = position.split(" + ").filter(|_| !position.contains("XXX")).collect();
+    let replace = |place: usize, term: &str| [&terms[..place], &[term], &terms[place + 1..]].concat().join(" + ");
+    (0..terms.len())
+        .flat_map(|place| term_options(terms[place]).into_iter().map(move |term| replace(place, &term)))
+        .collect()
+}
+
+fn is_won(position: &str, known: &mut HashMap<String, bool>) -> bool {
+    if let Some(&won) = known.get(position) {
+        return won;
+    }
+    let options = options(position);
+    let won =
+        options.iter().any(|option| option.contains("XXX")) || options.iter().any(|option| !is_won(option, known));
+    known.insert(position.into(), won);
+    won
+}
+
+fn check_against_search(text: &str) {
+    let answer = Solver::default().solve_listing(&text.parse().unwrap(), usize::MAX).unwrap();
+    let mut known = HashMap::new();
+    let mut expected: Vec<String> = options(text).into_iter().filter(|option| !is_won(option, &mut known)).collect();
+    let mut found: Vec<String> = answer.winning_moves.iter().map(|winning_move| winning_move.to()).collect();
+    expected.sort();
+    found.sort();
+    assert_eq!((answer.outcome == Outcome::N, &found), (!expected.is_empty(), &expected), "{text}");
+    let names: BTreeSet<String> = answer.winning_moves.iter().map(ToString::to_string).collect();
+    assert_eq!(names.len(), found.len(), "{text}: each move needs a name of its own");
+}
+
+fn small_term() -> impl Strategy<Value = String> {
+    let games = [
+        "nim",
+        "kayles",
+        "lasker",
+        "officers",
+        "grundys-game",
+        "dawsons-chess",
+        "0.3F",
+        "take 1,3,4 from",
+        "take 2..4 from",
+        "take all but 2 from",
+    ];
+    let row = |cells: &'static [char], most| {
+        prop::collection::vec(prop::sample::select(cells), 1..most).prop_map(String::from_iter)
+    };
+    prop_oneof![
+        3 => (prop::sample::select(games.to_vec()), prop::collection::vec(0..6u32, 1..3)).prop_map(|(game, heaps)| format!("{game} {}", crate::words::joined(heaps, " "))),
+        1 => row(&['1', '1', '0'], 8).prop_map(|pins| format!("kayles row {pins}")),
+        2 => row(&['.', '.', '.', '.', 'X'], 11).prop_map(|cells| format!("treblecross row {cells}")),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn mixed_sums_agree_with_search(terms in prop::collection::vec(small_term(), 1..3)) {
+        check_against_search(&terms.join(" + "));
+    }
+}
+
+#[test]
+fn empty_strips_agree_with_search_and_with_their_code() {
+    let (strips, code) = (crate::values("treblecross", 500).unwrap(), crate::values("0.007", 502).unwrap());
+    assert!(strips.iter().skip(3).eq(code.iter().skip(5)));
+    for len in 0..13 {
+        let value = strips.get(len).unwrap();
+        check_against_search(&format!("treblecross {len} + nim {value}"));
+        assert_eq!(crate::solve(&format!("treblecross {len}")).unwrap().value, Some(value.into()));
+    }
+}
+
+#[test]
+fn every_example_in_the_catalog_holds() {
+    let mut solver = Solver::default();
+    for example in catalog().iter().flat_map(|game| game.examples) {
+        let position: Position = example.parse().unwrap();
+        assert_eq!(position.to_string(), *example);
+        let answer = solver.solve_listing(&position, usize::MAX).unwrap();
+        // The value is the mex of the values of the options, and the winning moves are those worth 0.
+        let worth = |option: &String| solver.solve_listing(&option.parse().unwrap(), 0).unwrap().value;
+        let options = options(example);
+        let values: Vec<_> = options.iter().map(worth).collect();
+        assert_eq!(answer.value, Some(crate::mex(values.iter().flatten().cloned())), "{example}");
+        let losing =
+            options.into_iter().zip(&values).filter(|(_, value)| **value == Some(0.into())).map(|(option, _)| option);
+        assert_eq!(
+            answer.winning_moves.iter().map(|winning_move| winning_move.to()).collect::<BTreeSet<_>>(),
+            losing.collect(),
+            "{example}"
+        );
+    }
+}

@@ -1,0 +1,211 @@
+use proptest::prelude::*;
+
+use crate::heap::HeapRule;
+use crate::heap::naive::{any_code, seeded};
+use crate::{ErrorKind, Position, Rule, catalog, parse_number};
+
+#[test]
+fn spellings_that_mean_the_same() {
+    let table: &[(&str, &[&str])] = &[
+        (
+            "nim 11 7 5",
+            &[
+                "nim(11, 7, 5)",
+                "Nim 11,7,5",
+                "nim [11, 7, 5]",
+                "nim 11;7;5",
+                "NIM {11 7 5}",
+                "nim from 11, 7, 5,",
+                "\u{feff} nim\t11\u{a0}7 5\r\n",
+                "ｎｉｍ　１１，７，５",
+                "nim 11.0,7.0,5.0",
+            ],
+        ),
+        (
+            "nim 1000000",
+            &[
+                "nim 1e6",
+                "nim 10^6",
+                "nim 10**6",
+                "nim 1_000_000",
+                "nim 1E+06",
+                "nim 0.1e7",
+                "nim 10 ^ 6",
+                "nim 10⁶",
+                "nim 1000^2^1",
+            ],
+        ),
+        ("nim 0", &["nim []", "nim 0^5", "nim 0e9"]),
+        ("0.77 3", &[".77 3", "0·77 3", "0.770 3", "0.77[0] 3", "0.{0,1,2}7 (3)", "code 0.77 3"]),
+        ("0.[3] 3", &["0.(3) 3", "0.33[33] 3"]),
+        ("0.3[37] 3", &["0.337[37] 3", "0.33[73] 3"]),
+        ("0.F6 3", &["0.f6 3"]),
+        ("C!.{0,2+}? 3", &["{2,3}!.{0,2,3+}? 3"]),
+        (
+            "take 1,3,4 from 9",
+            &[
+                "take {1, 3, 4} from 9",
+                "take [1,3,4] from 9",
+                "take 1 3 4 from 9",
+                "Take 4,3,3,1 FROM 9",
+                "take 1,3..4 from(9)",
+            ],
+        ),
+        ("take 1..6 from 9", &["take 1-6 from 9", "take 1–6 from 9", "take 1 .. 6 from 9", "take 1..4,3..6 from 9"]),
+        ("take all but 2,3,7 from 9", &["take all-but {2,3,7} from 9"]),
+        (
+            "dawsons-kayles 16",
+            &["Dawson's Kayles 16", "Dawson’s Kayles(16)", "dawsons_kayles 16", "dawsons kayles from 16"],
+        ),
+        ("grundys-game 5 + lasker 2", &["Grundy's game 5+Lasker's Nim 2"]),
+        ("kayles row 101", &["Kayles Row [1, 0, 1]", "kayles row 1 0 1", "kayles from row 101"]),
+        ("treblecross row ...X.", &["treblecross row …x_"]),
+        ("treblecross 4 + treblecross 5", &["treblecross 4 5"]),
+    ];
+    for (printed, spellings) in table {
+        for spelling in spellings.iter().chain([printed]) {
+            assert_eq!(
+                spelling.parse::<Position>().map(|position| position.to_string()),
+                Ok(printed.to_string()),
+                "{spelling}"
+            );
+        }
+    }
+}
+
+/// Each text has its fault between « and », and then a piece of the message or the hint.
+#[test]
+fn errors_point_at_the_cause() {
+    let table = [
+        ("«»", "expected a game"),
+        ("nim«»", "expected a heap"),
+        ("nim 3 +«»", "expected a game"),
+        ("nim 3 «x» 5", "expected a heap"),
+        ("nim 3 «-5»", "negative"),
+        ("nim «2.5»", "whole number"),
+        ("nim «1.000»", "1_000"),
+        ("nim 1,«000»", "1_000"),
+        ("nim «10k»", "1e3"),
+        ("nim 3,«,»5", "missing"),
+        ("nim «1..5»", "range"),
+        ("nim «(»3, 4", "not closed"),
+        ("nim 3 «+ 5»", "nim 5"),
+        ("nim 10^18«+1»", "cannot add"),
+        ("nim «2^10-1»", "calculation"),
+        ("nim «2*10^6»", "2e6"),
+        ("nim 12«\u{202f}»345", "two ways"),
+        ("nim 3 «kayles» 4", "`+`"),
+        ("«kayls» 5", "`kayles`"),
+        ("«77» 5", "0.77"),
+        ("«4» 5", "4.0"),
+        ("«0»,77 5", "0.77"),
+        ("«2».5 3", "must split"),
+        ("«1».0 3", "must split"),
+        ("«0.» 3", "digit after"),
+        ("0.7«Z» 3", "A-V"),
+        ("0.33«...» 3", "brackets"),
+        ("0.77«(11», 7)", "space before"),
+        ("«{»1,3,4} 20", "take"),
+        ("take «0»,1 from 5", "not a move"),
+        ("take «6..1» from 5", "1..6"),
+        ("take {1,2,4,«...»} from 9", "guessed"),
+        ("take «2^10-1» from 9", "range or a subtraction"),
+        ("«take 1..6 31»", "`from`"),
+        ("take «from» 3", "an amount"),
+        ("kayles row 10«2»11", "standing"),
+        ("kayles row «11 101»", "one row or several"),
+        ("kayles «0110»", "kayles row 0110"),
+        ("treblecross row ..«O».", "a cross"),
+    ];
+    for (marked, said) in table {
+        let text = marked.replace(['«', '»'], "");
+        let error = text.parse::<Position>().expect_err(marked);
+        let span = error.span().unwrap();
+        assert_eq!(format!("{}«{}»{}", &text[..span.start], &text[span.clone()], &text[span.end..]), marked);
+        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(said), "{marked}: {error}");
+    }
+}
+
+#[test]
+fn doubtful_text_gets_a_note() {
+    let notes = |text: &str| text.parse::<Position>().unwrap().notes().join("\n");
+    assert!(notes("nim 12,345").contains("12_345"));
+    assert!(notes("nim 1 200;5;9").contains("1_200"));
+    assert!(notes("nim 3 4.0 5").contains("`+`"));
+    assert!(notes("kayles 1011111111111").contains("kayles row 1011111111111"));
+    for plain in ["nim 12, 345", "nim 12 345", "nim 3,4,500", "kayles 1000", "kayles 11", "take 1,100 from 5"] {
+        assert_eq!(notes(plain), "", "{plain}");
+    }
+}
+
+#[test]
+fn sizes_past_the_limits_are_refused() {
+    let long = [
+        format!("nim {}", "9".repeat(100_001)),
+        format!("nim {}", "2^300000 ".repeat(300)),
+        format!("0.{} 1", "7".repeat(10_001)),
+    ];
+    for text in ["nim 10^10^10", "nim 1e100000", "nim 1e99999999999999999999", "{101}.0 3", "treblecross 1e9"]
+        .into_iter()
+        .chain(long.iter().map(String::as_str))
+    {
+        assert_eq!(text.parse::<Position>().unwrap_err().kind(), ErrorKind::Size, "{text:.30}");
+    }
+    assert_eq!(parse_number("1e99999").unwrap().to_string().len(), 100_000);
+    assert_eq!(parse_number(&format!("2{}", "^1".repeat(100_000))).unwrap(), 2u32.into());
+}
+
+/// Text made of the notation's own pieces gets much further than random characters do.
+fn nearly_valid() -> impl Strategy<Value = String> {
+    let pieces = "nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
+    let piece = || prop::sample::select(pieces.split('|').collect::<Vec<_>>());
+    let examples: Vec<&str> = catalog().iter().flat_map(|game| game.examples).copied().collect();
+    let edited = (
+        prop::sample::select(examples),
+        prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, piece()), 1..3),
+    );
+    let edited = edited.prop_map(|(example, edits)| {
+        let mut text: Vec<char> = example.chars().collect();
+        for (place, removed, piece) in edits {
+            let place = place.index(text.len() + 1);
+            text.splice(place..text.len().min(place + removed), piece.chars());
+        }
+        String::from_iter(text)
+    });
+    let random = prop::collection::vec(any::<char>(), 0..12).prop_map(String::from_iter);
+    prop_oneof![3 => edited, 2 => prop::collection::vec(piece(), 0..10).prop_map(|pieces| pieces.concat()), 1 => random]
+}
+
+proptest! {
+    #![proptest_config(seeded(30_000))]
+
+    #[test]
+    fn every_text_gives_a_position_that_reads_back_or_an_error_within_it(text in nearly_valid()) {
+        let kayles: Rule = "kayles".parse().unwrap();
+        let mut errors = vec![parse_number(&text).err()];
+        for parsed in [text.parse::<Position>(), kayles.position(&text)] {
+            match parsed {
+                Ok(position) => prop_assert_eq!(position.to_string().parse(), Ok(position)),
+                Err(error) => errors.push(Some(error)),
+            }
+        }
+        match text.parse::<Rule>() {
+            Ok(rule) => prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap().describe(), rule.describe()),
+            Err(error) => errors.push(Some(error)),
+        }
+        for error in errors.into_iter().flatten() {
+            prop_assert!(error.span().is_some_and(|span| text.get(span).is_some()), "{:?}", error);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn codes_read_back(rule in any_code()) {
+        if let HeapRule::TakeAndBreak(code) = &rule {
+            prop_assert_eq!(&crate::heap::naive::rule(&code.to_string()), &rule);
+        }
+    }
+}
