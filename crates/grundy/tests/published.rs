@@ -77,7 +77,7 @@ fn periods_of_codes() {
     }
 }
 
-/// The all-but figures are from Richard Nowakowski's list of unsolved problems.
+/// The all-but figures are relayed by the notes of octal-explorer, in tapir442/Combinatorial_Game_Theory.
 #[test]
 fn periods_of_subtraction_games() {
     let table = [

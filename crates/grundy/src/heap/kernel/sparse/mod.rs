@@ -1,4 +1,4 @@
-//! The kernel for sequences in which the heaps with rare values are few (Winning Ways, chapter 4).
+//! The kernel for sequences in which the heaps with rare values are few.
 //!
 //! Every common option comes from a split with a rare part, so the rare heaps give all of them. A
 //! sample of common heaps gives nearly all the rare options, and a scan settles any that it misses.
