@@ -11,12 +11,14 @@ const EXAMPLES: &str = "\
 Examples:
   grundy solve nim 27 18 4
   grundy solve kayles 13 + nim 5 7 + take 1,3,4 from 20
+  grundy solve kayles 5 --explain
+  grundy play nim 3 4 5
   grundy values kayles --to 99
   grundy losing take 1..6 --to 31
   grundy period 0.16
   grundy games";
 
-/// Solves impartial games: who wins, every winning move, nim-values and proved periods.
+/// Solves, explains and plays impartial games: who wins, every winning move, nim-values and proved periods.
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = EXAMPLES)]
 pub struct Args {
@@ -40,6 +42,8 @@ pub struct Args {
 pub enum Command {
     /// Say who wins a position, and name every winning move
     Solve(Solve),
+    /// Play against the computer or a friend
+    Play(Play),
     /// List the nim-values of heaps 0 to N
     Values(Values),
     /// List the heaps that lose for the player to move (the P-positions)
@@ -70,6 +74,76 @@ pub struct Solve {
     /// Let a position be bare heaps of this rule
     #[arg(long)]
     pub rule: Option<String>,
+    /// Show the working
+    #[arg(long)]
+    pub explain: bool,
+    /// Work out the values N moves deep, or `all` [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub depth: Option<String>,
+    /// How to write the working [default: text]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<WorkingFormat>,
+    /// Say whether MOVE wins, such as '27 to 22', and refute it if not
+    #[arg(long = "try", value_name = "MOVE", allow_negative_numbers = true)]
+    pub tried: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum WorkingFormat {
+    /// For a terminal
+    Text,
+    /// With GitHub's tables
+    #[value(alias = "md")]
+    Markdown,
+    /// A whole document
+    #[value(alias = "tex")]
+    Latex,
+    /// The game graph of a small position, for Graphviz
+    Dot,
+}
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// A position, such as `nim 3 4 5` [default: ask, as in the classic stone game]
+    #[arg(id = "game", value_name = "POSITION", allow_negative_numbers = true)]
+    pub position: Vec<String>,
+    /// Who you play against [default: computer]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub opponent: Option<Opponent>,
+    /// Who starts [default: 1]
+    #[arg(long, value_name = "PLAYER", value_enum, ignore_case = true)]
+    pub first: Option<First>,
+    /// How well the computer plays
+    #[arg(long, value_enum, ignore_case = true, default_value = "perfect")]
+    pub level: Strength,
+    /// Makes the computer's choices repeat [default: a new one for each game]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Opponent {
+    Human,
+    Computer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum First {
+    /// You (also `me` or `human`)
+    #[value(name = "1", aliases = ["me", "you", "human"])]
+    One,
+    /// Your opponent (also `computer`)
+    #[value(name = "2", aliases = ["computer", "opponent"])]
+    Two,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Strength {
+    /// Often misses a win
+    #[value(alias = "easy")]
+    Beginner,
+    /// Wins every won position
+    Perfect,
 }
 
 #[derive(clap::Args)]
@@ -101,6 +175,9 @@ pub struct Values {
     /// Write to FILE, which appears only when it is whole
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Draw the values in FILE, which ends in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -148,6 +225,17 @@ pub fn rule(text: &str) -> Result<grundy::Rule, Failure> {
 pub fn count(flag: &str, text: &str) -> Result<u64, Failure> {
     let number = grundy::parse_number(text).map_err(|error| Failure::in_text(&error, text).after(flag))?;
     Ok(u64::try_from(number).unwrap_or(u64::MAX))
+}
+
+/// The same, where `all` is the largest.
+pub fn count_or_all(flag: &str, text: &str) -> Result<usize, Failure> {
+    let count = if text.eq_ignore_ascii_case("all") { u64::MAX } else { count(flag, text)? };
+    Ok(count.try_into().unwrap_or(usize::MAX))
+}
+
+/// A choice, as it is typed.
+pub fn name(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }
 
 fn size(text: &str) -> Result<u64, String> {

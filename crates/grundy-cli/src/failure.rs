@@ -2,12 +2,15 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
+use anstyle::Style;
 use grundy::ErrorKind;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::layout::{BOLD, ERROR, printable};
+use crate::layout::{BOLD, DIM, ERROR, capital, filled, printable};
+use crate::output::Output;
 use crate::watch;
 
 /// Characters of context on each side of a pointer.
@@ -16,6 +19,8 @@ const CONTEXT: usize = 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Library(ErrorKind),
+    /// A failure to read or write, before and after it says of what.
+    BareIo,
     Io,
     /// Whoever read our output has gone, as `head` does.
     ClosedPipe,
@@ -42,6 +47,22 @@ impl Failure {
 
     pub fn size(message: &str, hint: &str) -> Self {
         Self { kind: Kind::Library(ErrorKind::Size), ..Self::input(message, hint) }
+    }
+
+    pub fn interrupted() -> Self {
+        Self { kind: Kind::Library(ErrorKind::Interrupted), message: "interrupted".into(), hint: None, pointer: None }
+    }
+
+    pub fn two_formats() -> Self {
+        Self::input("--json and --format ask for different formats", "leave one out")
+    }
+
+    pub fn reading(error: io::Error) -> Self {
+        Self::from(error).doing(|| "read standard input".into())
+    }
+
+    pub fn writing(error: io::Error, path: &Path) -> Self {
+        Self::from(error).doing(|| format!("write {}", path.display()))
     }
 
     pub fn usage(error: &clap::Error) -> Self {
@@ -81,10 +102,10 @@ impl Failure {
         self
     }
 
-    /// Says what could not be done, if this is a failure to read or write.
+    /// Says what could not be done, if this is a failure to read or write that does not say so yet.
     pub fn doing(mut self, what: impl FnOnce() -> String) -> Self {
-        if self.kind == Kind::Io {
-            self.message = format!("cannot {}: {}", what(), self.message);
+        if self.kind == Kind::BareIo {
+            (self.kind, self.message) = (Kind::Io, format!("cannot {}: {}", what(), self.message));
         }
         self
     }
@@ -97,7 +118,7 @@ impl Failure {
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             Kind::ClosedPipe => 0,
-            Kind::Io => 1,
+            Kind::BareIo | Kind::Io => 1,
             Kind::Library(ErrorKind::Input) => 2,
             Kind::Library(ErrorKind::Interrupted) => watch::INTERRUPTED,
             Kind::Library(_) => 3,
@@ -126,17 +147,41 @@ impl Failure {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let label = if self.exit_code() > 2 { "stopped" } else { "error" };
         writeln!(out, "{ERROR}{label}:{ERROR:#} {}", printable(&self.message))?;
-        if let Some([before, at, after]) = self.pointer.as_ref().map(|pointer| &pointer.pieces) {
-            writeln!(out, "  {before}{at}{after}")?;
-            writeln!(out, "  {}{ERROR}{}{ERROR:#}", " ".repeat(before.width()), "^".repeat(at.width().max(1)))?;
-        }
+        write!(out, "{}", self.pointed(ERROR))?;
         self.hint.iter().try_for_each(|hint| writeln!(out, "{BOLD}hint:{BOLD:#} {}", printable(hint)))
+    }
+
+    /// The failure as a reply in a dialogue, which goes on.
+    pub fn as_reply(&self, out: &Output) -> String {
+        let sentence = |text: &str| {
+            filled(&format!("{}{}", capital(&printable(text)), if text.ends_with('?') { "" } else { "." }))
+        };
+        let (error, dim) = (out.style(ERROR), out.style(DIM));
+        let hint = self.hint.as_ref().map(|hint| format!("{dim}{}{dim:#}\n", sentence(hint).trim_end()));
+        // A pointer to all that was typed would add nothing.
+        let is_part = self
+            .pointer
+            .as_ref()
+            .is_some_and(|pointer| !pointer.pieces[0].trim().is_empty() || !pointer.pieces[2].trim().is_empty());
+        let pointed = if is_part { self.pointed(error) } else { String::new() };
+        format!("{error}{}{error:#}\n{pointed}{}", sentence(&self.message).trim_end(), hint.unwrap_or_default())
+    }
+
+    fn pointed(&self, style: Style) -> String {
+        let Some([before, at, after]) = self.pointer.as_ref().map(|pointer| &pointer.pieces) else {
+            return String::new();
+        };
+        format!(
+            "  {before}{at}{after}\n  {}{style}{}{style:#}\n",
+            " ".repeat(before.width()),
+            "^".repeat(at.width().max(1))
+        )
     }
 }
 
 fn kind_name(kind: Kind) -> &'static str {
     match kind {
-        Kind::Io | Kind::ClosedPipe => "io",
+        Kind::BareIo | Kind::Io | Kind::ClosedPipe => "io",
         Kind::Library(kind) => limit_name(kind),
     }
 }
@@ -171,9 +216,9 @@ impl From<grundy::Error> for Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         let (kind, message) = match error.kind() {
-            _ if watch::interrupted() => (Kind::Library(ErrorKind::Interrupted), "interrupted".into()),
+            _ if watch::interrupted() => return Self::interrupted(),
             io::ErrorKind::BrokenPipe => (Kind::ClosedPipe, String::new()),
-            _ => (Kind::Io, error.to_string()),
+            _ => (Kind::BareIo, error.to_string()),
         };
         Self { kind, message, hint: None, pointer: None }
     }

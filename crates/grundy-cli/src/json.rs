@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use serde_json::Value;
+use grundy::Move;
+use serde_json::{Value, json};
 
 use crate::output::Output;
 
@@ -16,6 +17,10 @@ pub struct Object<'a> {
 pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
     // The line ends even after Ctrl-C, so that the error has one of its own.
     object(out, fields).and(writeln!(out))
+}
+
+pub fn named_move(made: &Move) -> Value {
+    json!({ "move": made.to_string(), "to": made.to() })
 }
 
 fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {

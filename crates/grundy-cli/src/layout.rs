@@ -33,7 +33,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 }
 
 /// Writes words on lines that fit a terminal, each after `indent`.
-pub fn wrap(out: &mut Output, indent: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+pub fn wrap(out: &mut impl Write, indent: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
     let mut used = 0;
     for word in words {
         watch::go_on()?;
@@ -51,6 +51,29 @@ pub fn wrap(out: &mut Output, indent: &str, words: impl IntoIterator<Item = impl
 
 pub fn paragraph(out: &mut Output, text: &str) -> io::Result<()> {
     wrap(out, "", text.split(' '))
+}
+
+/// A paragraph as text. Words in backticks stay on one line, since they are to be typed.
+pub fn filled(text: &str) -> String {
+    let mut quoted = false;
+    let words = text.split(|c| {
+        quoted ^= c == '`';
+        c == ' ' && !quoted
+    });
+    let mut lines = Vec::new();
+    // It fails only after Ctrl-C, when the rest is not wanted.
+    let _ = wrap(&mut lines, "", words);
+    String::from_utf8_lossy(&lines).into()
+}
+
+pub fn capital(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+}
+
+/// A position as a shell must be given it. The notation has no quotes of its own.
+pub fn quoted(position: &str) -> String {
+    if position.contains(|c| "[]{}()!?;|<>#*&".contains(c)) { format!("'{position}'") } else { position.into() }
 }
 
 /// The rule and its words, so that a mistyped game shows.

@@ -28,16 +28,25 @@ impl Lines {
     /// The next line that holds anything. `before_waiting` runs whenever the input may block, so that
     /// a program that waits for each answer gets it.
     pub fn next(&mut self, mut before_waiting: impl FnMut() -> io::Result<()>) -> io::Result<Option<String>> {
-        while let Some(bytes) = self.next_bytes(&mut before_waiting)? {
-            self.number += 1;
-            let line = String::from_utf8(bytes)
-                .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into());
+        while let Some(line) = self.next_as_typed(&mut before_waiting)? {
             let line = if line.len() < KEPT { clean(&line) } else { line };
             if !line.is_empty() {
                 return Ok(Some(line));
             }
         }
         Ok(None)
+    }
+
+    /// The next line, even if it is empty or looks like a comment.
+    pub fn next_as_typed(&mut self, mut before_waiting: impl FnMut() -> io::Result<()>) -> io::Result<Option<String>> {
+        let Some(bytes) = self.next_bytes(&mut before_waiting)? else { return Ok(None) };
+        self.number += 1;
+        let mut line = String::from_utf8(bytes)
+            .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into());
+        if line.starts_with('\u{feff}') && line.len() < KEPT {
+            line.remove(0);
+        }
+        Ok(Some(line))
     }
 
     fn next_bytes(&mut self, before_waiting: &mut impl FnMut() -> io::Result<()>) -> io::Result<Option<Vec<u8>>> {
@@ -66,7 +75,6 @@ impl Lines {
 
 /// The line without a comment, quotes or padding. What remains keeps its columns.
 fn clean(line: &str) -> String {
-    let line = line.trim_start_matches('\u{feff}');
     let mut line = if line.trim_start().starts_with('"') { line.replace('"', " ") } else { line.into() };
     line.truncate(line.trim_end_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\x1a')).len());
     if is_comment(line.trim_start()) { String::new() } else { line }

@@ -7,7 +7,9 @@ mod json;
 mod layout;
 mod lines;
 mod output;
+mod plot;
 mod watch;
+mod working;
 
 use std::process::ExitCode;
 

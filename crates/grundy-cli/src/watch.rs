@@ -1,6 +1,6 @@
 //! Ctrl-C, the progress bar, and the job that carries them into the library.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -20,6 +20,7 @@ const GRACE: Duration = Duration::from_secs(3);
 
 static STOP: AtomicBool = AtomicBool::new(false);
 static IDLE: AtomicBool = AtomicBool::new(false);
+static LAST_WORDS: Mutex<String> = Mutex::new(String::new());
 /// When long work was first seen, and its bar once it has one.
 static SHOWN: Mutex<Option<(Instant, Option<ProgressBar>)>> = Mutex::new(None);
 
@@ -27,7 +28,10 @@ pub fn job(args: &Args) -> Job {
     // Without a handler Ctrl-C still ends the program, only less politely.
     let _ = ctrlc::set_handler(|| {
         STOP.store(true, Ordering::SeqCst);
-        if !IDLE.load(Ordering::SeqCst) {
+        if IDLE.load(Ordering::SeqCst) {
+            let words = LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+            let _ = io::stdout().write_all(words.as_bytes());
+        } else {
             std::thread::sleep(GRACE);
         }
         std::process::exit(INTERRUPTED.into());
@@ -66,11 +70,17 @@ pub fn go_on() -> io::Result<()> {
 }
 
 /// Runs a wait for input, during which there is nothing to lose, so Ctrl-C ends the program at once.
-pub fn idle<T>(wait: impl FnOnce() -> T) -> T {
+pub fn idle<T>(wait: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     IDLE.store(true, Ordering::SeqCst);
-    let result = wait();
+    // A Ctrl-C that came just before has found the program busy, and will not end the wait.
+    let result = go_on().and_then(|()| wait());
     IDLE.store(false, Ordering::SeqCst);
     result
+}
+
+/// Sets the lines to print if Ctrl-C ends such a wait.
+pub fn last_words(words: String) {
+    *LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner) = words;
 }
 
 /// Takes the bar away, and passes on the result of the work that it showed.

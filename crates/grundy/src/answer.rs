@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
 use crate::{Nimber, Position, Rule};
 
 /// Who wins with best play.
@@ -85,6 +86,8 @@ pub struct Part {
 pub struct Move {
     pub(crate) name: String,
     pub(crate) words: String,
+    /// The length of the place, such as `part 2`, with which the name and the words begin.
+    pub(crate) place: usize,
     /// A position may be megabytes long, so its moves share its text and each keeps only an edit.
     pub(crate) from: Arc<str>,
     pub(crate) replaced: Range<usize>,
@@ -92,6 +95,11 @@ pub struct Move {
 }
 
 impl Move {
+    /// The position before the move, in the notation.
+    pub fn from(&self) -> &str {
+        &self.from
+    }
+
     /// The position after the move, in the notation.
     pub fn to(&self) -> String {
         [&self.from[..self.replaced.start], &self.replacement, &self.from[self.replaced.end..]].concat()
@@ -100,6 +108,15 @@ impl Move {
     /// The move in words, for people.
     pub fn describe(&self) -> &str {
         &self.words
+    }
+
+    pub(crate) fn reached(&self) -> Result<Position> {
+        // The span of an error would be in text that the caller never saw.
+        self.to().parse().map_err(|error: Error| Error::new(error.kind(), error.message()))
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        4 * size_of::<Self>() + self.name.len() + self.words.len() + self.replacement.len()
     }
 }
 

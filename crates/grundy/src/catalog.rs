@@ -124,7 +124,7 @@ const CATALOG: &[CatalogEntry] = &[
                 is 0.07.",
         examples: &["dawsons-kayles 16"],
         aliases: &["dawsonkayles"],
-        read: |_| heaps::named("dawsons-kayles", "0.07"),
+        read: |_| heaps::of_pins("dawsons-kayles", "0.07"),
     },
     CatalogEntry {
         name: "officers",

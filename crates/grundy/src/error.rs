@@ -14,6 +14,17 @@ pub(crate) enum Halt {
     Failed(Error),
 }
 
+impl Halt {
+    /// Whether a listing ended because its receiver had enough.
+    pub fn was_enough(flow: Flow) -> Result<bool> {
+        match flow {
+            Ok(()) => Ok(false),
+            Err(Self::Enough) => Ok(true),
+            Err(Self::Failed(error)) => Err(error),
+        }
+    }
+}
+
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Failed(error)
@@ -24,7 +35,7 @@ impl From<Error> for Halt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The text is not in the notation, or could be read in two ways.
+    /// The text is not in the notation, could be read in two ways, or is not a legal move.
     Input,
     /// A fixed limit, such as the digits in a number, was passed.
     Size,
@@ -62,6 +73,11 @@ impl Error {
         Self::new(ErrorKind::Input, message).at(span)
     }
 
+    /// A move that reads well, and that the rules forbid.
+    pub(crate) fn illegal(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
     pub(crate) fn at(mut self, span: Range<usize>) -> Self {
         self.span = Some(span);
         self
@@ -69,6 +85,11 @@ impl Error {
 
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn after(mut self, opening: &str) -> Self {
+        self.message.insert_str(0, opening);
         self
     }
 

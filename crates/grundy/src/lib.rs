@@ -35,27 +35,36 @@
 
 mod answer;
 mod catalog;
+mod engines;
 mod error;
+mod explain;
 mod games;
+mod graph;
 mod heap;
 mod job;
 mod nimber;
 mod notation;
 mod period;
+mod picture;
+mod play;
+mod plot;
 mod position;
 mod rule;
 mod solver;
+mod term;
 mod values;
 mod words;
 
 pub use answer::{Answer, Ground, Move, Outcome, Part};
 pub use catalog::{CatalogEntry, catalog};
 pub use error::{Error, ErrorKind};
+pub use explain::{Markup, Step, StepKind, Trial};
 pub use job::{Job, Progress};
 pub use nimber::{Nimber, mex};
 pub use notation::parse_number;
 pub use num_bigint::BigUint;
 pub use period::{Period, Status};
+pub use play::{Level, Mistake};
 pub use position::Position;
 pub use rule::Rule;
 pub use solver::Solver;

@@ -1,54 +1,14 @@
 //! Positions: sums of terms, each in a game of its own.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::error::{Error, Flow, Result};
-use crate::solver::Engines;
-use crate::{Ground, Nimber, Rule, notation};
-
-/// A position of one game, in its own coordinates. A sum reaches every game through this trait.
-pub(crate) trait Term: Send + Sync {
-    fn rule(&self) -> Rule;
-
-    /// The term in the notation. It reads back as the same term.
-    fn text(&self) -> &str;
-
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
-
-    /// Reports each move that meets `goal`, lazily, since there may be too many to list.
-    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow;
-}
-
-/// What a term brings to a sum.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Worth {
-    Value(Nimber),
-    /// The next player has a move that ends the whole game and wins it.
-    WinsAtOnce,
-    /// The previous player has made such a move.
-    Over,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Goal<'a> {
-    /// Change the term's value by xor with this nimber.
-    Change(&'a Nimber),
-    WinAtOnce,
-}
-
-/// A move, as an edit to its term's text.
-pub(crate) struct TermMove {
-    /// Which of the term's heaps, counted from 1, where the name alone would not tell.
-    pub heap: Option<usize>,
-    pub name: String,
-    pub words: String,
-    pub replaced: Range<usize>,
-    pub replacement: String,
-}
+use crate::error::{Error, Result};
+use crate::term::{Term, TermMove};
+use crate::{Move, Rule, notation};
 
 /// A position: a sum of games, with any mix of rules.
 ///
@@ -61,7 +21,8 @@ pub(crate) struct TermMove {
 /// ```
 #[derive(Clone)]
 pub struct Position {
-    terms: Arc<[Box<dyn Term>]>,
+    /// Each with where its text starts.
+    terms: Arc<[(usize, Box<dyn Term>)]>,
     text: Arc<str>,
     notes: Vec<String>,
 }
@@ -71,7 +32,11 @@ const PLUS: &str = " + ";
 impl Position {
     pub(crate) fn new(terms: Vec<Box<dyn Term>>, notes: Vec<String>) -> Self {
         let text = terms.iter().map(|term| term.text()).collect::<Vec<_>>().join(PLUS);
-        Self { terms: terms.into(), text: text.into(), notes }
+        let terms = terms.into_iter().scan(0, |next, term| {
+            let start = std::mem::replace(next, *next + term.text().len() + PLUS.len());
+            Some((start, term))
+        });
+        Self { terms: terms.collect(), text: text.into(), notes }
     }
 
     /// Remarks on text that was valid, but that may have been meant another way.
@@ -79,16 +44,46 @@ impl Position {
         &self.notes
     }
 
-    pub(crate) fn text(&self) -> &Arc<str> {
+    /// The games in the sum, each once, in order.
+    pub fn rules(&self) -> Vec<Rule> {
+        let mut seen = HashSet::new();
+        self.terms().map(Term::rule).filter(|rule| seen.insert(rule.to_string())).collect()
+    }
+
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    /// Each term, with where its text starts.
-    pub(crate) fn terms(&self) -> impl Iterator<Item = (usize, &dyn Term)> {
-        self.terms.iter().scan(0, |next, term| {
-            let start = std::mem::replace(next, *next + term.text().len() + PLUS.len());
-            Some((start, term.as_ref()))
-        })
+    pub(crate) fn terms(&self) -> impl ExactSizeIterator<Item = &dyn Term> {
+        self.terms.iter().map(|(_, term)| term.as_ref())
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.terms().any(Term::has_ended)
+    }
+
+    /// The name of a place in term `part`, counted from 0, such as `part 2, heap 1`.
+    pub(crate) fn place(&self, part: usize, within: &str) -> String {
+        match (self.terms.len(), within) {
+            (1, _) => within.into(),
+            (_, "") => format!("part {}", part + 1),
+            _ => format!("part {}, {within}", part + 1),
+        }
+    }
+
+    /// Turns a move in one term into a move in the whole position.
+    pub(crate) fn placed(&self, part: usize, edit: TermMove) -> Move {
+        let place = self.place(part, &edit.heap.map(|heap| format!("heap {heap}")).unwrap_or_default());
+        let placed = |text: String| if place.is_empty() { text } else { format!("{place}: {text}") };
+        let start = self.terms[part].0;
+        Move {
+            name: placed(edit.name),
+            words: placed(edit.words),
+            place: place.len(),
+            from: self.text.clone(),
+            replaced: start + edit.replaced.start..start + edit.replaced.end,
+            replacement: edit.replacement,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::Position;
 use crate::error::{Error, Result};
 use crate::heap::{Facts, HeapRule};
 use crate::notation::{self, Scanner};
-use crate::position::Term;
+use crate::term::Term;
 
 /// A ruleset. It displays in the notation.
 pub(crate) trait Game: fmt::Display + Send + Sync {
@@ -22,6 +22,11 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
 
     /// Whether `from` must stand between the game and its start, because the game ends in numbers.
     fn needs_from(&self) -> bool {
+        false
+    }
+
+    /// Whether a heap is a row of pins, so that a move may name them.
+    fn has_pins(&self) -> bool {
         false
     }
 

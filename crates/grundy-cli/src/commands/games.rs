@@ -6,7 +6,7 @@ use grundy::CatalogEntry;
 
 use crate::failure::Failure;
 use crate::json;
-use crate::layout::{BOLD, paragraph};
+use crate::layout::{BOLD, paragraph, quoted};
 use crate::output::Output;
 
 pub fn run(name: &str, json: bool, out: &mut Output) -> Result<(), Failure> {
@@ -38,8 +38,7 @@ fn write_rules(game: &CatalogEntry, out: &mut Output) -> io::Result<()> {
     paragraph(out, game.rules)?;
     writeln!(out, "\nFor example:")?;
     for example in game.examples {
-        let quote = if example.contains(|c| "[]{}()!?;|>#*".contains(c)) { "'" } else { "" };
-        writeln!(out, "  grundy solve {quote}{example}{quote}")?;
+        writeln!(out, "  grundy solve {}", quoted(example))?;
     }
     Ok(())
 }

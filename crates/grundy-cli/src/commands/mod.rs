@@ -4,6 +4,7 @@ mod completions;
 mod games;
 mod losing;
 mod period;
+mod play;
 mod solve;
 mod values;
 
@@ -27,6 +28,7 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
         let mut code = 0;
         match &args.command {
             Command::Solve(solve) => code = solve::run(solve, json, solver, &mut out)?,
+            Command::Play(play) => code = play::run(play, json, solver, &mut out)?,
             Command::Values(values) => values::run(values, json, solver, &mut out)?,
             Command::Losing(range) => losing::run(range, json, solver, &mut out)?,
             Command::Period(period) => period::run(period, json, solver, &mut out)?,

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 
-use grundy::{Answer, ErrorKind, Outcome, Position, Rule, Solver};
+use grundy::{Answer, ErrorKind, Markup, Outcome, Position, Rule, Solver, Step, Trial};
+use serde_json::json;
 
-use crate::args::{self, Solve};
+use crate::args::{self, Solve, WorkingFormat};
 use crate::failure::Failure;
 use crate::json::{self, Object};
 use crate::layout::{BOLD, DIM, WIDTH, ground, paragraph, plural, printable, rule_in_words, shortened, wrap};
 use crate::lines::Lines;
 use crate::output::Output;
-use crate::watch;
+use crate::{watch, working};
 
 /// The parts of a sum that text output describes.
 const MOST_PARTS: usize = 20;
@@ -19,13 +20,63 @@ const MOST_PARTS: usize = 20;
 struct Question<'a> {
     rule: Option<Rule>,
     most_moves: usize,
+    /// The depth of the working, if that is wanted.
+    depth: Option<usize>,
+    format: WorkingFormat,
+    tried: Option<&'a str>,
     solver: &'a mut Solver,
 }
 
+enum Reply {
+    Solved(Box<Solved>),
+    Graph(String),
+}
+
+struct Solved {
+    answer: Answer,
+    trial: Option<Trial>,
+    /// The working, with the trial at its end.
+    steps: Option<Vec<Step>>,
+}
+
 impl Question<'_> {
-    fn ask(&mut self, text: &str) -> Result<Answer, Failure> {
+    fn ask(&mut self, text: &str) -> Result<Reply, Failure> {
         let position = self.read(text).map_err(|error| Failure::in_text(&error, text))?;
-        Ok(watch::finish(self.solver.solve_listing(&position, self.most_moves))?)
+        watch::finish(self.solve(&position))
+    }
+
+    fn solve(&mut self, position: &Position) -> Result<Reply, Failure> {
+        if self.format == WorkingFormat::Dot {
+            return Ok(Reply::Graph(self.solver.graph(position)?));
+        }
+        // The move comes first, so that a mistyped one does not wait for long work.
+        let trial = self.tried.map(|tried| {
+            self.solver.try_move(position, tried).map_err(|error| match error.kind() {
+                ErrorKind::Input => Failure::in_text(&error, tried).after("--try"),
+                _ => Failure::from(error),
+            })
+        });
+        let (trial, answer) = (trial.transpose()?, self.solver.solve_listing(position, self.most_moves)?);
+        let mut steps = self.depth.map(|depth| self.solver.explain(&answer, depth)).transpose()?;
+        steps.iter_mut().for_each(|steps| steps.extend(trial.iter().map(|trial| trial.step.clone())));
+        Ok(Reply::Solved(Box::new(Solved { answer, trial, steps })))
+    }
+
+    fn write(&self, reply: &Reply, out: &mut Output) -> io::Result<()> {
+        let (bold, solved) = match reply {
+            Reply::Graph(dot) => return out.write_all(dot.as_bytes()),
+            Reply::Solved(solved) => (out.style(BOLD), solved),
+        };
+        match (&solved.steps, self.format) {
+            (Some(steps), WorkingFormat::Markdown) => out.write_all(Markup::Markdown.document(steps).as_bytes()),
+            (Some(steps), WorkingFormat::Latex) => out.write_all(Markup::Latex.document(steps).as_bytes()),
+            (Some(steps), _) => out.write_all(working::text(steps, bold).as_bytes()),
+            (None, _) => {
+                write_text(&solved.answer, out)?;
+                let Some(Trial { step, .. }) = &solved.trial else { return Ok(()) };
+                write!(out, "\n{bold}{}.{bold:#}\n\n{}", step.title(), step.text())
+            }
+        }
     }
 
     /// Under `--rule`, text that names a game of its own is still a position.
@@ -40,38 +91,54 @@ impl Question<'_> {
 }
 
 pub fn run(args: &Solve, json: bool, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
-    let most_moves = if args.moves == "all" { u64::MAX } else { args::count("--moves", &args.moves)? };
-    let rule =
-        args.rule.as_ref().map(|rule| args::rule(rule).map_err(|failure| failure.after("--rule"))).transpose()?;
-    let mut question = Question { rule, most_moves: most_moves.try_into().unwrap_or(usize::MAX), solver };
     let text = args.position.join(" ");
+    match args.format {
+        Some(_) if json => return Err(Failure::two_formats()),
+        Some(WorkingFormat::Dot) if args.tried.is_some() || args.depth.is_some() => {
+            return Err(Failure::input(
+                "a graph shows every move, so --try and --depth do not apply",
+                "leave them out",
+            ));
+        }
+        Some(WorkingFormat::Latex) if text == "-" => {
+            return Err(Failure::input("a LaTeX document holds one position", "give the position in place of `-`"));
+        }
+        _ => {}
+    }
+    let explains = args.explain || args.depth.is_some() || args.format.is_some();
+    let mut question = Question {
+        rule: args.rule.as_ref().map(|rule| args::rule(rule).map_err(|failure| failure.after("--rule"))).transpose()?,
+        most_moves: args::count_or_all("--moves", &args.moves)?,
+        depth: Some(args::count_or_all("--depth", args.depth.as_deref().unwrap_or("1"))?).filter(|_| explains),
+        format: args.format.unwrap_or(WorkingFormat::Text),
+        tried: args.tried.as_deref(),
+        solver,
+    };
     if text == "-" {
         return each_line(&mut question, json, out);
     }
-    let answer = question.ask(&text)?;
-    if json {
-        json::line(out, |object| write_json(&answer, object))?;
-    } else {
-        write_text(&answer, out)?;
+    match question.ask(&text)? {
+        Reply::Solved(solved) if json => json::line(out, |object| write_json(&solved, object))?,
+        reply => question.write(&reply, out)?,
     }
     Ok(0)
 }
 
 fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8, Failure> {
-    let reading = |error: io::Error| Failure::from(error).doing(|| "read standard input".into());
-    let mut lines = Lines::new(io::stdin().lock()).map_err(reading)?;
+    let mut lines = Lines::new(io::stdin().lock()).map_err(Failure::reading)?;
     let mut echoed = (!json && io::stderr().is_terminal()).then(HashSet::new);
     let (mut code, on_terminal) = (0, out.is_terminal());
-    while let Some(text) = lines.next(|| out.flush()).map_err(reading)? {
+    while let Some(text) = lines.next(|| out.flush()).map_err(Failure::reading)? {
         let line = lines.number;
         if on_terminal {
             out.flush()?;
         }
         match question.ask(&text) {
-            Ok(answer) if json => {
-                json::line(out, |object| object.field("line", line).and_then(|()| write_json(&answer, object)))?
+            Ok(Reply::Solved(solved)) if json => {
+                json::line(out, |object| object.field("line", line).and_then(|()| write_json(&solved, object)))?
             }
-            Ok(answer) => {
+            Ok(Reply::Solved(solved)) if solved.steps.is_none() => {
+                let answer = &solved.answer;
                 let rules = answer.parts.iter().map(|part| &part.rule);
                 let new = rules.filter(|rule| echoed.as_mut().is_some_and(|echoed| echoed.insert(rule.to_string())));
                 let notes =
@@ -80,8 +147,9 @@ fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8
                     out.flush()?;
                     writeln!(io::stderr(), "{remark}")?;
                 }
-                write_line(&answer, out)?;
+                write_line(&solved, out)?;
             }
+            Ok(reply) => question.write(&reply, out).and_then(|()| writeln!(out))?,
             Err(failure) if failure.exit_code() == watch::INTERRUPTED => return Err(failure.on_line(line)),
             Err(failure) => {
                 // Bad input outranks a limit.
@@ -102,7 +170,7 @@ fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8
     Ok(code)
 }
 
-fn write_json(answer: &Answer, object: &mut Object) -> io::Result<()> {
+fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> io::Result<()> {
     object.text("position", &answer.position.to_string())?;
     object.shown("outcome", Some(answer.outcome))?;
     object.shown("value", answer.value.as_ref())?;
@@ -117,16 +185,28 @@ fn write_json(answer: &Answer, object: &mut Object) -> io::Result<()> {
         object.shown("value", part.value.as_ref())?;
         object.shown("ground", Some(part.ground))
     })?;
-    object.field("notes", answer.position.notes())
+    object.field("notes", answer.position.notes())?;
+    if let Some(Trial { tried, wins, value, reply, .. }) = trial {
+        let (value, reply) = (value.as_ref().map(ToString::to_string), reply.as_ref().map(json::named_move));
+        let fields =
+            json!({ "move": tried.to_string(), "to": tried.to(), "wins": wins, "value": value, "reply": reply });
+        object.field("tried", fields)?;
+    }
+    steps.iter().try_for_each(|steps| object.field("steps", working::json(steps)))
 }
 
-fn write_line(answer: &Answer, out: &mut Output) -> io::Result<()> {
+fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
     write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
     answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
     for (place, winning_move) in answer.winning_moves.iter().enumerate() {
         write!(out, "{} {winning_move}", if place == 0 { ", won by" } else { " |" })?;
     }
-    writeln!(out, "{}", if answer.more_moves && !answer.winning_moves.is_empty() { " | ..." } else { "" })
+    write!(out, "{}", if answer.more_moves && !answer.winning_moves.is_empty() { " | ..." } else { "" })?;
+    match trial {
+        Some(Trial { tried, reply: Some(reply), .. }) => writeln!(out, "; {tried} loses to {reply}"),
+        Some(Trial { tried, .. }) => writeln!(out, "; {tried} wins"),
+        None => writeln!(out),
+    }
 }
 
 fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {

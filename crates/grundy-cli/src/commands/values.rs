@@ -6,21 +6,34 @@ use grundy::{Rule, Solver, Summary, Values};
 
 use crate::args::{self, Format};
 use crate::failure::Failure;
-use crate::layout::{grid, ground, heading, rule_in_words};
+use crate::layout::{grid, ground, heading, printable, rule_in_words};
 use crate::output::Output;
+use crate::plot::PlotFile;
 use crate::{json, watch};
 
 pub fn run(args: &args::Values, json: bool, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
     let (rule, last) = (args.range.rule.parse()?, args::count("--to", &args.range.to)?);
-    if args.summary {
-        let summary = watch::finish(solver.summary(&rule, last))?;
-        return Ok(if json {
-            summary_json(&rule, last, &summary, out)
-        } else {
-            summary_text(&rule, last, &summary, out)
-        }?);
-    }
     let format = format(args, json, out)?;
+    if let Some(path) = &args.plot {
+        if args.output.as_ref().is_some_and(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok())
+        {
+            return Err(Failure::input("--plot and --output name the same file", "give each a file of its own"));
+        }
+        let file = PlotFile::new(path)?;
+        file.write(&watch::finish(solver.plot(&rule, last))?)?;
+    }
+    // A plot stands in for the list, unless that was asked for too.
+    let plotted = args.plot.as_ref().filter(|_| !json && args.format.is_none() && args.output.is_none());
+    if args.summary || plotted.is_some() {
+        let summary = watch::finish(solver.summary(&rule, last))?;
+        if json {
+            return Ok(summary_json(&rule, last, &summary, out)?);
+        }
+        summary_text(&rule, last, &summary, out)?;
+        return Ok(plotted
+            .iter()
+            .try_for_each(|path| writeln!(out, "\nThe plot is in {}.", printable(&path.to_string_lossy())))?);
+    }
     let values = watch::finish(solver.values(&rule, last))?;
     if format.is_some_and(|format| format != Format::Table) && io::stderr().is_terminal() {
         writeln!(io::stderr(), "{}", rule_in_words(&rule))?;
@@ -50,7 +63,7 @@ pub fn run(args: &args::Values, json: bool, solver: &mut Solver, out: &mut Outpu
 fn format(args: &args::Values, json: bool, out: &Output) -> Result<Option<Format>, Failure> {
     let ending = args.output.as_ref().and_then(|path| path.extension()).map(|ending| ending.to_ascii_lowercase());
     match (args.format, ending.as_ref().and_then(|ending| ending.to_str())) {
-        (Some(_), _) if json => Err(Failure::input("--json and --format ask for different formats", "leave one out")),
+        (Some(_), _) if json => Err(Failure::two_formats()),
         (Some(Format::Npy), _) if out.is_terminal() => {
             Err(Failure::input("npy is binary, and would garble the terminal", "add --output values.npy"))
         }

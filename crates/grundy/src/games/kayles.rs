@@ -2,14 +2,18 @@
 
 use std::fmt;
 
+use num_traits::ToPrimitive;
+
 use super::heaps::{Heaps, coded};
-use crate::error::{Flow, Result};
+use super::pins::{self, Pins};
+use crate::engines::Engines;
+use crate::error::{Error, Flow, Result};
 use crate::heap::HeapRule;
-use crate::notation::{self, Scanner};
-use crate::position::{Goal, Term, TermMove, Worth};
+use crate::notation::{self, Noun, Phrase, Scanner};
+use crate::picture::Picture;
 use crate::rule::Game;
-use crate::solver::Engines;
-use crate::words::{brief, joined, series};
+use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::words::brief;
 use crate::{Ground, Rule};
 
 const PREFIX: &str = "kayles row ";
@@ -33,6 +37,10 @@ impl Game for Kayles {
 
     fn heap_rule(&self) -> &HeapRule {
         &self.0
+    }
+
+    fn has_pins(&self) -> bool {
+        true
     }
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
@@ -62,9 +70,21 @@ struct Row {
 }
 
 impl Row {
+    fn pins(&self) -> &str {
+        &self.text[PREFIX.len()..]
+    }
+
+    /// The move that knocks down `down` pins, after the first `before`.
+    fn knocking(&self, before: u64, down: u64) -> TermMove {
+        let (name, words) = pins::named(&(before + 1).into(), down as usize);
+        let start = PREFIX.len() + before as usize;
+        let replacement = "0".repeat(down as usize);
+        TermMove { heap: None, name, words, replaced: start..start + down as usize, replacement }
+    }
+
     /// Each run of standing pins: how many pins are before it, and its length.
     fn runs(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
-        self.text[PREFIX.len()..]
+        self.pins()
             .split('0')
             .scan(0, |next, run| Some((std::mem::replace(next, *next + run.len() as u64 + 1), run.len() as u64)))
     }
@@ -90,26 +110,57 @@ impl Term for Row {
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        let Goal::Change(change) = goal else { return Ok(()) };
-        let facts = engines.facts(self.rule.0.heap_rule(), self.longest())?;
-        for (before, len) in self.runs() {
-            for (left, down) in
-                (0..len).flat_map(|left| [(left, 1), (left, 2)]).filter(|(left, down)| left + down <= len)
-            {
-                if change.to_u64() != Some(facts.at(len) ^ facts.at(left) ^ facts.at(len - left - down)) {
-                    continue;
-                }
-                let pins = before + left + 1..=before + left + down;
-                let (noun, start) = (if down == 1 { "pin" } else { "pins" }, PREFIX.len() + (before + left) as usize);
-                found(TermMove {
-                    heap: None,
-                    name: format!("{noun} {}", joined(pins.clone(), " ")),
-                    words: format!("knock down {noun} {}", series(pins, "and")),
-                    replaced: start..start + down as usize,
-                    replacement: "0".repeat(down as usize),
-                })?;
+        let (wanted, each) = match goal {
+            Goal::WinAtOnce => return Ok(()),
+            Goal::Change(change) => {
+                (Some((engines.facts(self.rule.0.heap_rule(), self.longest())?, change.to_u64())), usize::MAX)
             }
+            Goal::Any { each } => (None, each),
+        };
+        self.runs().try_for_each(|(before, len)| {
+            let moves = (0..len).flat_map(|left| [(left, 1), (left, 2)]).filter(|(left, down)| left + down <= len);
+            let meets = |&(left, down): &(u64, u64)| {
+                wanted.as_ref().is_none_or(|(facts, change)| {
+                    *change == Some(facts.at(len) ^ facts.at(left) ^ facts.at(len - left - down))
+                })
+            };
+            moves.filter(meets).take(each).try_for_each(|(left, down)| found(self.knocking(before + left, down)))
+        })
+    }
+
+    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
+        let phrase = Phrase::read(typed, self.how_to_move())?;
+        if !phrase.is_places() || phrase.heap.is_some() || phrase.noun == Some(Noun::Cell) {
+            return Err(Error::illegal("a move here names its pins").with_hint(format!("type {}", self.how_to_move())));
         }
-        Ok(())
+        let Pins { first, count } = Pins::read(&phrase.numbers, &self.pins().len().into())?;
+        let before = first.to_usize().unwrap_or(1) - 1;
+        if count > 2 {
+            return Err(Error::illegal(format!("{count} pins are too many: at most 2 may be knocked down")));
+        } else if let Some(down) = self.pins()[before..before + count].find('0') {
+            return Err(Error::illegal(format!("pin {} is already down", before + down + 1)));
+        }
+        Ok(vec![self.knocking(before as u64, count as u64)])
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        "the pins to knock down, as in `pin 3` or `pins 6 7`"
+    }
+
+    fn components(&self) -> Vec<Component> {
+        let runs = self.runs().filter(|&(_, len)| len > 0);
+        runs.map(|(before, len)| Component {
+            place: if len == 1 {
+                format!("pin {}", before + 1)
+            } else {
+                format!("pins {}-{}", before + 1, before + len)
+            },
+            term: Box::new(Heaps::new(&self.rule, vec![len.into()])),
+        })
+        .collect()
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture::Pins(self.pins())
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod heaps;
 pub(crate) mod kayles;
+mod pins;
 #[cfg(test)]
 mod tests;
 pub(crate) mod treblecross;

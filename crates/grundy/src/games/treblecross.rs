@@ -9,12 +9,15 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::heaps::coded;
+use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
+use crate::explain::{Step, StepKind, Theory};
 use crate::heap::{Facts, HeapRule, each_width};
-use crate::notation::{self, Scanner};
-use crate::position::{Goal, Term, TermMove, Worth};
+use crate::notation::{self, Noun, Phrase, Scanner};
+use crate::picture::Picture;
 use crate::rule::Game;
-use crate::solver::Engines;
+use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::words::brief;
 use crate::{Ground, Rule};
 
 const PREFIX: &str = "treblecross row ";
@@ -70,6 +73,7 @@ impl Game for Treblecross {
     }
 }
 
+#[derive(Clone)]
 struct Strip {
     rule: Rule,
     len: usize,
@@ -130,7 +134,7 @@ impl Term for Strip {
     }
 
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        let worth = if self.crosses.windows(3).any(|three| three[2] - three[0] == 2) {
+        let worth = if self.has_ended() {
             Worth::Over
         } else if !self.completing().is_empty() {
             Worth::WinsAtOnce
@@ -144,10 +148,17 @@ impl Term for Strip {
         Ok((worth, Ground::Formula))
     }
 
+    fn has_ended(&self) -> bool {
+        self.crosses.windows(3).any(|three| three[2] - three[0] == 2)
+    }
+
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let found = |cell| found(self.cross_at(cell));
         let change = match goal {
             Goal::WinAtOnce => return self.completing().into_iter().try_for_each(found),
+            Goal::Any { each } => {
+                return (0..self.len).filter(|&cell| !self.is_cross(cell)).take(each).try_for_each(found);
+            }
             Goal::Change(change) => change.to_u64(),
         };
         if self.len < 3 {
@@ -161,5 +172,43 @@ impl Term for Strip {
             (0..len).filter(move |left| Some(changes(left)) == change).map(move |left| start + left)
         });
         cells.try_for_each(found)
+    }
+
+    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
+        let phrase = Phrase::read(typed, self.how_to_move())?;
+        let ([cell], true, None, None | Some(Noun::Cell)) =
+            (&phrase.numbers[..], phrase.is_places(), &phrase.heap, phrase.noun)
+        else {
+            return Err(Error::illegal("a move here names one cell").with_hint(format!("type {}", self.how_to_move())));
+        };
+        match cell.number.to_usize().filter(|cell| (1..=self.len).contains(cell)) {
+            Some(cell) if self.is_cross(cell - 1) => Err(Error::illegal(format!("cell {cell} already has a cross"))),
+            Some(cell) => Ok(vec![self.cross_at(cell - 1)]),
+            None => {
+                let message =
+                    format!("there is no cell {}: the strip has {}, counted from 1", brief(&cell.number), self.len);
+                Err(Error::input(cell.span.clone(), message))
+            }
+        }
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        "the cell for your cross, as in `cell 4`"
+    }
+
+    fn components(&self) -> Vec<Component> {
+        vec![Component { place: String::new(), term: Box::new(self.clone()) }]
+    }
+
+    fn theory(&self, _: bool, _: &mut Engines) -> Result<Theory> {
+        let step = Step::new(StepKind::Theorem, "Safe cells").says(
+            "A cross within two cells of another lets the opponent make three in a row, which wins the whole game. \
+             Such a move never helps and has no value, so only the other moves count towards a mex.",
+        );
+        Ok(Theory { steps: Vec::from_iter((self.len >= 3).then_some(step)), settles: false })
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        Picture::Strip { len: self.len, crosses: &self.crosses }
     }
 }

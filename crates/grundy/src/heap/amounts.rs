@@ -3,7 +3,7 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_traits::One;
+use num_traits::{One, Zero};
 
 use crate::words::joined;
 
@@ -45,6 +45,11 @@ impl Amounts {
 
     pub fn largest_listed(&self) -> BigUint {
         self.listed.last().map(|run| run.most.clone()).unwrap_or_default()
+    }
+
+    pub fn allows(&self, amount: &BigUint) -> bool {
+        let listed = self.listed.iter().any(|run| run.least <= *amount && *amount <= run.most);
+        listed != self.all_but && !amount.is_zero()
     }
 
     /// The amounts that may be taken from `heap`, in rising order.

@@ -57,7 +57,7 @@ fn take(amounts: &str, digit: &Digit) -> String {
     }
 }
 
-fn heaps(digit: &Digit) -> String {
+pub(super) fn heaps(digit: &Digit) -> String {
     let count = |count: &Count| format!("{}{}", count.parts, if count.or_more { " or more" } else { "" });
     let counts = series(digit.counts().iter().map(count), "or");
     match digit.shape() {

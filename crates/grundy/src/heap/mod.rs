@@ -5,6 +5,7 @@ mod code;
 mod describe;
 mod facts;
 mod kernel;
+mod legal;
 #[cfg(test)]
 pub(crate) mod naive;
 mod options;
@@ -21,8 +22,10 @@ mod theorem;
 pub(crate) use amounts::{Amounts, Run};
 pub(crate) use code::{Code, Count, Digit, Shape};
 pub(crate) use facts::{Facts, Law};
+pub(crate) use kernel::{Classes, rare_classes};
 pub(crate) use pattern::Pattern;
 pub(crate) use rule::HeapRule;
 pub(crate) use sequence::Sequence;
 pub(crate) use shelf::Shelf;
 pub(crate) use table::{Table, each_width};
+pub(crate) use theorem::Theorem;

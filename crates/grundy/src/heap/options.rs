@@ -11,13 +11,13 @@ use crate::error::Flow;
 use crate::job::Work;
 
 /// Receives the non-empty heaps that a move leaves, in rising order.
-type Found<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
+pub(super) type Found<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
 
 /// Far past any table and any list of moves, so that a periodic game looks the same from every larger heap.
 const HUGE: u64 = 1 << 62;
 
 /// Rough cycles to make and name one move.
-const MOVE_EFFORT: u64 = 2000;
+pub(super) const MOVE_EFFORT: u64 = 2000;
 
 impl Sequence {
     /// Reports each option of a known `heap` whose value is `target`, smallest removal first.
@@ -40,8 +40,7 @@ impl Sequence {
             }),
             (&Some(Law::Periodic(pattern)), HeapRule::Subtraction(amounts)) if pattern.saltus > 0 => {
                 work.spend(4 * pattern.end() as u64)?;
-                let runs = amounts.within(heap);
-                let allowed = |taken: BigUint| runs.iter().any(|run| run.least <= taken && taken <= run.most);
+                let allowed = |taken: BigUint| amounts.allows(&taken);
                 let rests = heaps_worth(facts, pattern, target).into_iter();
                 rests.filter(|rest| heap.checked_sub(rest).is_some_and(allowed)).try_for_each(leave)
             }

@@ -132,6 +132,15 @@ impl Sequence {
         }
     }
 
+    /// Looks for a proof within `limit` heaps, for an answer that can do without one.
+    pub fn glance(&mut self, limit: usize, work: &mut Work) -> Result<()> {
+        if self.theorem.is_none_or(|theorem| theorem.least_table() > limit) {
+            return Ok(());
+        }
+        self.seek(Some(limit), work)
+            .or_else(|error| if error.kind() == ErrorKind::Memory { Ok(()) } else { Err(error) })
+    }
+
     /// A pattern without a proof, among the first `len` heaps of `facts`.
     pub fn observe(&self, facts: &Facts, len: usize) -> Option<Pattern> {
         // Finite subtraction games are bounded, and no finite octal game has a saltus (Austin).

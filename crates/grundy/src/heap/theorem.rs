@@ -56,15 +56,20 @@ impl Theorem {
         self.holds(table, pattern).then_some(pattern)
     }
 
+    /// The pattern must hold from its preperiod up to this heap, which is left out.
+    pub fn range_end(self, Pattern { preperiod, period, .. }: Pattern) -> usize {
+        match self {
+            Self::Window { longest } | Self::AllBut { longest } => preperiod + longest,
+            // With a start of 0 the theorem is false, since a part may not be empty.
+            Self::GuySmith { longest, parts } => parts * preperiod.max(1) + (parts - 1) * period + longest,
+        }
+    }
+
     /// Checks every premise of the theorem, trusting nothing about how the pattern was found.
     pub fn holds(self, table: &Table, pattern: Pattern) -> bool {
         let Pattern { preperiod, period, saltus } = pattern;
         let values_below = |end: usize| (0..end).map(|heap| u64::from(table.get(heap)) + 1).max().unwrap_or(0);
-        let end = match self {
-            Self::Window { longest } | Self::AllBut { longest } => preperiod + longest,
-            // With a start of 0 the theorem is false, since a part may not be empty.
-            Self::GuySmith { longest, parts } => parts * preperiod.max(1) + (parts - 1) * period + longest,
-        };
+        let end = self.range_end(pattern);
         period > 0
             && end + period <= table.len()
             && (preperiod..end).all(|heap| table.get(heap + period).checked_sub(table.get(heap)) == Some(saltus))

@@ -3,6 +3,7 @@
 mod code;
 mod lists;
 mod number;
+mod phrase;
 mod scanner;
 #[cfg(test)]
 mod tests;
@@ -10,11 +11,12 @@ mod tests;
 pub(crate) use code::code;
 pub(crate) use lists::{amounts, cells, heaps};
 pub use number::parse_number;
+pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
 
 use crate::error::{Error, Result};
 use crate::games::heaps::take_and_break;
-use crate::position::Term;
+use crate::term::Term;
 use crate::words::brief;
 use crate::{CatalogEntry, Position, Rule};
 

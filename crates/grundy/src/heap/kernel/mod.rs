@@ -13,6 +13,7 @@ mod window;
 
 pub(super) use general::equal_splits;
 pub(super) use knapsack::Knapsack;
+pub(crate) use sparse::Classes;
 
 use super::{HeapRule, Table};
 use crate::error::Result;
@@ -34,4 +35,14 @@ pub(super) fn for_rule(rule: &HeapRule) -> Box<dyn Kernel> {
             None => Box::new(general::General::new(code)),
         },
     }
+}
+
+/// The division into rare and common values, if the rule has one and the table bears it out.
+pub(crate) fn rare_classes(rule: &HeapRule, table: &Table) -> Option<Classes> {
+    let (HeapRule::TakeAndBreak(code), Table::Narrow(values)) = (rule, table) else { return None };
+    let mut census = sparse::Census::default();
+    census.catch_up(values);
+    let plan = census.plan(&octal::Moves::new(code)?)?;
+    // In a short table, some mask does well by chance.
+    (values.len() >= 200 && plan.rare_share <= 0.2).then_some(plan.classes)
 }

@@ -22,7 +22,8 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::chain::Chain;
-pub(super) use self::classes::{Census, Classes, Plan};
+pub(crate) use self::classes::Classes;
+pub(super) use self::classes::{Census, Plan};
 use self::cover::{BLOCK, Row, Tape, Witness, witness_cost};
 use self::sample::{Finds, Sample};
 use super::octal::Moves;

@@ -1,0 +1,253 @@
+//! `grundy play`: the turns, and the commands that a player may type in place of a move.
+
+mod dialogue;
+mod setup;
+
+use grundy::{ErrorKind, Level, Move, Position, Solver, StepKind};
+use serde_json::json;
+
+use self::dialogue::{Dialogue, Event, Leave};
+use crate::args::{self, Opponent};
+use crate::failure::Failure;
+use crate::layout::{BOLD, DIM, WIDTH, capital, filled, plural, printable, quoted, rule_in_words, shortened};
+use crate::output::Output;
+use crate::{json, watch, working};
+
+const MOST_LISTED: usize = 60;
+const MOST_RULES: usize = 8;
+const COMMANDS: &str = "  hint   a winning move, if there is one
+  why    who is winning, with the working
+  moves  the legal moves
+  undo   take back your last move
+  help   this list
+  quit   stop, and print the command that resumes the game
+";
+
+struct Game {
+    position: Position,
+    moves: Vec<Move>,
+    opponent: Opponent,
+    /// Player 1 is the user, and player 2 the opponent.
+    first: usize,
+    level: Level,
+    seed: u64,
+}
+
+pub fn run(args: &args::Play, json: bool, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
+    let mut dialogue = Dialogue::new(out, json);
+    let played = setup::game(args, solver, &mut dialogue).and_then(|mut game| game.play(solver, &mut dialogue));
+    let (code, failure) = match played {
+        Ok(()) => return Ok(0),
+        Err(Leave::Quit) => (0, None),
+        Err(Leave::Failed(failure)) if failure.exit_code() == watch::INTERRUPTED => (watch::INTERRUPTED, None),
+        Err(Leave::Failed(failure)) => (failure.exit_code(), Some(failure)),
+    };
+    dialogue.say_farewell()?;
+    failure.map_or(Ok(code), Err)
+}
+
+impl Game {
+    /// Who makes move `index`, counted from 0.
+    fn player(&self, index: usize) -> usize {
+        (self.first - 1 + index) % 2 + 1
+    }
+
+    fn to_move(&self) -> usize {
+        self.player(self.moves.len())
+    }
+
+    fn name(&self, player: usize) -> String {
+        match (self.opponent, player) {
+            (Opponent::Human, _) => format!("player {player}"),
+            (Opponent::Computer, 1) => "you".into(),
+            (Opponent::Computer, _) => "the computer".into(),
+        }
+    }
+
+    fn play(&mut self, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<(), Leave> {
+        dialogue.tell(self.opening())?;
+        loop {
+            dialogue.on_leaving(self.resumption());
+            if watch::finish(solver.moves(&self.position, 1))?.is_empty() {
+                return self.close(solver, dialogue);
+            }
+            let (player, position) = (self.to_move(), self.position.to_string());
+            let drawing = format!("\n{}\n", self.position.draw());
+            dialogue.tell(Event::new("turn", drawing, json!({ "player": player, "position": position })))?;
+            let made = match (self.opponent, player) {
+                (Opponent::Computer, 2) => watch::finish(solver.choose(&self.position, self.level, self.seed))?,
+                _ => self.ask(solver, dialogue)?,
+            };
+            let Some(made) = made else { continue };
+            self.position = made.to().parse()?;
+            let (bold, report) = (dialogue.style(BOLD), shortened(&made.report(), 8 * WIDTH));
+            let text = format!("{bold}{} {report}.{bold:#}\n", capital(&self.name(player)));
+            dialogue.tell(Event::new(
+                "move",
+                text,
+                json!({ "player": player, "move": made.to_string(), "to": made.to() }),
+            ))?;
+            self.moves.push(made);
+        }
+    }
+
+    /// Asks until there is a move. `None` means that earlier ones were taken back.
+    fn ask(&mut self, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<Option<Move>, Leave> {
+        let prompt = match self.opponent {
+            Opponent::Human => format!("Player {}'s move", self.to_move()),
+            Opponent::Computer => "Your move".into(),
+        };
+        loop {
+            let typed = dialogue.ask("move", &prompt)?;
+            let answered = match dialogue::command(&typed).as_str() {
+                "hint" => self.hint(solver),
+                "why" | "explain" => self.why(solver, dialogue),
+                "moves" => self.list(solver),
+                "help" | "h" | "?" => Ok(self.help()),
+                "undo" => match self.undo() {
+                    Ok(undone) => return dialogue.tell(undone).map(|()| None),
+                    refused => refused,
+                },
+                _ => match watch::finish(solver.read_move(&self.position, &typed)) {
+                    Ok(made) => return Ok(Some(made)),
+                    Err(error) => Err(Failure::in_text(&error, &typed)),
+                },
+            };
+            match answered {
+                Ok(event) => dialogue.tell(event)?,
+                Err(failure) => dialogue.refuse(failure)?,
+            }
+        }
+    }
+
+    fn rules(&self) -> String {
+        let rules = self.position.rules();
+        let each = rules.iter().take(MOST_RULES).map(|rule| filled(&format!("{}.", rule_in_words(rule))));
+        let end = match rules.iter().all(|rule| rule.to_string().starts_with("take 1..")) {
+            true => "Whoever takes the last stone wins.\n",
+            false => "Whoever makes the last move wins.\n",
+        };
+        each.chain([end.into()]).collect()
+    }
+
+    fn opening(&self) -> Event {
+        let notes: String =
+            self.position.notes().iter().map(|note| filled(&format!("Note: {}.", printable(note)))).collect();
+        let advice = filled(&format!("To move, {}. For more, type `help`.", self.position.how_to_move()));
+        let fields = json!({
+            "position": self.position.to_string(), "notes": self.position.notes(), "opponent": args::name(self.opponent),
+            "first": self.first, "seed": self.seed.to_string(),
+        });
+        Event::new("start", format!("{}{notes}{advice}", self.rules()), fields)
+    }
+
+    fn help(&self) -> Event {
+        let text = format!(
+            "{}{}{COMMANDS}",
+            self.rules(),
+            filled(&format!("To move, {}. Or type:", self.position.how_to_move()))
+        );
+        Event::new("help", text.clone(), json!({ "text": text }))
+    }
+
+    fn hint(&self, solver: &mut Solver) -> Result<Event, Failure> {
+        let best = watch::finish(solver.solve_listing(&self.position, 1))?.winning_moves.pop();
+        let text = match &best {
+            Some(best) => format!("A winning move: {} (type `{best}`).", best.describe()),
+            None => "There is no winning move: every move loses against best play.".into(),
+        };
+        Ok(Event::new("hint", filled(&text), json!({ "winning_move": best.as_ref().map(json::named_move) })))
+    }
+
+    fn why(&self, solver: &mut Solver, dialogue: &Dialogue) -> Result<Event, Failure> {
+        let mut steps = watch::finish(solver.solve(&self.position).and_then(|answer| solver.explain(&answer, 1)))?;
+        steps.retain(|step| step.kind != StepKind::Rules);
+        let text = format!("\n{}\n", working::text(&steps, dialogue.style(BOLD)));
+        Ok(Event::new("why", text, json!({ "steps": working::json(&steps) })))
+    }
+
+    fn list(&self, solver: &mut Solver) -> Result<Event, Failure> {
+        let mut moves = watch::finish(solver.moves(&self.position, MOST_LISTED + 1))?;
+        let more = moves.len() > MOST_LISTED;
+        moves.truncate(MOST_LISTED);
+        let names: Vec<String> = moves.iter().map(|legal| shortened(&legal.to_string(), WIDTH)).collect();
+        let cell = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) + 3;
+        let rows = names
+            .chunks((WIDTH / cell).max(1))
+            .map(|row| row.iter().map(|name| format!("{name:cell$}")).collect::<String>());
+        let opening = if more { format!("The first {MOST_LISTED} moves") } else { plural(moves.len() as u64, "move") };
+        let text = rows.fold(format!("{opening}:\n"), |text, row| format!("{text}  {}\n", row.trim_end()));
+        Ok(Event::new(
+            "moves",
+            text,
+            json!({ "moves": moves.iter().map(ToString::to_string).collect::<Vec<_>>(), "more_moves": more }),
+        ))
+    }
+
+    /// Against the computer, its reply goes too.
+    fn undo(&mut self) -> Result<Event, Failure> {
+        let count = if self.opponent == Opponent::Computer { 2 } else { 1 };
+        let Some(kept) = self.moves.len().checked_sub(count) else {
+            return Err(Failure::input("there is no move of yours to take back", self.position.how_to_move()));
+        };
+        self.position = self.moves[kept].from().parse()?;
+        self.moves.truncate(kept);
+        let text = if count == 2 {
+            "Your move and the computer's reply are taken back.\n"
+        } else {
+            "The last move is taken back.\n"
+        };
+        Ok(Event::new("undo", text.into(), json!({ "position": self.position.to_string() })))
+    }
+
+    fn resumption(&self) -> Event {
+        let opponent = match (self.opponent, self.level) {
+            (Opponent::Human, _) => "--opponent human".into(),
+            (_, Level::Beginner) => format!("--level beginner --seed {}", self.seed),
+            _ => format!("--seed {}", self.seed),
+        };
+        let command =
+            format!("grundy play {} --first {} {opponent}", quoted(&self.position.to_string()), self.to_move());
+        Event::new("quit", format!("To resume this game:\n  {command}\n"), json!({ "command": command }))
+    }
+
+    fn close(&self, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<(), Leave> {
+        dialogue.stop_offering();
+        let (loser, bold, dim) = (self.to_move(), dialogue.style(BOLD), dialogue.style(DIM));
+        let winner = self.name(3 - loser);
+        let verdict = format!("{} {}", capital(&winner), if winner == "you" { "win" } else { "wins" });
+        let reason = if self.moves.is_empty() { "There is no move to make. " } else { "" };
+        dialogue.tell(Event::new(
+            "end",
+            format!("\n{reason}{bold}{verdict}.{bold:#}\n"),
+            json!({ "winner": 3 - loser }),
+        ))?;
+        let mistake = match watch::finish(solver.review(&self.moves)) {
+            Ok(mistake) => mistake,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error.into()),
+            // The game itself is whole, so a limit here is only a remark.
+            Err(error) => return dialogue.refuse(Failure::from(error).after("the game")),
+        };
+        let text = match &mistake {
+            None if self.moves.is_empty() => String::new(),
+            None => filled(&format!("{} never had a winning move.", capital(&self.name(loser)))),
+            Some(mistake) => {
+                let made = &self.moves[mistake.index];
+                let played = format!("There {} {}.", self.name(loser), shortened(&made.report(), 4 * WIDTH));
+                let better = format!("The way to win: {}.", shortened(mistake.better.describe(), 4 * WIDTH));
+                let drawing = made.from().parse::<Position>()?.draw();
+                format!(
+                    "The game was lost at move {}:\n\n{dim}{drawing}{dim:#}\n{}{}",
+                    mistake.index + 1,
+                    filled(&played),
+                    filled(&better)
+                )
+            }
+        };
+        let mistake = mistake.map(|mistake| {
+            let made = &self.moves[mistake.index];
+            json!({ "number": mistake.index + 1, "position": made.from(), "move": made.to_string(), "better": json::named_move(&mistake.better) })
+        });
+        dialogue.tell(Event::new("review", text, json!({ "mistake": mistake })))
+    }
+}

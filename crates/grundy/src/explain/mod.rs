@@ -1,0 +1,153 @@
+//! The working behind an answer, sized to the position. It is built afterwards from queries, through the
+//! `Term` trait alone.
+
+mod markup;
+mod mex;
+mod replies;
+mod step;
+mod sum;
+#[cfg(test)]
+mod tests;
+
+pub use markup::Markup;
+pub use replies::Trial;
+pub use step::{Step, StepKind};
+pub(crate) use step::{Table, code, number};
+
+use self::step::{abridged, xor};
+use crate::engines::Engines;
+use crate::error::Result;
+use crate::term::{Term, Worth};
+use crate::words::{plural, shortened};
+use crate::{Answer, Move, Nimber, Outcome, Position, Solver};
+
+const MOST_RULES: usize = 8;
+/// The values that are written out in one xor.
+const MOST_OPERANDS: usize = 12;
+
+/// What theorems say of a component.
+#[derive(Default)]
+pub(crate) struct Theory {
+    /// A step that several components give is shown once.
+    pub steps: Vec<Step>,
+    /// Whether the steps give its value, so that it needs no table of moves.
+    pub settles: bool,
+}
+
+/// A component of a position, with its value.
+struct Piece {
+    place: String,
+    term: Box<dyn Term>,
+    value: Nimber,
+}
+
+/// `None` if the position has no value.
+fn pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
+    let mut pieces = Vec::new();
+    for (part, term) in position.terms().enumerate() {
+        for component in term.components() {
+            engines.work.spend(2000)?;
+            let (Worth::Value(value), _) = component.term.worth(engines)? else { return Ok(None) };
+            pieces.push(Piece { place: position.place(part, &component.place), term: component.term, value });
+        }
+    }
+    Ok(Some(pieces))
+}
+
+fn total(pieces: &[Piece]) -> Nimber {
+    pieces.iter().fold(Nimber::default(), |sum, piece| &sum ^ &piece.value)
+}
+
+/// The value as mathematics, with its xor if that is short.
+fn worked(pieces: &[Piece]) -> String {
+    if pieces.len() <= MOST_OPERANDS { xor(pieces.iter().map(|piece| &piece.value)) } else { number(&total(pieces).0) }
+}
+
+/// The same for the position after a move.
+fn worked_after(engines: &mut Engines, made: &Move) -> Result<Option<String>> {
+    Ok(pieces(engines, &made.reached()?)?.map(|pieces| worked(&pieces)))
+}
+
+/// How much is shown at a depth, of a thing that has `usual` items at depth 1.
+fn allowance(usual: usize, depth: usize) -> usize {
+    usual * depth.clamp(1, 25)
+}
+
+impl Solver {
+    /// The working that leads to `answer`.
+    ///
+    /// At `depth` 1 each small heap gets a table of its moves. At depth 2 so do the heaps in those tables, and so
+    /// on, and long lists show more. At 0 the values are given without tables.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let answer = solver.solve(&"kayles 4".parse()?)?;
+    /// let steps = solver.explain(&answer, 1)?;
+    /// assert!(steps.iter().any(|step| step.text().contains("mex{0, 2, 3} = 1")));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn explain(&mut self, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
+        let (engines, position) = (self.begin(), &answer.position);
+        let mut steps = vec![rules(answer)];
+        if let Some(pieces) = pieces(engines, position)? {
+            steps.extend(mex::values(engines, &pieces, depth)?);
+            steps.extend(sum::steps(engines, position, &pieces, depth)?);
+        }
+        if answer.outcome == Outcome::P {
+            steps.extend(replies::to_each_move(engines, position, depth)?);
+        }
+        steps.push(conclusion(engines, answer)?);
+        Ok(steps)
+    }
+}
+
+fn rules(answer: &Answer) -> Step {
+    let rules = answer.position.rules().into_iter().take(MOST_RULES);
+    let rules = rules.map(|rule| format!("{}: {}.", code(&rule), shortened(rule.describe(), 600))).collect();
+    let turn = if answer.parts.len() > 1 { "A turn is one move in any one part" } else { "The players take turns" };
+    let step = Step::new(StepKind::Rules, "The game")
+        .says(format!("The position is `{}`. {turn}, and whoever cannot move loses.", abridged(&answer.position, 400)))
+        .lists(rules);
+    let step = answer.position.notes().iter().fold(step, |step, note| step.says(format!("Note: {note}.")));
+    if answer.value.is_none() {
+        return step;
+    }
+    step.says(
+        "The value $G$ of a position is the mex of the values that its moves leave: the least of 0, 1, 2, … that is not \
+         among them. The player to move loses exactly when it is 0.",
+    )
+}
+
+fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
+    let verdict = match (&answer.value, answer.outcome) {
+        (None, Outcome::N) => "One move ends the whole game, so this is an N-position: the player to move wins.".into(),
+        (None, _) => "The game is already over, so this is a P-position: the player to move has lost.".into(),
+        (Some(value), Outcome::N) => {
+            format!("The value is ${}$, not 0, so this is an N-position: the player to move wins.", number(&value.0))
+        }
+        (Some(_), _) => "The value is 0, so this is a P-position: the player to move loses against best play.".into(),
+    };
+    let opening = match (answer.winning_moves.len(), answer.more_moves) {
+        (0, _) => String::new(),
+        (1, false) => " The only winning move:".into(),
+        (count, false) => format!(" There are {count} winning moves:"),
+        (count, true) => {
+            format!(" Here {} {}, of more:", if count == 1 { "is" } else { "are" }, plural(count, "winning move"))
+        }
+    };
+    let mut moves = Vec::new();
+    for winning_move in &answer.winning_moves {
+        engines.work.spend(winning_move.bytes() as u64)?;
+        let words = winning_move.describe();
+        // The positions reached are left out where they would bury the moves.
+        let to = (answer.position.text().len() <= 80).then(|| winning_move.to()).filter(|to| to.len() <= 80);
+        moves.push(match to {
+            None => words.into(),
+            Some(to) => match worked_after(engines, winning_move)? {
+                Some(value) => format!("{words}: `{to}` has value ${value}$"),
+                None => format!("{words}: `{to}`"),
+            },
+        });
+    }
+    Ok(Step::new(StepKind::Conclusion, "Conclusion").says(verdict + &opening).lists(moves))
+}

@@ -1,0 +1,243 @@
+//! Positions that are a list of heaps under one rule.
+
+mod reading;
+mod theory;
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::engines::Engines;
+use crate::error::{Flow, Halt, Result};
+use crate::explain::Theory;
+use crate::heap::{Amounts, Code, HeapRule};
+use crate::notation::{self, Scanner};
+use crate::picture::Picture;
+use crate::rule::Game;
+use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::words::{joined, series};
+use crate::{Ground, Rule};
+
+struct HeapGame {
+    name: String,
+    rule: HeapRule,
+    needs_from: bool,
+    has_pins: bool,
+}
+
+impl HeapGame {
+    fn new(name: String, rule: HeapRule) -> Self {
+        Self { name, rule, needs_from: false, has_pins: false }
+    }
+}
+
+/// The rule of a code that is written in this crate.
+pub(super) fn coded(code: &str) -> Result<HeapRule> {
+    Ok(notation::code(&mut Scanner::new(code)?)?.into())
+}
+
+pub(crate) fn named(name: &str, code: &str) -> Result<Rule> {
+    Ok(Rule::new(HeapGame::new(name.into(), coded(code)?)))
+}
+
+pub(crate) fn of_pins(name: &str, code: &str) -> Result<Rule> {
+    Ok(Rule::new(HeapGame { has_pins: true, ..HeapGame::new(name.into(), coded(code)?) }))
+}
+
+pub(crate) fn take_and_break(code: Code) -> Rule {
+    Rule::new(HeapGame::new(code.to_string(), code.into()))
+}
+
+pub(crate) fn subtraction(amounts: Amounts) -> Rule {
+    Rule::new(HeapGame { needs_from: true, ..HeapGame::new(format!("take {amounts}"), HeapRule::Subtraction(amounts)) })
+}
+
+impl fmt::Display for HeapGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl Game for HeapGame {
+    fn describe(&self) -> String {
+        self.rule.describe()
+    }
+
+    fn heap_rule(&self) -> &HeapRule {
+        &self.rule
+    }
+
+    fn needs_from(&self) -> bool {
+        self.needs_from
+    }
+
+    fn has_pins(&self) -> bool {
+        self.has_pins
+    }
+
+    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
+        Ok(vec![Box::new(Heaps::new(rule, notation::heaps(scanner, rule)?))])
+    }
+}
+
+pub(super) struct Heaps {
+    rule: Rule,
+    heaps: Vec<BigUint>,
+    text: String,
+    /// Where the first heap is in the text. The others follow, a space apart.
+    first: usize,
+}
+
+impl Heaps {
+    pub fn new(rule: &Rule, heaps: Vec<BigUint>) -> Self {
+        let mut text = format!("{rule}{}", if rule.0.needs_from() { " from" } else { "" });
+        let first = text.len() + 1;
+        for heap in &heaps {
+            // Machine integers print several times faster. Writing to a string cannot fail.
+            let _ = match heap.to_u64() {
+                Some(heap) => write!(text, " {heap}"),
+                None => write!(text, " {heap}"),
+            };
+        }
+        Self { rule: rule.clone(), heaps, text, first }
+    }
+
+    fn largest(&self) -> BigUint {
+        self.heaps.iter().max().cloned().unwrap_or_default()
+    }
+
+    fn each(&self) -> impl Iterator<Item = Heap<'_>> {
+        let texts = self.text[self.first..].split(' ');
+        self.heaps.iter().zip(texts).zip(1..).scan(self.first, |next, ((size, text), place)| {
+            let start = std::mem::replace(next, *next + text.len() + 1);
+            Some(Heap { place, size, text, span: start..start + text.len() })
+        })
+    }
+}
+
+/// One heap of a term.
+#[derive(Clone)]
+struct Heap<'a> {
+    /// Counted from 1.
+    place: usize,
+    size: &'a BigUint,
+    text: &'a str,
+    span: Range<usize>,
+}
+
+impl Heap<'_> {
+    /// The move that leaves `parts`. `twins` are the sizes that several heaps have.
+    fn leaving(&self, parts: &[BigUint], twins: &[&BigUint]) -> TermMove {
+        let replacement = if parts.is_empty() { "0".into() } else { joined(parts, " ") };
+        let (heap, taken) = (self.text, self.size - parts.iter().sum::<BigUint>());
+        TermMove {
+            heap: twins.binary_search(&self.size).is_ok().then_some(self.place),
+            name: format!("{heap} to {replacement}"),
+            words: match parts {
+                [] => format!("take all of {heap}"),
+                _ if taken.is_zero() => format!("split {heap} into {}", series(parts, "and")),
+                _ => format!("take {taken} from {heap}, leaving {}", series(parts, "and")),
+            },
+            replaced: self.span.clone(),
+            replacement,
+        }
+    }
+}
+
+impl Term for Heaps {
+    fn rule(&self) -> Rule {
+        self.rule.clone()
+    }
+
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn simplest(&self) -> String {
+        let mut heaps: Vec<BigUint> = self.heaps.iter().filter(|heap| !heap.is_zero()).cloned().collect();
+        heaps.sort_unstable();
+        heaps.resize(heaps.len().max(1), BigUint::ZERO);
+        Self::new(&self.rule, heaps).text
+    }
+
+    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        let largest = self.largest();
+        engines.sequence(self.rule.0.heap_rule(), |sequence, work| {
+            sequence.reach(&largest, work)?;
+            let facts = sequence.facts();
+            let sum = self.heaps.iter().fold(BigUint::ZERO, |sum, heap| sum ^ facts.value(heap));
+            Ok((Worth::Value(sum.into()), facts.ground(&largest)))
+        })
+    }
+
+    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
+        let (rule, mut twins) = (self.rule.0.heap_rule(), None);
+        let mut found = |heap: &Heap, parts: Vec<BigUint>| {
+            found(heap.leaving(&parts, twins.get_or_insert_with(|| repeated(&self.heaps))))
+        };
+        match goal {
+            Goal::WinAtOnce => Ok(()),
+            Goal::Change(change) => engines.sequence(rule, |sequence, work| {
+                sequence.reach(&self.largest(), work)?;
+                Ok(self.each().try_for_each(|heap| {
+                    let target = sequence.facts().value(heap.size) ^ &change.0;
+                    sequence.options_worth(heap.size, &target, work, &mut |parts| found(&heap, parts))
+                }))
+            })?,
+            Goal::Any { each } => self.each().try_for_each(|heap| {
+                let (mut room, mut outer) = (each, Ok(()));
+                Halt::was_enough(rule.options(heap.size, &mut engines.work, &mut |parts| {
+                    (room, outer) = (room - 1, found(&heap, parts));
+                    if room > 0 && outer.is_ok() { Ok(()) } else { Err(Halt::Enough) }
+                }))?;
+                outer
+            }),
+        }
+    }
+
+    fn read_move(&self, typed: &str, engines: &mut Engines) -> Result<Vec<TermMove>> {
+        reading::read_move(self, typed, &mut engines.work)
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        let splits = matches!(self.rule.0.heap_rule(), HeapRule::TakeAndBreak(code) if code.most_parts().is_none_or(|parts| parts > 1));
+        match self.heaps.len() {
+            _ if self.rule.0.has_pins() => {
+                "the pins, as in `pin 3` or `pins 6 7`, or a row and what it becomes, as in `9 to 2 5`"
+            }
+            _ if splits => "a heap and what it becomes, as in `9 to 7` or `9 to 2 5`",
+            1 => "how many to take, as in `2`",
+            _ => {
+                "how many to take and where, as in `take 3 from heap 2`, or a heap and what it becomes, as in `9 to 6`"
+            }
+        }
+    }
+
+    fn components(&self) -> Vec<Component> {
+        let heaps = self.each().filter(|heap| !heap.size.is_zero());
+        let noun = if self.rule.0.has_pins() { "row" } else { "heap" };
+        heaps
+            .map(|heap| Component {
+                place: if self.heaps.len() > 1 { format!("{noun} {}", heap.place) } else { String::new() },
+                term: Box::new(Self::new(&self.rule, vec![heap.size.clone()])),
+            })
+            .collect()
+    }
+
+    fn theory(&self, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
+        theory::of_heap(&self.rule, &self.heaps[0], few_moves, engines)
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        if self.rule.0.has_pins() { Picture::Rows(&self.heaps) } else { Picture::Heaps(&self.heaps) }
+    }
+}
+
+/// The sizes that more than one heap has, in rising order.
+fn repeated(heaps: &[BigUint]) -> Vec<&BigUint> {
+    let mut sorted: Vec<&BigUint> = heaps.iter().collect();
+    sorted.sort_unstable();
+    sorted.chunk_by(|a, b| a == b).filter(|equal| equal.len() > 1).map(|equal| equal[0]).collect()
+}

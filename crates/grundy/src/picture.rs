@@ -1,0 +1,173 @@
+//! What a position looks like, and its drawing for a terminal.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::Position;
+use crate::words::{grouped, plural, shortened, wrapped};
+
+const WIDTH: usize = 78;
+/// Past these, things are counted and not drawn.
+const MOST_STONES: usize = 150;
+const MOST_CELLS: usize = 200;
+const MOST_HEAPS: usize = 20;
+const MOST_PARTS: usize = 20;
+/// The heaps, runs or crosses that are listed where there are too many to draw.
+const MOST_LISTED: usize = 100;
+const STONES_IN_A_LINE: usize = 50;
+const PIN: char = '▮';
+const EMPTY: char = '·';
+
+pub(crate) enum Picture<'a> {
+    /// Heaps of stones.
+    Heaps(&'a [BigUint]),
+    /// Rows of pins by their lengths. The pins are numbered through all the rows.
+    Rows(&'a [BigUint]),
+    /// One row of pins: `1` for standing and `0` for down.
+    Pins(&'a str),
+    /// Cells, of which those in `crosses`, counted from 0, are marked.
+    Strip { len: usize, crosses: &'a [usize] },
+}
+
+impl Picture<'_> {
+    /// The name and the number of the tokens that moves take away.
+    pub fn tokens(&self) -> Option<(&'static str, BigUint)> {
+        match self {
+            Self::Heaps(heaps) => Some(("stone", heaps.iter().sum())),
+            Self::Rows(rows) => Some(("pin", rows.iter().sum())),
+            Self::Pins(pins) => Some(("pin", pins.matches('1').count().into())),
+            Self::Strip { .. } => None,
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        match *self {
+            Self::Heaps(heaps) => stones(heaps),
+            Self::Rows(rows) => rows_of_pins(rows),
+            Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
+                pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
+            ),
+            Self::Pins(pins) => {
+                let runs = pins
+                    .split('0')
+                    .scan(1, |next, run| Some((std::mem::replace(next, *next + run.len() + 1), run.len())));
+                let runs = runs.filter(|&(_, len)| len > 0).map(|(first, len)| span(&first.into(), &len.into()));
+                listed(&format!("Of {} pins, these stand:", pins.len()), runs)
+            }
+            Self::Strip { len, crosses } if len <= MOST_CELLS => {
+                numbered((0..len).map(|cell| Some((if crosses.contains(&cell) { 'X' } else { EMPTY }, cell + 1))))
+            }
+            Self::Strip { len, crosses } => listed(
+                &format!("Of {len} cells, these have a cross:"),
+                crosses.iter().map(|cell| (cell + 1).to_string()),
+            ),
+        }
+    }
+}
+
+impl Position {
+    /// The position as lines for a terminal, with the numbers that moves use. What is too large to draw is counted.
+    ///
+    /// ```
+    /// let position: grundy::Position = "nim 7 3".parse()?;
+    /// assert_eq!(position.draw(), "  heap 1   7  ●●●●● ●●\n  heap 2   3  ●●●\n");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn draw(&self) -> String {
+        let mut lines = Vec::new();
+        let parts = self.terms().len();
+        for (term, part) in self.terms().zip(1..=MOST_PARTS) {
+            lines.extend((parts > 1).then(|| format!("part {part}: {}", shortened(term.rule(), WIDTH - 10))));
+            lines.extend(term.picture().lines().into_iter().map(|line| format!("  {line}")));
+        }
+        lines.extend((parts > MOST_PARTS).then(|| format!("and {}", plural(parts - MOST_PARTS, "more part"))));
+        lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    }
+}
+
+/// A count that can be read at a glance and typed back, unless it is very long.
+fn count(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..=5 => digits,
+        6..=30 => grouped(digits, "_"),
+        31..=120 => digits,
+        len => format!("{} ({len} digits)", shortened(digits, 30)),
+    }
+}
+
+fn span(first: &BigUint, len: &BigUint) -> String {
+    if *len == 1u32.into() { count(first) } else { format!("{}-{}", count(first), count(&(first + len - 1u32))) }
+}
+
+fn listed(opening: &str, items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut items = items.fuse();
+    let mut words: Vec<String> = items.by_ref().take(MOST_LISTED).map(|item| format!("{item} ")).collect();
+    match items.count() {
+        0 if words.is_empty() => words.push("none".into()),
+        0 => {}
+        more => words.push(format!("and {more} more")),
+    }
+    [vec![opening.into()], wrapped(words, WIDTH)].concat()
+}
+
+fn stones(heaps: &[BigUint]) -> Vec<String> {
+    if heaps.len() > MOST_HEAPS {
+        let sizes = heaps.iter().zip(1..).filter(|(heap, _)| !heap.is_zero());
+        return listed("Heaps, as place: size", sizes.map(|(heap, place)| format!("{place}: {}", count(heap))));
+    }
+    let counts: Vec<String> = heaps.iter().map(count).collect();
+    let widest = counts.iter().map(String::len).filter(|&len| len <= 14).max().unwrap_or(0).max(2);
+    let places = heaps.len().to_string().len();
+    let mut lines = Vec::new();
+    for ((heap, count), place) in heaps.iter().zip(&counts).zip(1..) {
+        let name = if heaps.len() > 1 { format!("heap {place:<places$}  ") } else { String::new() };
+        let label = format!("{name}{count:>widest$}  ");
+        let fives = |stones: usize| {
+            let groups = (0..stones).step_by(5).map(|before| "●".repeat((stones - before).min(5)));
+            groups.collect::<Vec<_>>().join(" ")
+        };
+        match heap.to_usize().filter(|&heap| heap <= MOST_STONES) {
+            Some(heap) => lines.extend((0..heap.max(1)).step_by(STONES_IN_A_LINE).map(|before| {
+                let label = if before == 0 { &label } else { &" ".repeat(label.len()) };
+                format!("{label}{}", fives((heap - before).min(STONES_IN_A_LINE)))
+            })),
+            None if label.len() + 20 <= WIDTH => lines.push(format!("{label}{} …", fives(15))),
+            None => lines.push(label),
+        }
+    }
+    lines
+}
+
+fn rows_of_pins(rows: &[BigUint]) -> Vec<String> {
+    let mut before = BigUint::ZERO;
+    let rows = rows.iter().zip(1..).filter(|(len, _)| !len.is_zero()).map(|(len, place)| {
+        before += len;
+        (place, &before - len + 1u32, len)
+    });
+    let rows: Vec<(usize, BigUint, &BigUint)> = rows.collect();
+    if rows.is_empty() || before > MOST_CELLS.into() {
+        let rows =
+            rows.iter().map(|(place, first, len)| format!("row {place} has {}: {};", count(len), span(first, len)));
+        return listed("Pins standing:", rows);
+    }
+    let cells = rows.iter().flat_map(|(_, first, len)| {
+        let [first, len] = [first, len].map(|number| number.to_usize().unwrap_or(0));
+        std::iter::once(None).chain((first..first + len).map(|number| Some((PIN, number))))
+    });
+    numbered(cells.skip(1))
+}
+
+/// Marks with their numbers below them. `None` is a gap between two rows.
+fn numbered(cells: impl Iterator<Item = Option<(char, usize)>>) -> Vec<String> {
+    let cells: Vec<_> = cells.collect();
+    let width = cells.iter().flatten().last().map_or(0, |(_, number)| number.to_string().len()).max(2);
+    let in_a_line = if cells.len() * (width + 1) <= WIDTH { cells.len().max(1) } else { WIDTH / (width + 1) / 5 * 5 };
+    let lines = cells.chunks(in_a_line).flat_map(|cells| {
+        let marks = cells.iter().map(|cell| format!("{:>width$} ", cell.map_or(' ', |(mark, _)| mark)));
+        let numbers =
+            cells.iter().map(|cell| format!("{:>width$} ", cell.map_or("|".into(), |(_, number)| number.to_string())));
+        [marks.collect(), numbers.collect()]
+    });
+    lines.collect()
+}

@@ -1,0 +1,101 @@
+//! The picture of a nim-sequence: what it shows is gathered here, and `svg` draws it.
+
+mod svg;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::heap::{Classes, Facts, rare_classes};
+use crate::job::Work;
+use crate::{Period, Rule, Solver};
+
+/// Every heap is counted, and none sampled, so that no rare one is lost.
+const LAST_HEAP: u64 = 10_000_000_000;
+/// A short range looks this far for a period, and for the mask of its rare values.
+const GLANCE: usize = 4096;
+/// Up to this many heaps, each is a dot.
+const MOST_DOTS: u64 = 1200;
+const COLUMNS: u64 = 420;
+const ROWS: u64 = 360;
+
+struct Plot<'a> {
+    rule: &'a Rule,
+    last: u64,
+    largest: u64,
+    cells: Cells,
+    rare: Option<Rare>,
+    period: Period,
+}
+
+/// How many heaps fall in each cell of a grid. Cells are whole numbers of heaps and of values, so that
+/// the grid makes no stripes of its own.
+struct Cells {
+    heaps: u64,
+    values: u64,
+    rows: usize,
+    /// Column by column: the common heaps of a cell, and the rare ones.
+    counts: Vec<[u64; 2]>,
+}
+
+struct Rare {
+    classes: Classes,
+    count: u64,
+    last: u64,
+}
+
+impl Solver {
+    /// A picture of the values of heaps 0 to `last`, as an SVG document. It marks rare values and any period.
+    ///
+    /// ```
+    /// let svg = grundy::Solver::default().plot(&"kayles".parse()?, 200)?;
+    /// assert!(svg.contains("period 12 from heap 71"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn plot(&mut self, rule: &Rule, last: u64) -> Result<String> {
+        if last > LAST_HEAP {
+            return Err(
+                Error::new(ErrorKind::Size, "a plot may have at most 10^10 heaps").with_hint("ask for a shorter range")
+            );
+        }
+        let values = self.range(rule, last)?;
+        let (heap_rule, engines) = (rule.0.heap_rule(), &mut self.engines);
+        let (facts, period) = engines.sequence(heap_rule, |sequence, work| {
+            sequence.glance(GLANCE, work)?;
+            let mut facts = sequence.facts().clone();
+            rule.0.amend(&mut facts);
+            Ok((facts.clone(), Period::new(sequence, facts, usize::try_from(last + 1).ok())))
+        })?;
+        let mut rare = rare_classes(heap_rule, &facts.table).map(|classes| Rare { classes, count: 0, last: 0 });
+        let largest = values.summary().largest;
+        let cells = Cells::count(&facts, last + 1, largest, &mut rare, &mut engines.work)?;
+        Ok(svg::draw(&Plot { rule, last, largest, cells, rare: rare.filter(|rare| rare.count > 0), period }))
+    }
+}
+
+impl Cells {
+    fn count(facts: &Facts, len: u64, largest: u64, rare: &mut Option<Rare>, work: &mut Work) -> Result<Self> {
+        let (heaps, values) = if len <= MOST_DOTS {
+            (1, (largest + 1).div_ceil(MOST_DOTS))
+        } else {
+            (len.div_ceil(COLUMNS), (largest + 1).div_ceil(ROWS))
+        };
+        let rows = (largest / values) as usize + 1;
+        let mut counts = vec![[0; 2]; len.div_ceil(heaps) as usize * rows];
+        work.progress.total = Some(len);
+        for (column, first) in counts.chunks_mut(rows).zip((0..len).step_by(heaps as usize)) {
+            work.progress.done = first;
+            for heap in first..len.min(first + heaps) {
+                work.spend(20)?;
+                let value = facts.at(heap);
+                let rare = rare.as_mut().filter(|rare| !rare.classes.is_common(value as u16, heap as usize));
+                column[(value / values) as usize][usize::from(rare.is_some())] += 1;
+                rare.into_iter().for_each(|rare| (rare.count, rare.last) = (rare.count + 1, heap));
+            }
+        }
+        Ok(Self { heaps, values, rows, counts })
+    }
+
+    /// Each cell that holds a heap: its column, its row and its counts.
+    fn each(&self) -> impl Iterator<Item = (u64, u64, [u64; 2])> + '_ {
+        let cells = self.counts.iter().enumerate().filter(|(_, counts)| **counts != [0; 2]);
+        cells.map(|(place, &counts)| ((place / self.rows) as u64, (place % self.rows) as u64, counts))
+    }
+}

@@ -1,0 +1,93 @@
+//! The trait through which sums, play and explanations reach every game.
+
+use std::ops::Range;
+
+use crate::engines::Engines;
+use crate::error::{Flow, Result};
+use crate::explain::Theory;
+use crate::picture::Picture;
+use crate::{Ground, Nimber, Rule};
+
+/// A position of one game, in its own coordinates.
+pub(crate) trait Term: Send + Sync {
+    fn rule(&self) -> Rule;
+
+    /// The term in the notation. It reads back as the same term.
+    fn text(&self) -> &str;
+
+    /// The text without its rule, such as `5 7`.
+    fn start(&self) -> &str {
+        let start = self.text().strip_prefix(&self.rule().to_string()).unwrap_or(self.text()).trim_start();
+        start.strip_prefix("from ").or(start.strip_prefix("row ")).unwrap_or(start)
+    }
+
+    /// The whole text, but alike for terms that differ only in the order of their components.
+    fn simplest(&self) -> String {
+        self.text().into()
+    }
+
+    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
+
+    /// Whether a move here has ended the whole game, so that no term of the sum has a move.
+    fn has_ended(&self) -> bool {
+        false
+    }
+
+    /// Reports each move that meets `goal`, lazily, since there may be too many to list.
+    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow;
+
+    /// The moves that typed text could mean: at least one, and at most a few. The name of a move, and its
+    /// words, mean that move alone. An error gives the reason why there is none.
+    fn read_move(&self, typed: &str, engines: &mut Engines) -> Result<Vec<TermMove>>;
+
+    /// The ways to type a move, to follow "type".
+    fn how_to_move(&self) -> &'static str;
+
+    /// The independent pieces, whose values xor to the term's. Empty ones are left out.
+    fn components(&self) -> Vec<Component>;
+
+    /// What theorems say of a component. `few_moves` says that a table of its moves would be short.
+    fn theory(&self, _few_moves: bool, _engines: &mut Engines) -> Result<Theory> {
+        Ok(Theory::default())
+    }
+
+    fn picture(&self) -> Picture<'_>;
+}
+
+/// What a term brings to a sum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Worth {
+    Value(Nimber),
+    /// The next player has a move that ends the whole game and wins it.
+    WinsAtOnce,
+    /// The previous player has made such a move.
+    Over,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Goal<'a> {
+    /// Change the term's value by xor with this nimber.
+    Change(&'a Nimber),
+    WinAtOnce,
+    /// Any move, but at most `each` from one component. No value is computed.
+    Any {
+        each: usize,
+    },
+}
+
+/// A move, as an edit to its term's text.
+pub(crate) struct TermMove {
+    /// Which of the term's heaps, counted from 1, where the name alone would not tell.
+    pub heap: Option<usize>,
+    pub name: String,
+    pub words: String,
+    pub replaced: Range<usize>,
+    pub replacement: String,
+}
+
+pub(crate) struct Component {
+    /// Where it is in its term, such as `heap 2`. Empty if it is all of the term.
+    pub place: String,
+    /// The component as a term of its own.
+    pub term: Box<dyn Term>,
+}
