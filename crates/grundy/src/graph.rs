@@ -27,8 +27,9 @@ impl Solver {
         let mut edges: Vec<(usize, usize, String)> = Vec::new();
         for from in 0.. {
             let Some(node) = nodes.get(from).map(|text| text.parse::<Position>()).transpose()? else { break };
-            let (moves, more) = engines
-                .moves(&node, if node.text().len() > LONGEST_POSITION { 0 } else { MOST_MOVES - edges.len() })?;
+            // One move may write out a long board, so its size is seen before the others are made.
+            let is_long = engines.moves(&node, 1)?.0.iter().any(|first| first.to().len() > LONGEST_POSITION);
+            let (moves, more) = engines.moves(&node, if is_long { 0 } else { MOST_MOVES - edges.len() })?;
             let first = edges.len();
             for option in moves {
                 let to = *numbers.entry(simplest(&option.reached()?)).or_insert_with_key(|text| {

@@ -1,4 +1,4 @@
-//! Solves impartial games: who wins, the nim-value, every winning move, and proved periods.
+//! Solves, explains and plays impartial games: who wins, the nim-value, every winning move, and proved periods.
 //!
 //! Positions and rules are written in the same notation as on the command line.
 //!

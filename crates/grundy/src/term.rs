@@ -40,7 +40,7 @@ pub(crate) trait Term: Send + Sync {
     /// words, mean that move alone. An error gives the reason why there is none.
     fn read_move(&self, typed: &str, engines: &mut Engines) -> Result<Vec<TermMove>>;
 
-    /// The ways to type a move, to follow "type".
+    /// The ways to type a move, to follow "type", with examples in backticks.
     fn how_to_move(&self) -> &'static str;
 
     /// The independent pieces, whose values xor to the term's. Empty ones are left out.

@@ -11,6 +11,8 @@ const PREAMBLE: &str = r"\documentclass{article}
 \usepackage{amsmath,array,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
+\renewcommand{\arraystretch}{1.2}
+\frenchspacing
 \begin{document}
 \raggedright
 ";
@@ -186,7 +188,7 @@ fn latex(text: &str) -> String {
         // A long number or row must be able to break.
         unbroken = if c == ' ' { 0 } else { unbroken + 1 };
         if unbroken >= 30 && unbroken % 10 == 0 {
-            set += "\\allowbreak%\n";
+            set += r"\allowbreak{}";
         }
     }
     set

@@ -154,7 +154,7 @@ fn short_number(digits: &str, most: usize) -> String {
 /// A position or a move in about `most` characters. Long numbers give way first.
 pub(super) fn abridged(text: impl Display, most: usize) -> String {
     let text = text.to_string();
-    let longest = if text.len() <= most { most } else { most / 4 }.max(12);
+    let longest = if text.len() <= most { most } else { most / 5 }.max(10);
     let before = std::iter::once("").chain(text.split(' '));
     let words = text.split(' ').zip(before).map(|(word, before)| {
         let digits = word.trim_end_matches(',');

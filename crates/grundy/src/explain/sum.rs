@@ -62,7 +62,7 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
         changes.push([
             piece.place.clone(),
             format!("${}$", xor([&piece.value, &sum].into_iter())),
-            abridged(made.describe(), 40),
+            abridged(made.describe(), 56),
         ]);
     }
     let shown = number(&sum.0);

@@ -4,5 +4,5 @@ pub(crate) mod heaps;
 pub(crate) mod kayles;
 mod pins;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod treblecross;

@@ -33,7 +33,7 @@ fn term_options(term: &str) -> Vec<String> {
     options
 }
 
-fn options(position: &str) -> Vec<String> {
+pub(crate) fn options(position: &str) -> Vec<String> {
     let terms: Vec<&str> = position.split(" + ").filter(|_| !position.contains("XXX")).collect();
     let replace = |place: usize, term: &str| [&terms[..place], &[term], &terms[place + 1..]].concat().join(" + ");
     (0..terms.len())
@@ -41,7 +41,7 @@ fn options(position: &str) -> Vec<String> {
         .collect()
 }
 
-fn is_won(position: &str, known: &mut HashMap<String, bool>) -> bool {
+pub(crate) fn is_won(position: &str, known: &mut HashMap<String, bool>) -> bool {
     if let Some(&won) = known.get(position) {
         return won;
     }
@@ -64,7 +64,7 @@ fn check_against_search(text: &str) {
     assert_eq!(names.len(), found.len(), "{text}: each move needs a name of its own");
 }
 
-fn small_term() -> impl Strategy<Value = String> {
+pub(crate) fn small_term() -> impl Strategy<Value = String> {
     let games = [
         "nim",
         "kayles",

@@ -99,3 +99,46 @@ impl Cells {
         cells.map(|(place, &counts)| ((place / self.rows) as u64, (place % self.rows) as u64, counts))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plot(rule: &str, last: u64) -> String {
+        Solver::default().plot(&rule.parse().unwrap(), last).unwrap()
+    }
+
+    #[test]
+    fn every_heap_falls_in_its_cell() {
+        for (rule, len) in [("kayles", 1), ("nim", 1200), ("nim", 1201), ("0.6", 30_000), ("lasker", 100_003)] {
+            let mut solver = Solver::default();
+            let facts = solver.engines.facts(&crate::heap::naive::rule(rule), len - 1).unwrap();
+            let largest = (0..len).map(|heap| facts.at(heap)).max().unwrap();
+            let cells = Cells::count(&facts, len, largest, &mut None, &mut solver.engines.work).unwrap();
+            let mut expected = std::collections::BTreeMap::new();
+            (0..len).for_each(|heap| {
+                *expected.entry((heap / cells.heaps, facts.at(heap) / cells.values)).or_insert(0) += 1
+            });
+            assert!(cells.each().map(|(column, row, [count, _])| ((column, row), count)).eq(expected), "{rule}");
+        }
+    }
+
+    /// The rare heaps of Officers are from Achim Flammenkamp's tables.
+    #[test]
+    fn the_legend_states_rare_heaps_and_the_period() {
+        assert!(plot("officers", 100_000).contains("1,584 rare by mask 0x1ee, the last at 20,627"));
+        assert!(plot("kayles", 30).contains("period 12 from heap 71: proved"));
+        assert!(plot("0.F6", 1800).contains("period 43, saltus 32, from heap 604: observed"));
+        assert!(!plot("0.76", 20_000).contains("period"));
+    }
+
+    #[test]
+    fn the_file_stays_small_and_finite() {
+        for (rule, last) in
+            [("kayles", 0), ("take 5", 3), ("nim", 10_000_000), ("take 1..10^40", 5000), ("0.007", 30_000)]
+        {
+            let svg = plot(rule, last);
+            assert!(svg.len() < 1 << 20 && !svg.contains("NaN") && !svg.contains("inf"), "{rule}");
+        }
+    }
+}

@@ -169,8 +169,9 @@ fn rare(plot: &Plot, x: &Axis, y: &Axis, keys: &mut Vec<Key>) -> String {
     let cells = || plot.cells.each().filter(|(.., [_, rare])| *rare > 0);
     let size = match cells().count() {
         ..=60 => 5.0,
-        61..=1500 => 3.0,
-        _ => 1.8,
+        61..=600 => 3.0,
+        601..=3000 => 2.2,
+        _ => 1.1,
     };
     let marks: String = cells().map(|(column, row, _)| diamond(centre(&plot.cells, column, row, x, y), size)).collect();
     let parity = if rare.classes.parity.is_some() { " and parity" } else { "" };

@@ -109,10 +109,10 @@ impl<'a> Dialogue<'a> {
     }
 
     pub fn ask(&mut self, name: &str, question: &str) -> Result<String, Leave> {
-        watch::go_on()?;
+        watch::last_words(format!("{}{}", if self.json { "" } else { "\n" }, self.farewell));
         let prompt = format!("{question}{} ", if question.ends_with('?') { "" } else { ":" });
         let typed = match &mut self.editor {
-            Some(editor) => match editor.readline(&prompt) {
+            Some(editor) => match watch::idle(|| Ok(editor.readline(&prompt)))? {
                 Ok(typed) => Some(typed),
                 Err(ReadlineError::Interrupted) => return Err(Leave::Failed(Failure::interrupted())),
                 Err(ReadlineError::Eof) => None,
@@ -129,14 +129,11 @@ impl<'a> Dialogue<'a> {
     }
 
     fn read_line(&mut self) -> Result<Option<String>, Leave> {
-        let line_end = if self.json { "" } else { "\n" };
-        watch::last_words(format!("{line_end}{}", self.farewell));
         let lines = match &mut self.lines {
             Some(lines) => lines,
             None => self.lines.insert(Lines::new(io::stdin().lock()).map_err(reading)?),
         };
         let typed = lines.next_as_typed(|| Ok(())).map_err(reading)?;
-        watch::last_words(String::new());
         // A terminal shows what is typed. Elsewhere the answer is written out, so that the transcript is whole.
         let is_shown = typed.is_some() && self.out.is_terminal() && io::stdin().is_terminal();
         if !self.json && !is_shown {

@@ -73,10 +73,11 @@ fn chosen<'a>(term: &'a Heaps, phrase: &Phrase) -> Result<Vec<Heap<'a>>> {
     match &phrase.size {
         _ if !heaps.is_empty() => Ok(heaps),
         None => Err(Error::illegal("every heap is empty")),
+        Some(size) if size.number.is_zero() => Err(Error::input(size.span.clone(), "an empty heap has no move")),
         Some(size) => {
             let typed = brief(&size.number);
-            let error = Error::input(size.span.clone(), format!("no heap to move in has {typed}"));
-            let may_be_place = term.heaps.len() > 1 && size.number <= term.heaps.len().into() && !size.number.is_zero();
+            let error = Error::input(size.span.clone(), format!("no heap has size {typed}"));
+            let may_be_place = term.heaps.len() > 1 && size.number <= term.heaps.len().into();
             Err(if may_be_place {
                 error.with_hint(format!("to name a heap by its place, say `heap {typed}`"))
             } else {

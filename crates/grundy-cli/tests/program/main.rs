@@ -1,15 +1,26 @@
 //! The program as other programs meet it: JSON fields, exit codes, files, pipes and signals.
 
+mod play;
+#[cfg(unix)]
+mod terminal;
+mod working;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-fn start(words: &str) -> Child {
+/// A no-break space stands for a space inside one argument.
+fn command(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
-    command.args(words.split(' ')).env_remove("CLICOLOR_FORCE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command.args(words.split(' ').map(|word| word.replace('\u{a0}', " ")));
+    command.env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR").env_remove("NO_COLOR");
+    command
+}
+
+fn start(words: &str) -> Child {
+    command(words).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 struct Run {
@@ -40,6 +51,11 @@ fn feed(words: &str, input: &[u8]) -> Run {
         scope.spawn(move || stdin.write_all(input));
         finish(child)
     })
+}
+
+#[cfg(unix)]
+fn interrupt(child: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
 }
 
 fn run(words: &str) -> Run {
@@ -106,6 +122,14 @@ fn failures_have_their_exit_codes_in_text_and_in_json() {
         ("values kayles --to many", 2, "input", "many"),
         ("values kayles --tp 5", 2, "input", "--tp"),
         ("games kayls", 2, "input", "`kayles`"),
+        ("solve nim 3 --try 4", 2, "input", "only 3 remain"),
+        ("solve nim 3 --try -1", 2, "input", "negative"),
+        ("solve nim 3 --depth deep", 2, "input", "--depth"),
+        ("play kayls 3", 2, "input", "`kayles`"),
+        ("play 4,30", 2, "input", "less than the pile"),
+        ("play nim 3 --seed x", 2, "input", "--seed"),
+        ("values kayles --plot a.gif", 2, "input", ".png"),
+        ("values kayles --plot no/such/folder.svg", 1, "io", "no/such/folder.svg"),
         ("values kayles -o no/such/folder.csv", 1, "io", "no/such/folder.csv"),
         ("solve nim 10^10^10", 3, "size", "100000 digits"),
         ("values 0.6 --to 1e15", 3, "size", "10^11"),
@@ -194,9 +218,7 @@ fn each_format_of_values() {
 fn a_file_is_replaced_only_by_a_whole_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("values.csv");
-    let write = |words: &str| {
-        Command::new(env!("CARGO_BIN_EXE_grundy")).args(words.split(' ')).arg(&path).output().unwrap().status.code()
-    };
+    let write = |words: &str| command(words).arg(&path).output().unwrap().status.code();
     assert_eq!(write("values kayles --to 1 --output"), Some(0));
     assert_eq!(write("values 0.007 --to 1e7 --time 20ms --output"), Some(3));
     assert_eq!(fs::read_to_string(&path).unwrap(), "heap,value\n0,0\n1,1\n");
@@ -233,7 +255,7 @@ fn ctrl_c_exits_with_130_whether_working_or_waiting() {
         stdout.read_line(&mut answer).unwrap();
         assert!(answer.contains("1 to 0"));
         write!(stdin, "{next}").unwrap();
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        interrupt(&child);
         assert_eq!(finish(child).code, 130);
     }
 }

@@ -1,5 +1,10 @@
 //! What it takes to play a game: reading a move, choosing one, and looking back.
 
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -139,12 +144,14 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
 impl Position {
     /// Advice on typing a move in this position, for people. It begins with "type".
     pub fn how_to_move(&self) -> String {
-        let mut ways: Vec<&str> = Vec::new();
-        for way in self.terms().map(|term| term.how_to_move()) {
-            ways.extend((!ways.contains(&way)).then_some(way));
+        let mut seen = HashSet::new();
+        let ways: Vec<_> =
+            (1..).zip(self.terms().map(|term| term.how_to_move())).filter(|(_, way)| seen.insert(*way)).collect();
+        if self.terms().len() == 1 {
+            return format!("type {}", ways[0].1);
         }
-        let part = if self.terms().len() > 1 { "`part 1:` or another part, and then " } else { "" };
-        format!("type {part}{}", ways.join("; or "))
+        let examples = ways.iter().filter_map(|(part, way)| Some(format!("`part {part}: {}`", way.split('`').nth(1)?)));
+        format!("type the part and then the move, as in {}", series(examples.take(MOST_NAMED + 1), "or"))
     }
 
     /// How many tokens there are and what they are called, if moves take tokens in every part.
