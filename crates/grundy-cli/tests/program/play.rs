@@ -6,9 +6,11 @@ use serde_json::{Value, json};
 
 use super::{feed, finish, start};
 
+type BadAnswers = &'static [(&'static str, &'static str)];
+
 /// Bad answers to each question of the classic game with its reason, and then a good one. They leave 3
 /// stones with at most 4 to take, and a win for whoever takes them.
-pub const QUESTIONS: [(&str, &[(&str, &str)], &str); 6] = [
+pub const QUESTIONS: [(&str, BadAnswers, &str); 6] = [
     (
         "computer (2)? ",
         &[("3", "neither 1 nor 2"), ("0", "neither"), ("two", "neither"), ("1.5", "neither"), ("", "Nothing")],

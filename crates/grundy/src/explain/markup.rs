@@ -108,6 +108,17 @@ impl Markup {
         let widths: Vec<usize> = (0..rows[0].len())
             .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
             .collect();
+        let crowded = widths.iter().sum::<usize>() + 2 * widths.len() > WIDTH;
+        if self == Self::Text && crowded && table.first_number == widths.len() {
+            let stacked = |row: &Vec<String>| -> String {
+                let cells = rows[0].iter().zip(row).map(|(head, cell)| format!("{head}: {cell}"));
+                cells
+                    .enumerate()
+                    .map(|(column, cell)| filled(&cell, if column == 0 { "  - " } else { "    " }, "      "))
+                    .collect()
+            };
+            return rows[1..].iter().map(stacked).collect();
+        }
         let is_number = |column: usize| column >= table.first_number;
         let padded = |row: &[String], gap: &str| {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
@@ -137,7 +148,6 @@ impl Markup {
         lines.insert(1, rule);
         if self == Self::Latex {
             // Words wrap where the table would pass the margin.
-            let crowded = widths.iter().sum::<usize>() > WIDTH;
             let share = format!(r">{{\raggedright\arraybackslash}}p{{{:.2}\linewidth}}", 0.88 / widths.len() as f64);
             let aligned: String = columns
                 .map(|column| {
@@ -162,7 +172,7 @@ fn filled(text: &str, first: &str, others: &str) -> String {
     let tied = spans(text).map(|(span, text)| {
         if span == Span::Words || text.len() > WIDTH / 2 { text.into() } else { text.replace(' ', TIE) }
     });
-    let lines = wrapped(tied.collect::<String>().split(' '), WIDTH - first.len());
+    let lines = wrapped(tied.collect::<String>().split(' '), WIDTH - others.len());
     let indents = std::iter::once(first).chain(std::iter::repeat(others));
     indents.zip(lines).map(|(indent, line)| format!("{indent}{}\n", line.replace(TIE, " "))).collect()
 }

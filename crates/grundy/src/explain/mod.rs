@@ -18,7 +18,7 @@ use self::step::{abridged, xor};
 use crate::engines::Engines;
 use crate::error::Result;
 use crate::term::{Term, Worth};
-use crate::words::{plural, shortened};
+use crate::words::shortened;
 use crate::{Answer, Move, Nimber, Outcome, Position, Solver};
 
 const MOST_RULES: usize = 8;
@@ -131,9 +131,8 @@ fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
         (0, _) => String::new(),
         (1, false) => " The only winning move:".into(),
         (count, false) => format!(" There are {count} winning moves:"),
-        (count, true) => {
-            format!(" Here {} {}, of more:", if count == 1 { "is" } else { "are" }, plural(count, "winning move"))
-        }
+        (1, true) => " Here is one of the winning moves:".into(),
+        (count, true) => format!(" Here are {count} of the winning moves:"),
     };
     let mut moves = Vec::new();
     for winning_move in &answer.winning_moves {

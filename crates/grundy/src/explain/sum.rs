@@ -29,7 +29,7 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
         shown.iter().map(|piece| (name(piece, position), piece.value.clone())).collect();
     if shown.len() < pieces.len() {
         let others = shown.iter().fold(sum.clone(), |others, piece| &others ^ &piece.value);
-        rows.push((format!("the other {}", pieces.len() - shown.len()), others));
+        rows.push((format!("{} more pieces", pieces.len() - shown.len()), others));
     }
     let operands: Vec<Nimber> = rows.iter().map(|(_, value)| value.clone()).collect();
     rows.push(("xor".into(), sum.clone()));

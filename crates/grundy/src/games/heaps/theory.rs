@@ -159,7 +159,7 @@ fn losing_heaps(rule: &Rule, amounts: &Amounts, facts: &Facts) -> Option<Step> {
         }
         Some(Law::Periodic(pattern)) if pattern.saltus > 0 => step
             .says(format!(
-                "With one heap, the player to move loses only at these sizes: {}. Every larger heap can move to one of them.",
+                "With one heap, the player to move loses only at these sizes: {}. Every other heap can move to one of them.",
                 listed(pattern.end())
             ))
             .says("Strategy: always move to one of these heaps."),
