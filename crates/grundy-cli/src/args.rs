@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::failure::Failure;
+use crate::lines;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,6 +17,9 @@ Examples:
   grundy values kayles --to 99
   grundy losing take 1..6 --to 31
   grundy period 0.16
+  grundy solve 'take divisors(n) if k<n from 96'
+  grundy count take squares --heaps 3 --in 0..29
+  grundy compare 0.161 --with 0.36
   grundy games";
 
 /// Solves, explains and plays impartial games: who wins, every winning move, nim-values and proved periods.
@@ -27,6 +31,9 @@ pub struct Args {
     /// Print one JSON object a line, and nothing else
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Give a name in a typed rule a value, such as K=2
+    #[arg(long = "let", global = true, value_name = "NAME=VALUE", display_order = 99)]
+    pub lets: Vec<String>,
     /// Use at most N threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -50,6 +57,10 @@ pub enum Command {
     Losing(Range),
     /// Find the least period of a rule's values, with a proof where there is one
     Period(Period),
+    /// Count the losing and the winning positions of K heaps
+    Count(Count),
+    /// Find the first heap at which a rule differs from another, from a formula, or from a file
+    Compare(Compare),
     /// List the games, or give the rules of one
     Games {
         /// A game, such as kayles
@@ -148,7 +159,7 @@ pub enum Strength {
 
 #[derive(clap::Args)]
 pub struct RuleWords {
-    /// A rule, such as `kayles`, `0.137` or `take 1,3,4`
+    /// A rule, such as `kayles`, `0.137`, `take squares` or 'n -> n-1 | n/2 if n>0'
     #[arg(id = "game", value_name = "RULE", required = true, allow_negative_numbers = true)]
     words: Vec<String>,
 }
@@ -157,9 +168,55 @@ pub struct RuleWords {
 pub struct Range {
     #[command(flatten)]
     pub rule: RuleWords,
-    /// The last heap, such as 100 or 1e6
-    #[arg(long, value_name = "N", default_value = "100", allow_negative_numbers = true)]
-    pub to: String,
+    /// The last heap or coordinate, such as 100 or 1e6 [default: 100, or less for tuples]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    to: Option<String>,
+    /// Draw the values in FILE, which ends in .svg or .png
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Count {
+    #[command(flatten)]
+    pub rule: RuleWords,
+    /// How many heaps a position has
+    #[arg(long, value_name = "K", default_value = "1", allow_negative_numbers = true)]
+    pub heaps: String,
+    /// The sizes of a heap, or of each coordinate, such as 1..100
+    #[arg(long = "in", value_name = "A..B", allow_hyphen_values = true)]
+    pub range: String,
+    /// Positions that differ only in the order of their heaps count as one
+    #[arg(long)]
+    pub unordered: bool,
+    /// No two heaps are the same
+    #[arg(long)]
+    pub distinct: bool,
+    /// Give the counts modulo M, such as 1000000007 or 1e9+7
+    #[arg(long = "mod", value_name = "M", allow_negative_numbers = true)]
+    pub modulus: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("reference").args(["with", "formula"]).required(true))]
+pub struct Compare {
+    #[command(flatten)]
+    pub rule: RuleWords,
+    /// Another rule, or a file of values: an OEIS b-file, CSV or a bare list (`-` for standard input)
+    #[arg(long, value_name = "RULE|FILE", num_args = 1..)]
+    pub with: Vec<String>,
+    /// A formula in n, or in the rule's own variables, such as 'n%3'
+    #[arg(long, allow_hyphen_values = true)]
+    pub formula: Option<String>,
+    /// The first heap [default: 0, or the file's first]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub from: Option<String>,
+    /// The last heap [default: 1000, or the file's last]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub to: Option<String>,
+    /// The heap of the file's first value [default: as the file says, or 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with = "formula")]
+    pub offset: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -175,9 +232,6 @@ pub struct Values {
     /// Write to FILE, which appears only when it is whole
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Draw the values in FILE, which ends in .svg or .png
-    #[arg(long, value_name = "FILE")]
-    pub plot: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -207,24 +261,60 @@ pub struct Period {
     pub all: bool,
 }
 
+impl Args {
+    pub fn parser(&self) -> Result<grundy::Parser, Failure> {
+        let bind = |parser: grundy::Parser, text: &String| {
+            parser.bind(text).map_err(|error| Failure::in_text(&error, text).after("--let"))
+        };
+        self.lets.iter().try_fold(grundy::Parser::new().files(lines::read_file), bind)
+    }
+}
+
 impl RuleWords {
-    pub fn parse(&self) -> Result<grundy::Rule, Failure> {
+    pub fn parse(&self, parser: &grundy::Parser) -> Result<grundy::Rule, Failure> {
         let text = self.words.join(" ");
-        rule(&text).map_err(|failure| match text.parse::<grundy::Position>() {
-            Ok(_) => failure.with_hint("give the last heap with --to N, or ask `grundy solve` about this position"),
+        rule(&text, parser).map_err(|failure| match parser.position(&text) {
+            Ok(_) => failure
+                .with_hint("give the heaps with a flag such as --to N, or ask `grundy solve` about this position"),
             Err(_) => failure,
         })
     }
 }
 
-pub fn rule(text: &str) -> Result<grundy::Rule, Failure> {
-    text.parse().map_err(|error| Failure::in_text(&error, text))
+impl Range {
+    /// The rule, and its last heap or coordinate.
+    pub fn parse(&self, parser: &grundy::Parser) -> Result<(grundy::Rule, u64), Failure> {
+        let rule = self.rule.parse(parser)?;
+        let last = optional_count("--to", &self.to)?.unwrap_or_else(|| usual_last(&rule, 100));
+        Ok((rule, last))
+    }
+}
+
+/// For tuples, a range whose table fits a screen.
+pub fn usual_last(rule: &grundy::Rule, for_heaps: u64) -> u64 {
+    match rule.variables().len() {
+        1 => for_heaps,
+        2 => 20,
+        3 => 5,
+        _ => 1,
+    }
+}
+
+pub fn rule(text: &str, parser: &grundy::Parser) -> Result<grundy::Rule, Failure> {
+    parser.rule(text).map_err(|error| Failure::in_text(&error, text))
+}
+
+pub fn number(flag: &str, text: &str) -> Result<grundy::BigUint, Failure> {
+    grundy::parse_number(text).map_err(|error| Failure::in_text(&error, text).after(flag))
+}
+
+pub fn optional_count(flag: &str, text: &Option<String>) -> Result<Option<u64>, Failure> {
+    text.as_ref().map(|text| count(flag, text)).transpose()
 }
 
 /// The number after `flag`. One past 64 bits is beyond every limit, so it counts as the largest.
 pub fn count(flag: &str, text: &str) -> Result<u64, Failure> {
-    let number = grundy::parse_number(text).map_err(|error| Failure::in_text(&error, text).after(flag))?;
-    Ok(u64::try_from(number).unwrap_or(u64::MAX))
+    Ok(u64::try_from(number(flag, text)?).unwrap_or(u64::MAX))
 }
 
 /// The same, where `all` is the largest.

@@ -19,9 +19,8 @@ const CONTEXT: usize = 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Library(ErrorKind),
-    /// A failure to read or write, before and after it says of what.
+    /// A failure to read or write that does not yet say of what.
     BareIo,
-    Io,
     /// Whoever read our output has gone, as `head` does.
     ClosedPipe,
 }
@@ -105,20 +104,25 @@ impl Failure {
     /// Says what could not be done, if this is a failure to read or write that does not say so yet.
     pub fn doing(mut self, what: impl FnOnce() -> String) -> Self {
         if self.kind == Kind::BareIo {
-            (self.kind, self.message) = (Kind::Io, format!("cannot {}: {}", what(), self.message));
+            (self.kind, self.message) = (Kind::Library(ErrorKind::Io), format!("cannot {}: {}", what(), self.message));
         }
         self
     }
 
-    pub fn on_line(mut self, line: u64) -> Self {
-        self.message = format!("line {line}: {}", self.message);
+    /// Says where it was, such as in a file or on a line.
+    pub fn at(mut self, place: &str) -> Self {
+        self.message = format!("{place}: {}", self.message);
         self
+    }
+
+    pub fn on_line(self, line: u64) -> Self {
+        self.at(&format!("line {line}"))
     }
 
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             Kind::ClosedPipe => 0,
-            Kind::BareIo | Kind::Io => 1,
+            Kind::BareIo | Kind::Library(ErrorKind::Io) => 1,
             Kind::Library(ErrorKind::Input) => 2,
             Kind::Library(ErrorKind::Interrupted) => watch::INTERRUPTED,
             Kind::Library(_) => 3,
@@ -181,7 +185,7 @@ impl Failure {
 
 fn kind_name(kind: Kind) -> &'static str {
     match kind {
-        Kind::BareIo | Kind::Io | Kind::ClosedPipe => "io",
+        Kind::BareIo | Kind::ClosedPipe => "io",
         Kind::Library(kind) => limit_name(kind),
     }
 }
@@ -189,6 +193,7 @@ fn kind_name(kind: Kind) -> &'static str {
 pub fn limit_name(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Input => "input",
+        ErrorKind::Io => "io",
         ErrorKind::Memory => "memory",
         ErrorKind::Time => "time",
         ErrorKind::Interrupted => "interrupted",

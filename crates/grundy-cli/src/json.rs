@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use grundy::Move;
+use grundy::{Move, Rule};
 use serde_json::{Value, json};
 
 use crate::output::Output;
@@ -21,6 +21,11 @@ pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>
 
 pub fn named_move(made: &Move) -> Value {
     json!({ "move": made.to_string(), "to": made.to() })
+}
+
+/// A heap as a number, and a tuple as a list.
+pub fn position(coordinates: &[u64]) -> Value {
+    if let [heap] = coordinates { json!(heap) } else { json!(coordinates) }
 }
 
 fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
@@ -52,6 +57,27 @@ impl Object<'_> {
     /// A string, or null. Numbers that can pass 2^53 are written this way.
     pub fn shown(&mut self, key: &str, value: Option<impl Display>) -> io::Result<()> {
         self.field(key, value.map(|value| value.to_string()))
+    }
+
+    pub fn rule(&mut self, rule: &Rule) -> io::Result<()> {
+        self.shown("rule", Some(rule))?;
+        self.field("notes", rule.notes())
+    }
+
+    /// Lists inside lists, so many deep, where each but the outermost has `side` items.
+    pub fn nested(&mut self, key: &str, depth: usize, side: u64, numbers: impl Iterator<Item = u64>) -> io::Result<()> {
+        self.key(key)?;
+        let mut is_empty = true;
+        for (place, number) in (0u64..).zip(numbers) {
+            let ended = (1..depth as u32).filter(|&level| place.is_multiple_of(side.pow(level))).count();
+            match std::mem::take(&mut is_empty) {
+                true => write!(self.out, "{}", "[".repeat(depth))?,
+                false if ended == 0 => self.out.write_all(b",")?,
+                false => write!(self.out, "{},{}", "]".repeat(ended), "[".repeat(ended))?,
+            }
+            self.out.number(number)?;
+        }
+        write!(self.out, "{}", if is_empty { "[]".into() } else { "]".repeat(depth) })
     }
 
     pub fn numbers(&mut self, key: &str, numbers: impl Iterator<Item = u64>) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Ground, Rule};
+use grundy::{Grid, Ground, Rule};
 
 use crate::output::Output;
 use crate::watch;
@@ -78,18 +78,30 @@ pub fn quoted(position: &str) -> String {
 
 /// The rule and its words, so that a mistyped game shows.
 pub fn rule_in_words(rule: &Rule) -> String {
-    format!("{}: {}", shortened(&rule.to_string(), WIDTH), shortened(&rule.describe(), 8 * WIDTH))
+    format!("{}: {}", shortened(&rule.to_string(), 2 * WIDTH), shortened(&rule.describe(), 8 * WIDTH))
 }
 
 pub fn heading(out: &mut Output, rule: &Rule) -> io::Result<()> {
     paragraph(out, &rule_in_words(rule))?;
+    notes(out, rule.notes())?;
     writeln!(out)
+}
+
+pub fn notes(out: &mut Output, notes: &[String]) -> io::Result<()> {
+    notes.iter().try_for_each(|note| paragraph(out, &format!("Note: {}.", printable(note))))
+}
+
+/// `7`, or `(10,6)`.
+pub fn tuple(coordinates: &[impl ToString]) -> String {
+    let each: Vec<String> = coordinates.iter().map(ToString::to_string).collect();
+    if each.len() == 1 { each.concat() } else { format!("({})", each.join(",")) }
 }
 
 pub fn ground(ground: Ground) -> &'static str {
     match ground {
         Ground::Formula => "by formula",
         Ground::Period => "by a proved period",
+        Ground::Search => "by search",
         _ => "computed from the rules",
     }
 }
@@ -117,6 +129,31 @@ pub fn grid(
             write!(out, "\n{dim}{heap:>label$} |{dim:#}")?;
         }
         write!(out, "{value:>cell$}")?;
+    }
+    writeln!(out)
+}
+
+/// Writes a grid with its last coordinate across and the others down. `cell` gives at most `widest` characters.
+pub fn matrix(
+    out: &mut Output,
+    variables: &[String],
+    grid: &Grid,
+    last: u64,
+    widest: usize,
+    cell: impl Fn(u64) -> String,
+) -> io::Result<()> {
+    let (dim, down) = (out.style(DIM), variables.len() - 1);
+    let corner = format!("{} \\ {}", tuple(&variables[..down]), variables[down]);
+    let (label, width) = (corner.len().max(tuple(&vec![last; down]).len()), widest.max(last.to_string().len()) + 1);
+    write!(out, "{dim}{corner:>label$} |")?;
+    (0..=last).try_for_each(|column| write!(out, "{column:>width$}"))?;
+    write!(out, "{dim:#}")?;
+    for (place, value) in (0u64..).zip(grid.iter()) {
+        if place.is_multiple_of(last + 1) {
+            watch::go_on()?;
+            write!(out, "\n{dim}{:>label$} |{dim:#}", tuple(&grid.position(place)[..down]))?;
+        }
+        write!(out, "{:>width$}", cell(value))?;
     }
     writeln!(out)
 }

@@ -7,6 +7,29 @@ use crate::watch;
 /// One byte more than the library accepts, so that it refuses a longer line in its own words.
 const KEPT: usize = (64 << 20) + 1;
 
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// The text of a whole file, or of standard input for `-`.
+pub fn read_file(path: &str) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    watch::idle(|| {
+        let input: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)
+    })?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(io::Error::other("a file may be at most 256 MiB long"));
+    }
+    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into(),
+        None => decoded(bytes),
+    })
+}
+
+fn decoded(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into())
+}
+
 pub struct Lines {
     input: BufReader<Box<dyn Read>>,
     /// The last line ended with a carriage return, so a line feed that follows belongs to it.
@@ -41,8 +64,7 @@ impl Lines {
     pub fn next_as_typed(&mut self, mut before_waiting: impl FnMut() -> io::Result<()>) -> io::Result<Option<String>> {
         let Some(bytes) = self.next_bytes(&mut before_waiting)? else { return Ok(None) };
         self.number += 1;
-        let mut line = String::from_utf8(bytes)
-            .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into());
+        let mut line = decoded(bytes);
         if line.starts_with('\u{feff}') && line.len() < KEPT {
             line.remove(0);
         }

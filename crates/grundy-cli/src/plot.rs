@@ -3,39 +3,35 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use grundy::{Rule, Solver};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
 use crate::failure::Failure;
+use crate::layout::printable;
 use crate::output::Output;
+use crate::watch;
 
 /// Pixels for each unit of the SVG, so that the picture is sharp on a dense screen and in print.
 const SCALE: f32 = 2.0;
 
-pub struct PlotFile<'a> {
-    path: &'a Path,
-    is_png: bool,
-    out: Output,
+pub fn write(path: &Path, rule: &Rule, last: u64, solver: &mut Solver) -> Result<(), Failure> {
+    let is_png = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+        Some(ending) if ending == "png" || ending == "svg" => ending == "png",
+        _ => {
+            let message = format!("after --plot: `{}` ends in neither .svg nor .png", path.display());
+            return Err(Failure::input(message, "the ending chooses the format, as in --plot values.png"));
+        }
+    };
+    // First, so that a bad path costs no long work.
+    let mut out = Output::file(path).map_err(|error| Failure::writing(error, path))?;
+    let svg = watch::finish(solver.plot(rule, last))?;
+    let written = if is_png { png(&svg).and_then(|png| out.write_all(&png)) } else { out.write_all(svg.as_bytes()) };
+    written.and_then(|()| out.finish()).map_err(|error| Failure::writing(error, path))
 }
 
-impl<'a> PlotFile<'a> {
-    /// Fails now, before any long work, if the file could not be written.
-    pub fn new(path: &'a Path) -> Result<Self, Failure> {
-        let is_png = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-            Some(ending) if ending == "png" || ending == "svg" => ending == "png",
-            _ => {
-                let message = format!("after --plot: `{}` ends in neither .svg nor .png", path.display());
-                return Err(Failure::input(message, "the ending chooses the format, as in --plot values.png"));
-            }
-        };
-        Ok(Self { path, is_png, out: Output::file(path).map_err(|error| Failure::writing(error, path))? })
-    }
-
-    pub fn write(self, svg: &str) -> Result<(), Failure> {
-        let Self { path, is_png, mut out } = self;
-        let written = if is_png { png(svg).and_then(|png| out.write_all(&png)) } else { out.write_all(svg.as_bytes()) };
-        written.and_then(|()| out.finish()).map_err(|error| Failure::writing(error, path))
-    }
+pub fn say_where(path: &Path, out: &mut Output) -> io::Result<()> {
+    writeln!(out, "\nThe plot is in {}.", printable(&path.to_string_lossy()))
 }
 
 fn png(svg: &str) -> io::Result<Vec<u8>> {

@@ -36,15 +36,18 @@ pub enum Ground {
     Period,
     /// A table computed from the rules.
     Table,
+    /// A search of the positions that can be reached.
+    Search,
 }
 
 impl fmt::Display for Ground {
-    /// Writes `formula`, `period` or `table`.
+    /// Writes `formula`, `period`, `table` or `search`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Formula => "formula",
             Self::Period => "period",
             Self::Table => "table",
+            Self::Search => "search",
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::words::brief;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct CatalogEntry {
-    /// The name to look it up by. It also begins a position, except for `code`.
+    /// The name to look it up by. It also begins a position, except for codes and arrow rules.
     pub name: &'static str,
     /// The name in books.
     pub title: &'static str,
@@ -90,10 +90,19 @@ const CATALOG: &[CatalogEntry] = &[
         title: "Subtraction games",
         summary: "take one of a set of amounts, or all but a set",
         rules: "Take one of the listed amounts from one heap. A range such as 1..6 includes both ends. After \
-                `all but`, any positive amount that is not listed may be taken. `from` comes before the heaps.",
-        examples: &["take 1..6 from 31", "take 1,3,4 from 10 20", "take all but 2,3,7 from 50"],
+                `all but`, any positive amount that is not listed may be taken. `from` comes before the heaps. An \
+                amount may be a formula in the heap n, or squares, cubes, primes, fibonacci, triangular, powers(b) \
+                or divisors(e). After `if` comes a condition on n and the amount k.",
+        examples: &[
+            "take 1..6 from 31",
+            "take 1,3,4 from 10 20",
+            "take all but 2,3,7 from 50",
+            "take squares from 29 17",
+            "take divisors(n) if k<n from 96",
+            "take 1..n/2 from 40",
+        ],
         aliases: &["subtract", "subtraction"],
-        read: |scanner| notation::amounts(scanner).map(heaps::subtraction),
+        read: notation::take,
     },
     CatalogEntry {
         name: "kayles",
@@ -179,5 +188,21 @@ const CATALOG: &[CatalogEntry] = &[
         examples: &["0.137 52", "0.3F 20", "0.3[37] 12", "4!.0 9", "{2+}=.0 12 15"],
         aliases: &["octal", "hexadecimal", "takeandbreak"],
         read: |scanner| notation::code(scanner).map(heaps::take_and_break),
+    },
+    CatalogEntry {
+        name: "rule",
+        title: "Rules that you type",
+        summary: "any game on a number or a tuple",
+        rules: "Name a number or a tuple, and after `->` list what it may become, with `|` between the moves. A move \
+                may have loops, as in `for k in 1..n`, and then a condition after `if`. Square brackets hold \
+                independent parts. A result with a negative number is no move. `rule FILE` reads a rule from a file, \
+                and --let K=2 gives a name a value.",
+        examples: &[
+            "n -> n-1 | n/2 if n>0 from 20",
+            "n -> [a, n-a] for a in 1..(n-1)/2 from 20",
+            "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a from (10,7)",
+        ],
+        aliases: &["arrow"],
+        read: notation::rule_file,
     },
 ];

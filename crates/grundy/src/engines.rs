@@ -1,36 +1,49 @@
 //! What games compute with, and Sprague and Grundy's theorem on sums.
 
+use std::sync::Arc;
+
 use crate::error::{Error, ErrorKind, Flow, Halt, Result};
-use crate::heap::{Facts, HeapRule, Sequence, Shelf};
+use crate::heap::{Facts, Recipe, Sequence};
 use crate::job::Work;
+use crate::shelf::Shelf;
 use crate::term::{Goal, Worth};
-use crate::{Answer, Job, Move, Nimber, Outcome, Part, Position};
+use crate::typed::{Program, Search};
+use crate::{Answer, BigUint, Job, Move, Nimber, Outcome, Part, Position};
 
 /// A sample takes this many moves from one component, and ends at this many bytes in all.
 const SAMPLE_EACH: usize = 256;
 const SAMPLE_BYTES: usize = 2 << 20;
 
 pub(crate) struct Engines {
-    shelf: Shelf,
+    sequences: Shelf<Sequence>,
+    searches: Shelf<Search>,
     pub work: Work,
 }
 
 impl Engines {
     pub fn new(job: Job) -> Self {
-        Self { shelf: Shelf::default(), work: Work::new(job) }
+        Self { sequences: Shelf::default(), searches: Shelf::default(), work: Work::new(job) }
     }
 
     pub fn sequence<T>(
         &mut self,
-        rule: &HeapRule,
+        recipe: impl Into<Recipe>,
         task: impl FnOnce(&mut Sequence, &mut Work) -> Result<T>,
     ) -> Result<T> {
-        self.shelf.with(rule, &mut self.work, task)
+        self.sequences.with(&recipe.into(), self.searches.trim(&self.work), &mut self.work, task)
+    }
+
+    pub fn search<T>(
+        &mut self,
+        program: &Arc<Program>,
+        task: impl FnOnce(&mut Search, &mut Work) -> Result<T>,
+    ) -> Result<T> {
+        self.searches.with(program, self.sequences.trim(&self.work), &mut self.work, task)
     }
 
     /// What is known of a rule once it reaches `heap`.
-    pub fn facts(&mut self, rule: &HeapRule, heap: u64) -> Result<Facts> {
-        self.sequence(rule, |sequence, work| sequence.reach(&heap.into(), work).map(|()| sequence.facts().clone()))
+    pub fn facts(&mut self, recipe: impl Into<Recipe>, heap: impl Into<BigUint>) -> Result<Facts> {
+        self.sequence(recipe, |sequence, work| sequence.reach(&heap.into(), work).map(|()| sequence.facts().clone()))
     }
 
     pub fn answer(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {

@@ -35,7 +35,7 @@ impl From<Error> for Halt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The text is not in the notation, could be read in two ways, or is not a legal move.
+    /// The text is not in the notation, could be read in two ways, or is not a legal move. Or a typed rule fails at some position.
     Input,
     /// A fixed limit, such as the digits in a number, was passed.
     Size,
@@ -45,6 +45,8 @@ pub enum ErrorKind {
     Time,
     /// The [`Job`](crate::Job)'s watcher asked to stop.
     Interrupted,
+    /// A file that the text names could not be read.
+    Io,
 }
 
 /// What went wrong, where in the text, and how to mend it.
@@ -88,6 +90,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_hint(self) -> Self {
+        Self { hint: None, ..self }
+    }
+
     pub(crate) fn after(mut self, opening: &str) -> Self {
         self.message.insert_str(0, opening);
         self
@@ -95,7 +101,9 @@ impl Error {
 
     /// Adds what was learned before a limit was met.
     pub(crate) fn knowing(mut self, known: impl fmt::Display) -> Self {
-        self.message = format!("{}; {known}", self.message);
+        if self.kind != ErrorKind::Input {
+            self.message = format!("{}; {known}", self.message);
+        }
         self
     }
 

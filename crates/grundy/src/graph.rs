@@ -22,13 +22,14 @@ impl Solver {
     pub fn graph(&mut self, position: &Position) -> Result<String> {
         let engines = self.begin();
         let simplest = |position: &Position| joined(position.terms().map(|term| term.simplest()), " + ");
+        let rules: usize = position.terms().map(|term| term.text().len() - term.start().len()).sum();
         let mut nodes = vec![simplest(position)];
         let mut numbers = HashMap::from([(nodes[0].clone(), 0)]);
         let mut edges: Vec<(usize, usize, String)> = Vec::new();
         for from in 0.. {
             let Some(node) = nodes.get(from).map(|text| text.parse::<Position>()).transpose()? else { break };
             // One move may write out a long board, so its size is seen before the others are made.
-            let is_long = engines.moves(&node, 1)?.0.iter().any(|first| first.to().len() > LONGEST_POSITION);
+            let is_long = engines.moves(&node, 1)?.0.iter().any(|first| first.to().len() > rules + LONGEST_POSITION);
             let (moves, more) = engines.moves(&node, if is_long { 0 } else { MOST_MOVES - edges.len() })?;
             let first = edges.len();
             for option in moves {

@@ -103,6 +103,8 @@ pub struct Progress {
     pub done: u64,
     /// The steps that will be enough, where that is known.
     pub total: Option<u64>,
+    /// Whether the steps are the positions of a search, and not heaps.
+    pub searching: bool,
 }
 
 /// When a question without a time limit is given up.

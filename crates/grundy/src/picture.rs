@@ -1,9 +1,12 @@
 //! What a position looks like, and its drawing for a terminal.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::Position;
+use crate::typed::written;
 use crate::words::{grouped, plural, shortened, wrapped};
 
 const WIDTH: usize = 78;
@@ -20,7 +23,9 @@ const EMPTY: char = '·';
 
 pub(crate) enum Picture<'a> {
     /// Heaps of stones.
-    Heaps(&'a [BigUint]),
+    Heaps(Cow<'a, [BigUint]>),
+    /// Numbers that may rise as well as fall, end to end, with a name for each coordinate.
+    Tuples { variables: &'a [String], coordinates: &'a [i64] },
     /// Rows of pins by their lengths. The pins are numbered through all the rows.
     Rows(&'a [BigUint]),
     /// One row of pins: `1` for standing and `0` for down.
@@ -36,13 +41,14 @@ impl Picture<'_> {
             Self::Heaps(heaps) => Some(("stone", heaps.iter().sum())),
             Self::Rows(rows) => Some(("pin", rows.iter().sum())),
             Self::Pins(pins) => Some(("pin", pins.matches('1').count().into())),
-            Self::Strip { .. } => None,
+            Self::Tuples { .. } | Self::Strip { .. } => None,
         }
     }
 
     fn lines(&self) -> Vec<String> {
         match *self {
-            Self::Heaps(heaps) => stones(heaps),
+            Self::Heaps(ref heaps) => heaps_of_stones(heaps),
+            Self::Tuples { variables, coordinates } => tuples(variables, coordinates),
             Self::Rows(rows) => rows_of_pins(rows),
             Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
                 pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
@@ -111,18 +117,39 @@ fn listed(opening: &str, items: impl Iterator<Item = String>) -> Vec<String> {
     [vec![opening.into()], wrapped(words, WIDTH)].concat()
 }
 
-fn stones(heaps: &[BigUint]) -> Vec<String> {
+fn heaps_of_stones(heaps: &[BigUint]) -> Vec<String> {
     if heaps.len() > MOST_HEAPS {
         let sizes = heaps.iter().zip(1..).filter(|(heap, _)| !heap.is_zero());
         return listed("Heaps, as place: size", sizes.map(|(heap, place)| format!("{place}: {}", count(heap))));
     }
+    stones(heaps, |place| if heaps.len() > 1 { format!("heap {place}  ") } else { String::new() })
+}
+
+fn tuples(variables: &[String], coordinates: &[i64]) -> Vec<String> {
+    let (arity, numbers) =
+        (variables.len(), Vec::from_iter(coordinates.iter().map(|&number| BigUint::from(number as u64))));
+    match numbers.len() {
+        0 => vec!["Nothing is left.".into()],
+        len if len > MOST_HEAPS => listed(
+            "Heaps, as place: position",
+            written(coordinates, arity).zip(1..).map(|(tuple, place)| format!("{place}: {tuple}")),
+        ),
+        _ if arity == 1 => heaps_of_stones(&numbers),
+        len => stones(&numbers, |place| {
+            let heap = if len > arity { format!("heap {}, ", (place - 1) / arity + 1) } else { String::new() };
+            format!("{heap}{}  ", shortened(&variables[(place - 1) % arity], 8))
+        }),
+    }
+}
+
+/// `name` gives the label of each heap, counted from 1.
+fn stones(heaps: &[BigUint], name: impl Fn(usize) -> String) -> Vec<String> {
     let counts: Vec<String> = heaps.iter().map(count).collect();
     let widest = counts.iter().map(String::len).filter(|&len| len <= 14).max().unwrap_or(0).max(2);
-    let places = heaps.len().to_string().len();
+    let longest = (1..=heaps.len()).map(|place| name(place).chars().count()).max().unwrap_or(0);
     let mut lines = Vec::new();
     for ((heap, count), place) in heaps.iter().zip(&counts).zip(1..) {
-        let name = if heaps.len() > 1 { format!("heap {place:<places$}  ") } else { String::new() };
-        let label = format!("{name}{count:>widest$}  ");
+        let label = format!("{:longest$}{count:>widest$}  ", name(place));
         let fives = |stones: usize| {
             let groups = (0..stones).step_by(5).map(|before| "●".repeat((stones - before).min(5)));
             groups.collect::<Vec<_>>().join(" ")

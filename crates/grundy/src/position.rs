@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::term::{Term, TermMove};
-use crate::{Move, Rule, notation};
+use crate::{Move, Parser, Rule};
 
 /// A position: a sum of games, with any mix of rules.
 ///
@@ -91,7 +91,7 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        notation::position(text)
+        Parser::new().position(text)
     }
 }
 

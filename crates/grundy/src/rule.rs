@@ -4,29 +4,28 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::Position;
 use crate::error::{Error, Result};
-use crate::heap::{Facts, HeapRule};
+use crate::heap::{Facts, Recipe};
 use crate::notation::{self, Scanner};
 use crate::term::Term;
+use crate::{Parser, Position};
 
 /// A ruleset. It displays in the notation.
 pub(crate) trait Game: fmt::Display + Send + Sync {
     fn describe(&self) -> String;
 
-    /// The rule whose nim-sequence gives this game's values.
-    fn heap_rule(&self) -> &HeapRule;
+    fn recipe(&self) -> Recipe;
 
-    /// Corrects the values of that sequence where this game departs from it.
+    /// The names of a position's coordinates.
+    fn variables(&self) -> Vec<String> {
+        vec!["n".into()]
+    }
+
+    /// Corrects the values of the recipe where this game departs from it.
     fn amend(&self, _facts: &mut Facts) {}
 
     /// Whether `from` must stand between the game and its start, because the game ends in numbers.
     fn needs_from(&self) -> bool {
-        false
-    }
-
-    /// Whether a heap is a row of pins, so that a move may name them.
-    fn has_pins(&self) -> bool {
         false
     }
 
@@ -43,11 +42,36 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rule(pub(crate) Arc<dyn Game>);
+pub struct Rule(pub(crate) Arc<dyn Game>, Vec<String>);
 
 impl Rule {
     pub(crate) fn new(game: impl Game + 'static) -> Self {
-        Self(Arc::new(game))
+        Self(Arc::new(game), Vec::new())
+    }
+
+    pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
+        Self(self.0, notes)
+    }
+
+    /// The recipe, for a question on single heaps that messages call `asked`.
+    pub(crate) fn on_heaps(&self, asked: &str) -> Result<Recipe> {
+        match self.variables().len() {
+            1 => Ok(self.0.recipe()),
+            count => Err(Error::illegal(format!(
+                "only a rule on single heaps has {asked}, and this one's positions have {count} coordinates"
+            ))
+            .with_hint("ask for its table of values, or its losing positions")),
+        }
+    }
+
+    /// Remarks on text that was valid, but that may have been meant another way.
+    pub fn notes(&self) -> &[String] {
+        &self.1
+    }
+
+    /// The names of a position's coordinates. A heap has one, which is `n` unless the rule names it.
+    pub fn variables(&self) -> Vec<String> {
+        self.0.variables()
     }
 
     /// The rules in words, for people.
@@ -65,7 +89,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        notation::rule(text)
+        Parser::new().rule(text)
     }
 }
 

@@ -4,8 +4,9 @@ use std::fmt;
 
 use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Result};
+use crate::heap::Facts;
 use crate::job::Patience;
-use crate::{Answer, Job, Losing, Period, Position, Rule, Summary, Values};
+use crate::{Answer, BigUint, Job, Losing, Period, Position, Rule, Summary, Values};
 
 /// Heaps in tables are numbers in JSON, which is exact only this far.
 const LAST_HEAP: u64 = (1 << 53) - 1;
@@ -40,7 +41,7 @@ impl Solver {
         self.begin().answer(position, most_moves)
     }
 
-    /// The values of heaps 0 to `last`.
+    /// The values of heaps 0 to `last`. For a rule on tuples, see [`Solver::grid`].
     pub fn values(&mut self, rule: &Rule, last: u64) -> Result<Values> {
         fit_list(last)?;
         self.range(rule, last)
@@ -65,9 +66,14 @@ impl Solver {
             return Err(error.with_hint("one heap of any size can be solved as a position"));
         }
         self.engines.work.begin(Patience::Endless);
-        let mut facts = self.engines.facts(rule.0.heap_rule(), last)?;
+        Ok(Values::new(self.reach(rule, last)?, last))
+    }
+
+    /// What is known of a rule on heaps once it reaches `heap`, within a question that has begun.
+    pub(crate) fn reach(&mut self, rule: &Rule, heap: impl Into<BigUint>) -> Result<Facts> {
+        let mut facts = self.engines.facts(rule.on_heaps("a list of values")?, heap)?;
         rule.0.amend(&mut facts);
-        Ok(Values::new(facts, last))
+        Ok(facts)
     }
 
     /// The least period, computing no heap past `last`.
@@ -76,7 +82,7 @@ impl Solver {
     /// A period that this solver has already proved is reported whatever `last` is.
     pub fn period(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
         let limit = last.map(|last| usize::try_from(last).map_or(usize::MAX, |last| last.saturating_add(1)));
-        self.engines.sequence(rule.0.heap_rule(), |sequence, work| {
+        self.engines.sequence(rule.on_heaps("a period")?, |sequence, work| {
             let fits = limit.is_some_and(|limit| limit <= sequence.most_heaps(work));
             work.begin(if fits { Patience::Endless } else { Patience::WhileHopeful });
             let stopped = sequence.seek(limit, work).err();
@@ -86,7 +92,7 @@ impl Solver {
             match stopped {
                 Some(error)
                     if last.is_some()
-                        || error.kind() == ErrorKind::Interrupted
+                        || !matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory)
                         || sequence.facts().table.len() == 0 =>
                 {
                     Err(error.knowing(sequence.so_far()).knowing(period.so_far()))

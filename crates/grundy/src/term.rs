@@ -8,6 +8,9 @@ use crate::explain::Theory;
 use crate::picture::Picture;
 use crate::{Ground, Nimber, Rule};
 
+/// Enough to show that text could mean several moves.
+pub(crate) const MOST_READINGS: usize = 4;
+
 /// A position of one game, in its own coordinates.
 pub(crate) trait Term: Send + Sync {
     fn rule(&self) -> Rule;

@@ -1,6 +1,8 @@
 //! One file for each command.
 
+mod compare;
 mod completions;
+mod count;
 mod games;
 mod losing;
 mod period;
@@ -23,15 +25,17 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
     };
     let writing = || file.map_or("write the answer".into(), |path| format!("write {}", path.display()));
     let run = || {
-        let (solver, json) = (&mut Solver::new(watch::job(args)), args.json);
+        let (solver, json, parser) = (&mut Solver::new(watch::job(args)), args.json, &args.parser()?);
         let mut out = file.map_or_else(|| Ok(Output::stdout()), Output::file)?;
         let mut code = 0;
         match &args.command {
-            Command::Solve(solve) => code = solve::run(solve, json, solver, &mut out)?,
-            Command::Play(play) => code = play::run(play, json, solver, &mut out)?,
-            Command::Values(values) => values::run(values, json, solver, &mut out)?,
-            Command::Losing(range) => losing::run(range, json, solver, &mut out)?,
-            Command::Period(period) => period::run(period, json, solver, &mut out)?,
+            Command::Solve(solve) => code = solve::run(solve, json, parser, solver, &mut out)?,
+            Command::Play(play) => code = play::run(play, json, parser, solver, &mut out)?,
+            Command::Values(values) => values::run(values, json, parser, solver, &mut out)?,
+            Command::Losing(range) => losing::run(range, json, parser, solver, &mut out)?,
+            Command::Period(period) => period::run(period, json, parser, solver, &mut out)?,
+            Command::Count(count) => count::run(count, json, parser, solver, &mut out)?,
+            Command::Compare(compare) => code = compare::run(compare, json, parser, solver, &mut out)?,
             Command::Games { name } => games::run(&name.join(" "), json, &mut out)?,
             Command::Completions { shell } => completions::run(*shell, json, &mut out)?,
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use grundy::{BigUint, Period, Rule, Solver, Status};
+use grundy::{BigUint, Parser, Period, Rule, Solver, Status};
 
 use crate::args;
 use crate::failure::{Failure, limit_name, remedy};
@@ -16,8 +16,14 @@ const EXCEPTIONS_IN_TEXT: usize = 20;
 const LISTED_IN_JSON: usize = 1000;
 const LONGEST_LIST: u64 = 100_000_000_000;
 
-pub fn run(args: &args::Period, json: bool, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
-    let (rule, last) = (args.rule.parse()?, args.to.as_ref().map(|to| args::count("--to", to)).transpose()?);
+pub fn run(
+    args: &args::Period,
+    json: bool,
+    parser: &Parser,
+    solver: &mut Solver,
+    out: &mut Output,
+) -> Result<(), Failure> {
+    let (rule, last) = (args.rule.parse(parser)?, args::optional_count("--to", &args.to)?);
     let period = watch::finish(solver.period(&rule, last))?;
     if args.all && period.period > Some(LONGEST_LIST.into()) {
         return Err(Failure::size(
@@ -38,7 +44,7 @@ pub fn run(args: &args::Period, json: bool, solver: &mut Solver, out: &mut Outpu
 
 fn write_json(rule: &Rule, period: &Period, most: usize, out: &mut Output) -> io::Result<()> {
     json::line(out, |object| {
-        object.shown("rule", Some(rule))?;
+        object.rule(rule)?;
         object.shown("status", Some(period.status))?;
         object.shown("preperiod", period.preperiod.as_ref())?;
         object.shown("period", period.period.as_ref())?;

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 
-use grundy::{Answer, ErrorKind, Markup, Outcome, Position, Rule, Solver, Step, Trial};
+use grundy::{Answer, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Trial};
 use serde_json::json;
 
 use crate::args::{self, Solve, WorkingFormat};
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{BOLD, DIM, WIDTH, ground, paragraph, plural, printable, rule_in_words, shortened, wrap};
+use crate::layout::{BOLD, DIM, WIDTH, ground, notes, plural, printable, rule_in_words, shortened, wrap};
 use crate::lines::Lines;
 use crate::output::Output;
 use crate::{watch, working};
@@ -18,6 +18,7 @@ use crate::{watch, working};
 const MOST_PARTS: usize = 20;
 
 struct Question<'a> {
+    parser: &'a Parser,
     rule: Option<Rule>,
     most_moves: usize,
     /// The depth of the working, if that is wanted.
@@ -81,16 +82,16 @@ impl Question<'_> {
 
     /// Under `--rule`, text that names a game of its own is still a position.
     fn read(&self, text: &str) -> Result<Position, grundy::Error> {
-        let Some(rule) = &self.rule else { return text.parse() };
+        let Some(rule) = &self.rule else { return self.parser.position(text) };
         rule.position(text).or_else(|error| {
             // `2.5 3` is a bad heap, not a code.
             let named = text.trim_start().starts_with(char::is_alphabetic) && error.kind() == ErrorKind::Input;
-            text.parse().ok().filter(|_| named).ok_or(error)
+            named.then(|| self.parser.position(text).ok()).flatten().ok_or(error)
         })
     }
 }
 
-pub fn run(args: &Solve, json: bool, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
+pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
     let text = args.position.join(" ");
     match args.format {
         Some(_) if json => return Err(Failure::two_formats()),
@@ -107,7 +108,12 @@ pub fn run(args: &Solve, json: bool, solver: &mut Solver, out: &mut Output) -> R
     }
     let explains = args.explain || args.depth.is_some() || args.format.is_some();
     let mut question = Question {
-        rule: args.rule.as_ref().map(|rule| args::rule(rule).map_err(|failure| failure.after("--rule"))).transpose()?,
+        parser,
+        rule: args
+            .rule
+            .as_ref()
+            .map(|rule| args::rule(rule, parser).map_err(|failure| failure.after("--rule")))
+            .transpose()?,
         most_moves: args::count_or_all("--moves", &args.moves)?,
         depth: Some(args::count_or_all("--depth", args.depth.as_deref().unwrap_or("1"))?).filter(|_| explains),
         format: args.format.unwrap_or(WorkingFormat::Text),
@@ -211,9 +217,7 @@ fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Re
 
 fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     write_parts(answer, out)?;
-    for note in answer.position.notes() {
-        paragraph(out, &format!("Note: {}.", printable(note)))?;
-    }
+    notes(out, answer.position.notes())?;
     let bold = out.style(BOLD);
     let verdict = if answer.outcome == Outcome::N { "wins" } else { "loses" };
     write!(out, "\n{bold}The player to move {verdict}.{bold:#} {}-position", answer.outcome)?;

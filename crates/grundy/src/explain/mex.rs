@@ -68,7 +68,8 @@ fn smallest_first(mut waiting: Vec<Working>) -> Vec<Working> {
 /// `thorough` asks for a short table even where a theorem gives the value.
 fn work_out(engines: &mut Engines, piece: &Position, value: &Nimber, depth: usize, thorough: bool) -> Result<Working> {
     let most = allowance(ROWS, depth);
-    let (moves, more) = engines.moves(piece, if piece.text().len() > 4 * most { 0 } else { most })?;
+    let (moves, more) =
+        engines.moves(piece, if piece.terms().any(|term| term.start().len() > 4 * most) { 0 } else { most })?;
     let mut working = Working { text: piece.to_string(), steps: Vec::new(), uses: Vec::new() };
     let mut settled = false;
     for term in piece.terms() {

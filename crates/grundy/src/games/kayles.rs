@@ -1,14 +1,15 @@
 //! Kayles, as heaps or as a row of pins.
 
 use std::fmt;
+use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::heaps::{Heaps, coded};
+use super::heaps::{Heaps, Ruleset, coded};
 use super::pins::{self, Pins};
 use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
-use crate::heap::HeapRule;
+use crate::heap::{HeapRule, Recipe};
 use crate::notation::{self, Noun, Phrase, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
@@ -18,10 +19,10 @@ use crate::{Ground, Rule};
 
 const PREFIX: &str = "kayles row ";
 
-struct Kayles(HeapRule);
+struct Kayles(Arc<HeapRule>);
 
 pub(crate) fn rule() -> Result<Rule> {
-    Ok(Rule::new(Kayles(coded("0.77")?)))
+    Ok(Rule::new(Kayles(coded("0.77")?.into())))
 }
 
 impl fmt::Display for Kayles {
@@ -35,19 +36,16 @@ impl Game for Kayles {
         "knock down one pin, or two side by side".into()
     }
 
-    fn heap_rule(&self) -> &HeapRule {
-        &self.0
-    }
-
-    fn has_pins(&self) -> bool {
-        true
+    fn recipe(&self) -> Recipe {
+        (&self.0).into()
     }
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
+        let game = Ruleset { rule: rule.clone(), moves: self.0.clone(), has_pins: true };
         if scanner.keyword("row") {
             let pin = |c| matches!(c, '0' | '1').then_some(c);
             let pins = notation::cells(scanner, pin, "a pin is 1 (standing) or 0 (down), as in `kayles row 10111`")?;
-            return Ok(vec![Box::new(Row { rule: rule.clone(), text: format!("{PREFIX}{pins}") })]);
+            return Ok(vec![Box::new(Row { game, text: format!("{PREFIX}{pins}") })]);
         }
         let typed = scanner.lexeme();
         let like_pins = typed.len() >= 4 && typed.bytes().all(|c| matches!(c, b'0' | b'1'));
@@ -60,12 +58,12 @@ impl Game for Kayles {
         if like_pins && heaps.len() == 1 && typed[1..].contains('1') {
             scanner.note(format!("{} is read as the length of one row; {spelling}", brief(typed)));
         }
-        Ok(vec![Box::new(Heaps::new(rule, heaps))])
+        Ok(vec![Box::new(Heaps::new(game, heaps))])
     }
 }
 
 struct Row {
-    rule: Rule,
+    game: Ruleset,
     text: String,
 }
 
@@ -96,7 +94,7 @@ impl Row {
 
 impl Term for Row {
     fn rule(&self) -> Rule {
-        self.rule.clone()
+        self.game.rule.clone()
     }
 
     fn text(&self) -> &str {
@@ -104,7 +102,7 @@ impl Term for Row {
     }
 
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        let facts = engines.facts(self.rule.0.heap_rule(), self.longest())?;
+        let facts = engines.facts(&self.game.moves, self.longest())?;
         let sum = self.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len));
         Ok((Worth::Value(sum.into()), facts.ground(&self.longest().into())))
     }
@@ -113,7 +111,7 @@ impl Term for Row {
         let (wanted, each) = match goal {
             Goal::WinAtOnce => return Ok(()),
             Goal::Change(change) => {
-                (Some((engines.facts(self.rule.0.heap_rule(), self.longest())?, change.to_u64())), usize::MAX)
+                (Some((engines.facts(&self.game.moves, self.longest())?, change.to_u64())), usize::MAX)
             }
             Goal::Any { each } => (None, each),
         };
@@ -155,7 +153,7 @@ impl Term for Row {
             } else {
                 format!("pins {}-{}", before + 1, before + len)
             },
-            term: Box::new(Heaps::new(&self.rule, vec![len.into()])),
+            term: Box::new(Heaps::new(self.game.clone(), vec![len.into()])),
         })
         .collect()
     }

@@ -6,3 +6,4 @@ mod pins;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod treblecross;
+pub(crate) mod typed;

@@ -12,7 +12,7 @@ use super::heaps::coded;
 use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
-use crate::heap::{Facts, HeapRule, each_width};
+use crate::heap::{Facts, HeapRule, Recipe, each_width};
 use crate::notation::{self, Noun, Phrase, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
@@ -24,10 +24,10 @@ const PREFIX: &str = "treblecross row ";
 /// A move prints its whole strip, which must read back.
 const MOST_CELLS: usize = 50_000_000;
 
-struct Treblecross(HeapRule);
+struct Treblecross(Arc<HeapRule>);
 
 pub(crate) fn rule() -> Result<Rule> {
-    Ok(Rule::new(Treblecross(coded("0.11337")?)))
+    Ok(Rule::new(Treblecross(coded("0.11337")?.into())))
 }
 
 impl fmt::Display for Treblecross {
@@ -41,8 +41,8 @@ impl Game for Treblecross {
         "put a cross in an empty cell; three in a row win".into()
     }
 
-    fn heap_rule(&self) -> &HeapRule {
-        &self.0
+    fn recipe(&self) -> Recipe {
+        (&self.0).into()
     }
 
     /// On a strip of two cells the second cross is safe too, since there is no room for a third.
@@ -141,7 +141,7 @@ impl Term for Strip {
         } else if self.len < 3 {
             Worth::Value(((self.len - self.crosses.len()) as u64 % 2).into())
         } else {
-            let facts = engines.facts(self.rule.0.heap_rule(), self.longest())?;
+            let facts = engines.facts(self.rule.0.recipe(), self.longest())?;
             let sum = self.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len as u64));
             return Ok((Worth::Value(sum.into()), facts.ground(&self.longest().into())));
         };
@@ -164,7 +164,7 @@ impl Term for Strip {
         if self.len < 3 {
             return (0..self.len).filter(|&cell| change == Some(1) && !self.is_cross(cell)).try_for_each(found);
         }
-        let facts = engines.facts(self.rule.0.heap_rule(), self.longest())?;
+        let facts = engines.facts(self.rule.0.recipe(), self.longest())?;
         let value = |len: usize| facts.at(len as u64);
         let mut cells = self.runs().flat_map(|(start, len)| {
             let changes =

@@ -13,7 +13,6 @@ mod partitions;
 mod pattern;
 mod rule;
 mod sequence;
-mod shelf;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -24,8 +23,7 @@ pub(crate) use code::{Code, Count, Digit, Shape};
 pub(crate) use facts::{Facts, Law};
 pub(crate) use kernel::{Classes, rare_classes};
 pub(crate) use pattern::Pattern;
-pub(crate) use rule::HeapRule;
+pub(crate) use rule::{HeapRule, Recipe};
 pub(crate) use sequence::Sequence;
-pub(crate) use shelf::Shelf;
 pub(crate) use table::{Table, each_width};
 pub(crate) use theorem::Theorem;

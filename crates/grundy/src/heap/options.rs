@@ -21,10 +21,18 @@ pub(super) const MOVE_EFFORT: u64 = 2000;
 
 impl Sequence {
     /// Reports each option of a known `heap` whose value is `target`, smallest removal first.
-    pub fn options_worth(&mut self, heap: &BigUint, target: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
+    /// `rule` is this sequence's.
+    pub fn options_worth(
+        &mut self,
+        rule: &HeapRule,
+        heap: &BigUint,
+        target: &BigUint,
+        work: &mut Work,
+        found: &mut Found,
+    ) -> Flow {
         let facts = &self.facts;
         let mut leave = |rest: BigUint| found(if rest.is_zero() { Vec::new() } else { vec![rest] });
-        match (&facts.law, &self.rule) {
+        match (&facts.law, rule) {
             (Some(Law::Nim), _) if target < heap => leave(target.clone()),
             (Some(Law::Nim), _) => Ok(()),
             (Some(Law::Lasker), _) => {
@@ -44,11 +52,18 @@ impl Sequence {
                 let rests = heaps_worth(facts, pattern, target).into_iter();
                 rests.filter(|rest| heap.checked_sub(rest).is_some_and(allowed)).try_for_each(leave)
             }
-            _ => self.options_by_table(heap, target, work, found),
+            _ => self.options_by_table(rule, heap, target, work, found),
         }
     }
 
-    fn options_by_table(&mut self, heap: &BigUint, target: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
+    fn options_by_table(
+        &mut self,
+        rule: &HeapRule,
+        heap: &BigUint,
+        target: &BigUint,
+        work: &mut Work,
+        found: &mut Found,
+    ) -> Flow {
         let Some(target) = target.to_u64() else { return Ok(()) };
         let facts = &self.facts;
         // Whole periods are set aside, and then given back to the largest part.
@@ -62,7 +77,7 @@ impl Sequence {
             parts.last_mut().into_iter().for_each(|largest| *largest += &aside);
             found(parts)
         };
-        match &self.rule {
+        match rule {
             HeapRule::Subtraction(amounts) => {
                 let runs = amounts.within(&size.into());
                 for taken in runs.iter().filter_map(|run| Some(run.least.to_u64()?..=run.most.to_u64()?)).flatten() {

@@ -8,16 +8,17 @@ use num_traits::ToPrimitive;
 use super::kernel::{self, Kernel};
 use super::partitions::Sieves;
 use super::theorem::Theorem;
-use super::{Facts, HeapRule, Law, Pattern};
+use super::{Facts, HeapRule, Law, Pattern, Recipe};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Patience, Work};
+use crate::shelf::Kept;
 use crate::words::{brief, bytes};
 
 /// The table at which a period is first looked for.
 const FIRST_LOOK: usize = 64;
 
 pub(crate) struct Sequence {
-    pub(super) rule: HeapRule,
+    pub(super) recipe: Recipe,
     pub(super) facts: Facts,
     pub(super) sieves: Sieves,
     theorem: Option<Theorem>,
@@ -27,24 +28,28 @@ pub(crate) struct Sequence {
     tried_at: usize,
 }
 
-impl Sequence {
-    pub fn new(rule: &HeapRule) -> Self {
+impl Kept for Sequence {
+    type Rule = Recipe;
+
+    fn new(recipe: &Recipe) -> Self {
         Self {
-            rule: rule.clone(),
-            facts: Facts { law: Law::by_formula(rule), ..Facts::default() },
+            recipe: recipe.clone(),
+            facts: Facts { law: recipe.heap_rule().and_then(Law::by_formula), ..Facts::default() },
             sieves: Sieves::default(),
-            theorem: Theorem::for_rule(rule),
+            theorem: recipe.heap_rule().and_then(Theorem::for_rule),
             kernel: None,
             tried_at: 0,
         }
     }
 
+    fn bytes(&self) -> u64 {
+        self.facts.table.bytes() + self.sieves.bytes() + self.kernel.as_ref().map_or(0, |kernel| kernel.bytes())
+    }
+}
+
+impl Sequence {
     pub fn facts(&self) -> &Facts {
         &self.facts
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.facts.table.bytes() + self.sieves.bytes() + self.kernel.as_ref().map_or(0, |kernel| kernel.bytes())
     }
 
     /// The name of the theorem behind the law, if there is one.
@@ -144,9 +149,9 @@ impl Sequence {
     /// A pattern without a proof, among the first `len` heaps of `facts`.
     pub fn observe(&self, facts: &Facts, len: usize) -> Option<Pattern> {
         // Finite subtraction games are bounded, and no finite octal game has a saltus (Austin).
-        let level = match &self.rule {
-            HeapRule::Subtraction(amounts) => !amounts.is_all_but(),
-            HeapRule::TakeAndBreak(_) => matches!(self.theorem, Some(Theorem::GuySmith { parts: ..=2, .. })),
+        let level = match self.recipe.heap_rule() {
+            Some(HeapRule::Subtraction(amounts)) => !amounts.is_all_but(),
+            _ => matches!(self.theorem, Some(Theorem::GuySmith { parts: ..=2, .. })),
         };
         Pattern::observe(&facts.table, len, !level)
     }
@@ -167,7 +172,7 @@ impl Sequence {
         let most = self.most_heaps(work);
         let table = Arc::make_mut(&mut self.facts.table);
         table.reserve(len.min(most))?;
-        self.kernel.get_or_insert_with(|| kernel::for_rule(&self.rule)).extend(table, len, work)
+        self.kernel.get_or_insert_with(|| kernel::for_recipe(&self.recipe)).extend(table, len, work)
     }
 
     fn try_proof(&mut self) {

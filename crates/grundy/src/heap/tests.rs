@@ -18,9 +18,17 @@ fn work() -> Work {
 
 /// The sequence, if `len` heaps or a formula give it a law.
 fn with_law(rule: &HeapRule, len: usize) -> Option<Sequence> {
-    let mut sequence = Sequence::new(rule);
+    let mut sequence = sequence_of(rule);
     sequence.seek(Some(len), &mut work()).unwrap();
     sequence.facts.law.is_some().then_some(sequence)
+}
+
+fn sequence_of(rule: &HeapRule) -> Sequence {
+    crate::shelf::Kept::new(&super::Recipe::Heap(rule.clone().into()))
+}
+
+fn rule_of(sequence: &Sequence) -> HeapRule {
+    sequence.recipe.heap_rule().unwrap().clone()
 }
 
 fn long_table(rule: &HeapRule, len: usize) -> Table {
@@ -31,7 +39,7 @@ fn long_table(rule: &HeapRule, len: usize) -> Table {
 
 fn first_options(sequence: &mut Sequence, heap: &BigUint, target: &BigUint, most: usize) -> Vec<Vec<BigUint>> {
     let mut found = Vec::new();
-    let listed = sequence.options_worth(heap, target, &mut work(), &mut |parts| {
+    let listed = sequence.options_worth(&rule_of(sequence), heap, target, &mut work(), &mut |parts| {
         found.push(parts);
         if found.len() < most { Ok(()) } else { Err(Halt::Enough) }
     });
@@ -46,8 +54,8 @@ fn check_options(sequence: &mut Sequence, values: &[u32], heap: usize) {
         let mut found: Vec<Vec<usize>> =
             found.iter().map(|parts| parts.iter().map(|part| part.try_into().unwrap()).collect()).collect();
         found.sort();
-        let expected = Vec::from_iter(naive::options_worth(&sequence.rule, values, heap, target));
-        assert_eq!(found, expected, "{:?}, heap {heap}, value {target}", sequence.rule);
+        let expected = Vec::from_iter(naive::options_worth(&rule_of(sequence), values, heap, target));
+        assert_eq!(found, expected, "{:?}, heap {heap}, value {target}", sequence.recipe);
     }
 }
 
@@ -121,7 +129,7 @@ proptest! {
 
     #[test]
     fn options_from_a_table_are_complete(rule in prop_oneof![any_code(), subtraction()], heap in 0..20usize) {
-        let mut sequence = Sequence::new(&rule);
+        let mut sequence = sequence_of(&rule);
         sequence.reach(&heap.into(), &mut work()).unwrap();
         check_options(&mut sequence, &naive::values(&rule, heap + 1), heap);
     }
@@ -173,7 +181,7 @@ fn formulas_follow_the_definition() {
     let runs = (1..6).flat_map(|least| (least..12).map(move |most| format!("take {least}..{most}")));
     for text in runs.chain(["nim".into(), "lasker".into()]) {
         let rule = naive::rule(&text);
-        let (mut sequence, values) = (Sequence::new(&rule), naive::values(&rule, 70));
+        let (mut sequence, values) = (sequence_of(&rule), naive::values(&rule, 70));
         assert!(sequence.facts.law.is_some(), "{text}");
         for heap in 0..70 {
             assert_eq!(sequence.facts.at(heap as u64), values[heap].into(), "{text} {heap}");

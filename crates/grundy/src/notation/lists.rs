@@ -4,11 +4,12 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::number::number;
+use super::typed::wrong_arity;
 use super::{Scanner, plain};
 use crate::Rule;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::heap::{Amounts, Run};
-use crate::words::brief;
+use crate::words::{brief, joined};
 
 /// Reads items between optional brackets, apart by spaces, commas or semicolons. Without brackets the
 /// list ends before a `+`, before `from`, or with the text.
@@ -90,6 +91,66 @@ pub(crate) fn heaps(scanner: &mut Scanner, rule: &Rule) -> Result<Vec<BigUint>> 
         note_doubts(scanner, typed);
     }
     Ok(if heaps.is_empty() { vec![BigUint::ZERO] } else { heaps })
+}
+
+/// Under an arrow rule on heaps, `(4,3)` is more likely a slip than two heaps.
+pub(crate) fn no_tuple_for_a_heap(scanner: &mut Scanner, arity: usize) -> Result<()> {
+    let start = scanner.next_token();
+    let count = if arity == 1 && scanner.peek() == Some('(') { coordinates(scanner)?.len() } else { arity };
+    let span = scanner.since(start);
+    scanner.go_to(start);
+    if count == arity {
+        Ok(())
+    } else {
+        Err(wrong_arity(span, count, arity).with_hint("write several heaps without brackets"))
+    }
+}
+
+fn coordinates(scanner: &mut Scanner) -> Result<Vec<BigUint>> {
+    list(scanner, |scanner| {
+        let start = scanner.at();
+        let coordinate = number(scanner, "a coordinate")?;
+        no_arithmetic(scanner, start, "write the number out").map(|()| coordinate)
+    })
+}
+
+/// Reads positions of `arity` coordinates each, and gives them end to end. `[]` is no position at all.
+pub(crate) fn tuples(scanner: &mut Scanner, rule: &Rule, arity: usize) -> Result<Vec<i64>> {
+    let start = scanner.next_token();
+    if scanner.symbol("[") && scanner.symbol("]") {
+        return Ok(Vec::new());
+    }
+    let is_bracketed = |scanner: &mut Scanner| {
+        scanner.next_token();
+        matches!(scanner.peek(), Some('(' | '['))
+    };
+    let tuple = |scanner: &mut Scanner| {
+        let start = scanner.next_token();
+        match coordinates(scanner)? {
+            found if found.len() == arity => Ok(found),
+            found => Err(wrong_arity(scanner.since(start), found.len(), arity)
+                .with_hint(format!("write each position in brackets, as in `({})`", joined(1..=arity, ",")))),
+        }
+    };
+    let is_listed = is_bracketed(scanner) && scanner.at() > start;
+    scanner.go_to(start);
+    let numbers = match arity {
+        1 => heaps(scanner, rule)?,
+        _ if is_listed => list(scanner, tuple)?.concat(),
+        _ => {
+            let mut numbers = tuple(scanner)?;
+            loop {
+                let _ = scanner.symbol(",") || scanner.symbol(";");
+                if !is_bracketed(scanner) {
+                    break numbers;
+                }
+                numbers.append(&mut tuple(scanner)?);
+            }
+        }
+    };
+    let long =
+        |_| Error::new(ErrorKind::Size, "under this rule, a number must fit in 64 bits").at(scanner.since(start));
+    numbers.iter().map(|number| number.try_into().map_err(long)).collect()
 }
 
 /// Remarks on a valid list of heaps that may have been meant another way.

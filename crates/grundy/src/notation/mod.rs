@@ -1,18 +1,24 @@
-//! Reads the notation. No part of it recurses, so no text can overflow the stack.
+//! Reads the notation. Only expressions recurse, and to a limit, so no text can overflow the stack.
 
 mod code;
+mod expr;
 mod lists;
 mod number;
+mod parser;
 mod phrase;
 mod scanner;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 pub(crate) use code::code;
-pub(crate) use lists::{amounts, cells, heaps};
+pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
 pub use number::parse_number;
+pub use parser::Parser;
+pub(crate) use parser::rule_file;
 pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
+pub(crate) use typed::{MOST_VARIABLES, take};
 
 use crate::error::{Error, Result};
 use crate::games::heaps::take_and_break;
@@ -20,26 +26,23 @@ use crate::term::Term;
 use crate::words::brief;
 use crate::{CatalogEntry, Position, Rule};
 
-pub(crate) fn position(text: &str) -> Result<Position> {
-    sum(Scanner::new(text)?, Vec::new())
-}
-
 /// A position whose first game is given apart.
 pub(crate) fn start(rule: &Rule, text: &str) -> Result<Position> {
     let mut scanner = Scanner::new(text)?;
+    rule.notes().iter().for_each(|note| scanner.note(note.clone()));
     scanner.keyword("from");
     let terms = rule.0.read_start(rule, &mut scanner)?;
     sum(scanner, terms)
 }
 
-pub(crate) fn rule(text: &str) -> Result<Rule> {
-    let mut scanner = Scanner::new(text)?;
+fn rule(mut scanner: Scanner) -> Result<Rule> {
     let rule = game(&mut scanner)?;
     let start = scanner.next_token();
     if scanner.peek().is_none() {
-        return Ok(rule);
+        return Ok(rule.with_notes(scanner.into_notes()));
     }
-    let error = Error::input(start..text.trim_end().len().max(start), "expected a rule alone, without heaps or a sum");
+    let error =
+        Error::input(start..start + scanner.rest().trim_end().len(), "expected a rule alone, without heaps or a sum");
     Err(error.with_hint(format!("the rule is `{}`", brief(rule))))
 }
 
@@ -69,7 +72,7 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
         let start = scanner.next_token();
         let rule = game(&mut scanner)?;
         if !scanner.keyword("from") && rule.0.needs_from() {
-            let error = Error::input(scanner.since(start), "`from` must come between the amounts and the heaps");
+            let error = Error::input(scanner.since(start), "`from` must come between the rule and the heaps");
             return Err(error.with_hint("as in `take 1,3,4 from 20`"));
         }
         terms.append(&mut rule.0.read_start(&rule, &mut scanner)?);
@@ -78,7 +81,9 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
 
 fn game(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
-    if code::is_next(scanner) {
+    if typed::is_arrow(scanner) {
+        return typed::arrow(scanner);
+    } else if code::is_next(scanner) {
         return code(scanner).map(take_and_break);
     }
     let first = scanner.word();
@@ -95,6 +100,9 @@ fn game(scanner: &mut Scanner) -> Result<Rule> {
     scanner.go_to(after_first);
     match CatalogEntry::named(first) {
         Some(entry) => entry.read(scanner),
+        // A shell takes the `>` of an unquoted arrow for itself.
+        None if scanner.symbol("-") => Err(Error::input(scanner.since(start), "expected an arrow, `->`")
+            .with_hint("in a shell, put the rule in quotes, as in 'n -> n-1 | n/2 if n>0 from 9'")),
         None if second.is_empty() => Err(CatalogEntry::unknown(first).at(start..after_first)),
         None => Err(CatalogEntry::unknown(scanner.slice(both.clone())).at(both)),
     }

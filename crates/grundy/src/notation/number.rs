@@ -21,13 +21,8 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 pub fn parse_number(text: &str) -> Result<BigUint> {
     let mut scanner = Scanner::new(text)?;
     let value = number(&mut scanner, "a number")?;
-    scanner.next_token();
-    match scanner.peek() {
-        None => Ok(value),
-        Some(_) => Err(scanner
-            .expected("the end of the number")
-            .with_hint("write one number, such as 1000000, 1_000_000, 1e6 or 10^6")),
-    }
+    let hint = "write one number, such as 1000000, 1_000_000, 1e6 or 10^6";
+    scanner.end("the end of the number").map(|()| value).map_err(|error| error.with_hint(hint))
 }
 
 /// Reads a number, which messages call `what`.
@@ -65,7 +60,7 @@ pub(super) fn number(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
     Ok(value)
 }
 
-fn literal(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
+pub(super) fn literal(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
     let start = scanner.next_token();
     let digit_after = |scanner: &Scanner, skipped| scanner.ahead().nth(skipped).is_some_and(|c| c.is_ascii_digit());
     let mut whole = digits(scanner);

@@ -46,6 +46,8 @@ pub(crate) struct Phrase {
     pub size: Option<Typed>,
     pub taken: Option<Amount>,
     pub left: Vec<BigUint>,
+    /// Whether a 0 among those was the word `nothing`.
+    pub leaves_nothing: bool,
     /// What `numbers` count, if that was said.
     pub noun: Option<Noun>,
     pub numbers: Vec<Typed>,
@@ -125,7 +127,10 @@ impl Phrase {
                 self.taken = Some(Amount::All);
                 Slot::Size
             }
-            "none" | "nothing" => self.number(Typed { number: BigUint::ZERO, span }, slot)?,
+            "none" | "nothing" => {
+                self.leaves_nothing = slot == Slot::Left;
+                self.number(Typed { number: BigUint::ZERO, span }, slot)?
+            }
             word if FILLERS.contains(&word) => slot,
             word if NUMBER_WORDS.contains(&word) => {
                 return Err(Error::input(span, format!("`{word}` is a word: write numbers in digits")));

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::parser::{PLAIN, Parser};
 use crate::error::{Error, ErrorKind, Result};
 use crate::words::brief;
 
@@ -27,16 +28,21 @@ pub(crate) struct Scanner<'a> {
     text: &'a str,
     at: usize,
     notes: Vec<String>,
+    pub(super) parser: &'a Parser,
     /// Digits that powers have made so far. Short text must not be able to fill the memory.
     pub(super) power_digits: u64,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
+        Self::with(text, &PLAIN)
+    }
+
+    pub(super) fn with(text: &'a str, parser: &'a Parser) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
             return Err(Error::new(ErrorKind::Size, "a position may be at most 64 MiB long"));
         }
-        Ok(Self { text, at: 0, notes: Vec::new(), power_digits: 0 })
+        Ok(Self { text, at: 0, notes: Vec::new(), parser, power_digits: 0 })
     }
 
     pub fn at(&self) -> usize {
@@ -146,6 +152,12 @@ impl<'a> Scanner<'a> {
         Error::input(self.at..self.at + found.len(), message)
     }
 
+    /// Fails unless the text ends here.
+    pub fn end(&mut self, expected: &str) -> Result<()> {
+        self.next_token();
+        if self.peek().is_none() { Ok(()) } else { Err(self.expected(expected)) }
+    }
+
     /// An error that points at the lexeme that starts at `start`.
     pub fn refuse(&mut self, start: usize, message: impl Into<String>) -> Error {
         let reached = std::mem::replace(&mut self.at, start);
@@ -154,7 +166,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn note(&mut self, note: String) {
-        if self.notes.len() < MOST_NOTES {
+        if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }

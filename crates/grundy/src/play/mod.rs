@@ -163,7 +163,8 @@ impl Position {
     }
 
     fn is_one_heap(&self) -> bool {
-        self.terms().len() == 1 && self.terms().all(|term| matches!(term.picture(), Picture::Heaps([_])))
+        self.terms().len() == 1
+            && self.terms().all(|term| matches!(term.picture(), Picture::Heaps(heaps) if heaps.len() == 1))
     }
 }
 
@@ -175,6 +176,7 @@ impl Move {
         let past = match verb {
             "take" => "took",
             "knock" => "knocked",
+            "move" => "moved",
             same => same,
         };
         let told = if place.is_empty() { format!("{past} {rest}") } else { format!("{past} {rest} ({place})") };

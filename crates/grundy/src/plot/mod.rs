@@ -1,5 +1,7 @@
 //! The picture of a nim-sequence: what it shows is gathered here, and `svg` draws it.
 
+mod frame;
+mod pairs;
 mod svg;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -43,6 +45,7 @@ struct Rare {
 
 impl Solver {
     /// A picture of the values of heaps 0 to `last`, as an SVG document. It marks rare values and any period.
+    /// For a rule on pairs, it is a map of the values with the P-positions marked.
     ///
     /// ```
     /// let svg = grundy::Solver::default().plot(&"kayles".parse()?, 200)?;
@@ -50,20 +53,26 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn plot(&mut self, rule: &Rule, last: u64) -> Result<String> {
-        if last > LAST_HEAP {
+        if rule.variables().len() > 1 {
+            return self.plot_pairs(rule, last);
+        } else if last > LAST_HEAP {
             return Err(
                 Error::new(ErrorKind::Size, "a plot may have at most 10^10 heaps").with_hint("ask for a shorter range")
             );
         }
         let values = self.range(rule, last)?;
-        let (heap_rule, engines) = (rule.0.heap_rule(), &mut self.engines);
-        let (facts, period) = engines.sequence(heap_rule, |sequence, work| {
+        let (recipe, engines) = (rule.0.recipe(), &mut self.engines);
+        let (facts, period) = engines.sequence(recipe.clone(), |sequence, work| {
             sequence.glance(GLANCE, work)?;
             let mut facts = sequence.facts().clone();
             rule.0.amend(&mut facts);
             Ok((facts.clone(), Period::new(sequence, facts, usize::try_from(last + 1).ok())))
         })?;
-        let mut rare = rare_classes(heap_rule, &facts.table).map(|classes| Rare { classes, count: 0, last: 0 });
+        let mut rare = recipe.heap_rule().and_then(|rule| rare_classes(rule, &facts.table)).map(|classes| Rare {
+            classes,
+            count: 0,
+            last: 0,
+        });
         let largest = values.summary().largest;
         let cells = Cells::count(&facts, last + 1, largest, &mut rare, &mut engines.work)?;
         Ok(svg::draw(&Plot { rule, last, largest, cells, rare: rare.filter(|rare| rare.count > 0), period }))
@@ -112,7 +121,7 @@ mod tests {
     fn every_heap_falls_in_its_cell() {
         for (rule, len) in [("kayles", 1), ("nim", 1200), ("nim", 1201), ("0.6", 30_000), ("lasker", 100_003)] {
             let mut solver = Solver::default();
-            let facts = solver.engines.facts(&crate::heap::naive::rule(rule), len - 1).unwrap();
+            let facts = solver.engines.facts(rule.parse::<Rule>().unwrap().0.recipe(), len - 1).unwrap();
             let largest = (0..len).map(|heap| facts.at(heap)).max().unwrap();
             let cells = Cells::count(&facts, len, largest, &mut None, &mut solver.engines.work).unwrap();
             let mut expected = std::collections::BTreeMap::new();

@@ -3,7 +3,7 @@
 mod dialogue;
 mod setup;
 
-use grundy::{ErrorKind, Level, Move, Position, Solver, StepKind};
+use grundy::{ErrorKind, Level, Move, Parser, Position, Rule, Solver, StepKind};
 use serde_json::json;
 
 use self::dialogue::{Dialogue, Event, Leave};
@@ -33,9 +33,15 @@ struct Game {
     seed: u64,
 }
 
-pub fn run(args: &args::Play, json: bool, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
+pub fn run(
+    args: &args::Play,
+    json: bool,
+    parser: &Parser,
+    solver: &mut Solver,
+    out: &mut Output,
+) -> Result<u8, Failure> {
     let mut dialogue = Dialogue::new(out, json);
-    let played = setup::game(args, solver, &mut dialogue).and_then(|mut game| game.play(solver, &mut dialogue));
+    let played = setup::game(args, parser, solver, &mut dialogue).and_then(|mut game| game.play(solver, &mut dialogue));
     let (code, failure) = match played {
         Ok(()) => return Ok(0),
         Err(Leave::Quit) => (0, None),
@@ -44,6 +50,13 @@ pub fn run(args: &args::Play, json: bool, solver: &mut Solver, out: &mut Output)
     };
     dialogue.say_farewell()?;
     failure.map_or(Ok(code), Err)
+}
+
+/// Whether the amounts are fixed and include 1, so that the game ends with the last stone.
+fn is_classic(rule: &Rule) -> bool {
+    rule.to_string().strip_prefix("take 1").is_some_and(|rest| {
+        rest.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',') && rest.starts_with(['.', ','])
+    })
 }
 
 impl Game {
@@ -123,7 +136,7 @@ impl Game {
     fn rules(&self) -> String {
         let rules = self.position.rules();
         let each = rules.iter().take(MOST_RULES).map(|rule| filled(&format!("{}.", rule_in_words(rule))));
-        let end = match rules.iter().all(|rule| rule.to_string().starts_with("take 1..")) {
+        let end = match rules.iter().all(|rule| is_classic(rule)) {
             true => "Whoever takes the last stone wins.\n",
             false => "Whoever makes the last move wins.\n",
         };

@@ -1,6 +1,6 @@
 //! The game that the flags ask for, and the questions of the classic stone game.
 
-use grundy::{BigUint, Level, Position, Solver};
+use grundy::{BigUint, Level, Parser, Position, Solver};
 use serde_json::json;
 
 use super::Game;
@@ -12,7 +12,7 @@ use crate::watch;
 
 const PAIR: &str = "type the pile and the largest move, as in 30,4, or a position such as `nim 3 4 5`";
 
-pub(super) fn game(args: &Play, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<Game, Leave> {
+pub(super) fn game(args: &Play, parser: &Parser, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<Game, Leave> {
     let seed = match &args.seed {
         Some(seed) => args::count("--seed", seed)?,
         None => fastrand::u64(..100_000),
@@ -22,7 +22,7 @@ pub(super) fn game(args: &Play, solver: &mut Solver, dialogue: &mut Dialogue) ->
     let game = |position, opponent, first| Game { position, moves: Vec::new(), opponent, first, level, seed };
     if !args.position.is_empty() {
         return Ok(game(
-            start(&args.position.join(" "))?,
+            start(&args.position.join(" "), parser)?,
             args.opponent.unwrap_or(Opponent::Computer),
             first.unwrap_or(1),
         ));
@@ -33,7 +33,7 @@ pub(super) fn game(args: &Play, solver: &mut Solver, dialogue: &mut Dialogue) ->
     };
     let question = "Starting pile and largest move, as in 30,4 (or any position)?";
     let position = until_valid(dialogue, "game", question, |typed| {
-        let position = start(typed)?;
+        let position = start(typed, parser)?;
         match watch::finish(solver.moves(&position, 1))?.is_empty() {
             true => Err(Failure::input("that position has no move", PAIR)),
             false => Ok(position),
@@ -99,11 +99,11 @@ fn turn(typed: &str) -> Result<usize, Failure> {
 }
 
 /// A position, or a pile and its largest move.
-fn start(typed: &str) -> Result<Position, Failure> {
+fn start(typed: &str, parser: &Parser) -> Result<Position, Failure> {
     let first_word = typed.split_whitespace().next().unwrap_or_default();
     let is_code = first_word.contains(['.', '·']) && !first_word.contains(',');
-    let names_a_game = is_code || first_word.starts_with(char::is_alphabetic);
-    match typed.parse() {
+    let names_a_game = is_code || first_word.trim_start_matches('(').starts_with(char::is_alphabetic);
+    match parser.position(typed) {
         Ok(position) => Ok(position),
         Err(error) if names_a_game => Err(Failure::in_text(&error, typed)),
         Err(_) => classic(typed),

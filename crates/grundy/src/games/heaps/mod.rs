@@ -5,6 +5,7 @@ mod theory;
 
 use std::fmt::{self, Write};
 use std::ops::Range;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -12,7 +13,7 @@ use num_traits::{ToPrimitive, Zero};
 use crate::engines::Engines;
 use crate::error::{Flow, Halt, Result};
 use crate::explain::Theory;
-use crate::heap::{Amounts, Code, HeapRule};
+use crate::heap::{Amounts, Code, HeapRule, Recipe};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
@@ -22,14 +23,14 @@ use crate::{Ground, Rule};
 
 struct HeapGame {
     name: String,
-    rule: HeapRule,
+    rule: Arc<HeapRule>,
     needs_from: bool,
     has_pins: bool,
 }
 
 impl HeapGame {
     fn new(name: String, rule: HeapRule) -> Self {
-        Self { name, rule, needs_from: false, has_pins: false }
+        Self { name, rule: rule.into(), needs_from: false, has_pins: false }
     }
 }
 
@@ -65,25 +66,33 @@ impl Game for HeapGame {
         self.rule.describe()
     }
 
-    fn heap_rule(&self) -> &HeapRule {
-        &self.rule
+    fn recipe(&self) -> Recipe {
+        (&self.rule).into()
     }
 
     fn needs_from(&self) -> bool {
         self.needs_from
     }
 
-    fn has_pins(&self) -> bool {
-        self.has_pins
-    }
-
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
-        Ok(vec![Box::new(Heaps::new(rule, notation::heaps(scanner, rule)?))])
+        Ok(vec![Box::new(Heaps::read(
+            Ruleset { rule: rule.clone(), moves: self.rule.clone(), has_pins: self.has_pins },
+            scanner,
+        )?)])
     }
 }
 
+/// What heaps are played by.
+#[derive(Clone)]
+pub(super) struct Ruleset {
+    pub rule: Rule,
+    pub moves: Arc<HeapRule>,
+    /// Whether a heap is a row of pins, so that a move may name them.
+    pub has_pins: bool,
+}
+
 pub(super) struct Heaps {
-    rule: Rule,
+    game: Ruleset,
     heaps: Vec<BigUint>,
     text: String,
     /// Where the first heap is in the text. The others follow, a space apart.
@@ -91,8 +100,12 @@ pub(super) struct Heaps {
 }
 
 impl Heaps {
-    pub fn new(rule: &Rule, heaps: Vec<BigUint>) -> Self {
-        let mut text = format!("{rule}{}", if rule.0.needs_from() { " from" } else { "" });
+    pub fn read(game: Ruleset, scanner: &mut Scanner) -> Result<Self> {
+        notation::heaps(scanner, &game.rule).map(|heaps| Self::new(game, heaps))
+    }
+
+    pub fn new(game: Ruleset, heaps: Vec<BigUint>) -> Self {
+        let mut text = format!("{}{}", game.rule, if game.rule.0.needs_from() { " from" } else { "" });
         let first = text.len() + 1;
         for heap in &heaps {
             // Machine integers print several times faster. Writing to a string cannot fail.
@@ -101,7 +114,7 @@ impl Heaps {
                 None => write!(text, " {heap}"),
             };
         }
-        Self { rule: rule.clone(), heaps, text, first }
+        Self { game, heaps, text, first }
     }
 
     fn largest(&self) -> BigUint {
@@ -148,7 +161,7 @@ impl Heap<'_> {
 
 impl Term for Heaps {
     fn rule(&self) -> Rule {
-        self.rule.clone()
+        self.game.rule.clone()
     }
 
     fn text(&self) -> &str {
@@ -159,12 +172,12 @@ impl Term for Heaps {
         let mut heaps: Vec<BigUint> = self.heaps.iter().filter(|heap| !heap.is_zero()).cloned().collect();
         heaps.sort_unstable();
         heaps.resize(heaps.len().max(1), BigUint::ZERO);
-        Self::new(&self.rule, heaps).text
+        Self::new(self.game.clone(), heaps).text
     }
 
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
         let largest = self.largest();
-        engines.sequence(self.rule.0.heap_rule(), |sequence, work| {
+        engines.sequence(&self.game.moves, |sequence, work| {
             sequence.reach(&largest, work)?;
             let facts = sequence.facts();
             let sum = self.heaps.iter().fold(BigUint::ZERO, |sum, heap| sum ^ facts.value(heap));
@@ -173,9 +186,9 @@ impl Term for Heaps {
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        let (rule, mut twins) = (self.rule.0.heap_rule(), None);
+        let (rule, mut twins) = (&self.game.moves, None);
         let mut found = |heap: &Heap, parts: Vec<BigUint>| {
-            found(heap.leaving(&parts, twins.get_or_insert_with(|| repeated(&self.heaps))))
+            found(heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter()))))
         };
         match goal {
             Goal::WinAtOnce => Ok(()),
@@ -183,7 +196,7 @@ impl Term for Heaps {
                 sequence.reach(&self.largest(), work)?;
                 Ok(self.each().try_for_each(|heap| {
                     let target = sequence.facts().value(heap.size) ^ &change.0;
-                    sequence.options_worth(heap.size, &target, work, &mut |parts| found(&heap, parts))
+                    sequence.options_worth(rule, heap.size, &target, work, &mut |parts| found(&heap, parts))
                 }))
             })?,
             Goal::Any { each } => self.each().try_for_each(|heap| {
@@ -202,9 +215,9 @@ impl Term for Heaps {
     }
 
     fn how_to_move(&self) -> &'static str {
-        let splits = matches!(self.rule.0.heap_rule(), HeapRule::TakeAndBreak(code) if code.most_parts().is_none_or(|parts| parts > 1));
+        let splits = matches!(&*self.game.moves, HeapRule::TakeAndBreak(code) if code.most_parts().is_none_or(|parts| parts > 1));
         match self.heaps.len() {
-            _ if self.rule.0.has_pins() => {
+            _ if self.game.has_pins => {
                 "the pins, as in `pin 3` or `pins 6 7`, or a row and what it becomes, as in `9 to 2 5`"
             }
             _ if splits => "a heap and what it becomes, as in `9 to 7` or `9 to 2 5`",
@@ -217,27 +230,27 @@ impl Term for Heaps {
 
     fn components(&self) -> Vec<Component> {
         let heaps = self.each().filter(|heap| !heap.size.is_zero());
-        let noun = if self.rule.0.has_pins() { "row" } else { "heap" };
+        let noun = if self.game.has_pins { "row" } else { "heap" };
         heaps
             .map(|heap| Component {
                 place: if self.heaps.len() > 1 { format!("{noun} {}", heap.place) } else { String::new() },
-                term: Box::new(Self::new(&self.rule, vec![heap.size.clone()])),
+                term: Box::new(Self::new(self.game.clone(), vec![heap.size.clone()])),
             })
             .collect()
     }
 
     fn theory(&self, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
-        theory::of_heap(&self.rule, &self.heaps[0], few_moves, engines)
+        theory::of_heap(self, few_moves, engines)
     }
 
     fn picture(&self) -> Picture<'_> {
-        if self.rule.0.has_pins() { Picture::Rows(&self.heaps) } else { Picture::Heaps(&self.heaps) }
+        if self.game.has_pins { Picture::Rows(&self.heaps) } else { Picture::Heaps(self.heaps[..].into()) }
     }
 }
 
-/// The sizes that more than one heap has, in rising order.
-fn repeated(heaps: &[BigUint]) -> Vec<&BigUint> {
-    let mut sorted: Vec<&BigUint> = heaps.iter().collect();
+/// The items that occur more than once, in rising order.
+pub(super) fn repeated<T: Copy + Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut sorted: Vec<T> = items.collect();
     sorted.sort_unstable();
     sorted.chunk_by(|a, b| a == b).filter(|equal| equal.len() > 1).map(|equal| equal[0]).collect()
 }

@@ -10,16 +10,13 @@ use crate::error::{Error, ErrorKind, Halt, Result};
 use crate::games::pins::{self, Pins};
 use crate::job::Work;
 use crate::notation::{Amount, Noun, Phrase};
-use crate::term::{Term, TermMove};
+use crate::term::{MOST_READINGS, Term, TermMove};
 use crate::words::{brief, plural};
-
-/// Enough to show that text could mean several moves.
-const MOST_READINGS: usize = 4;
 
 pub(super) fn read_move(term: &Heaps, typed: &str, work: &mut Work) -> Result<Vec<TermMove>> {
     let mut phrase = Phrase::read(typed, term.how_to_move())?;
     let unclear = |message: &str| Error::illegal(message).with_hint(format!("type {}", term.how_to_move()));
-    let has_pins = term.rule.0.has_pins();
+    let has_pins = term.game.has_pins;
     match phrase.noun {
         Some(Noun::Cell) => return Err(unclear("this game has no cells")),
         Some(Noun::Pin) if !has_pins => return Err(unclear("this game has no pins")),
@@ -89,7 +86,7 @@ fn chosen<'a>(term: &'a Heaps, phrase: &Phrase) -> Result<Vec<Heap<'a>>> {
 
 /// The moves that take an amount, or leave some heaps, or both.
 fn taking(term: &Heaps, phrase: &Phrase, work: &mut Work) -> Result<Vec<TermMove>> {
-    let (rule, heaps, twins) = (term.rule.0.heap_rule(), chosen(term, phrase)?, repeated(&term.heaps));
+    let (rule, heaps, twins) = (&term.game.moves, chosen(term, phrase)?, repeated(term.heaps.iter()));
     let parts: Vec<BigUint> = phrase.left.iter().filter(|part| !part.is_zero()).cloned().collect();
     let left: BigUint = parts.iter().sum();
     let (mut moves, mut refusal) = (Vec::new(), None::<(&BigUint, Error)>);
@@ -147,6 +144,6 @@ fn knocking(term: &Heaps, phrase: &Phrase) -> Result<TermMove> {
     }
     let after = &end + 1u32 - &first - count;
     let parts: Vec<BigUint> = [row.size - &after - count, after].into_iter().filter(|part| !part.is_zero()).collect();
-    term.rule.0.heap_rule().check(row.size, &parts)?;
-    Ok(TermMove { words: pins::named(&first, count).1, ..row.leaving(&parts, &repeated(&term.heaps)) })
+    term.game.moves.check(row.size, &parts)?;
+    Ok(TermMove { words: pins::named(&first, count).1, ..row.leaving(&parts, &repeated(term.heaps.iter())) })
 }

@@ -1,9 +1,9 @@
 //! What a teacher says of a heap: the formula or the period, and the strategy of a subtraction game.
 
-use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
+use super::Heaps;
 use crate::engines::Engines;
 use crate::error::Result;
 use crate::explain::{Step, StepKind, Table, Theory, code, number};
@@ -20,9 +20,10 @@ const MOST_LISTED: usize = 12;
 /// As many as fit on a line.
 const FIRST_VALUES: u64 = 19;
 
-pub(super) fn of_heap(rule: &Rule, heap: &BigUint, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
-    let (heap_rule, small) = (rule.0.heap_rule(), few_moves && *heap <= SMALL_HEAP.into());
-    let facts = engines.sequence(heap_rule, |sequence, work| {
+pub(super) fn of_heap(term: &Heaps, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
+    let (rule, heap) = (&term.game.rule, &term.heaps[0]);
+    let (heap_rule, small) = (&*term.game.moves, few_moves && *heap <= SMALL_HEAP.into());
+    let facts = engines.sequence(&term.game.moves, |sequence, work| {
         match heap_rule {
             HeapRule::Subtraction(_) => sequence.glance(GLANCE_AT_SETS, work)?,
             _ if small => {}
@@ -82,10 +83,9 @@ pub(super) fn of_heap(rule: &Rule, heap: &BigUint, few_moves: bool, engines: &mu
         }
         _ => return Ok(Theory { steps, settles: false }),
     };
-    let position = super::Heaps::new(rule, vec![heap.clone()]).text;
-    let title = format!("The value of {}", code(&position));
+    let title = format!("The value of {}", code(&term.text));
     let reduction =
-        Step::new(StepKind::Reduction, title).says(reduction).finding(&position, Vec::new(), Nimber::from(value));
+        Step::new(StepKind::Reduction, title).says(reduction).finding(&term.text, Vec::new(), Nimber::from(value));
     steps.extend([law, reduction]);
     Ok(Theory { steps, settles: true })
 }

@@ -3,10 +3,12 @@
 mod dense;
 mod general;
 mod knapsack;
+mod multiset;
 mod octal;
 mod sparse;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod value_set;
 mod vector;
 mod window;
@@ -15,7 +17,7 @@ pub(super) use general::equal_splits;
 pub(super) use knapsack::Knapsack;
 pub(crate) use sparse::Classes;
 
-use super::{HeapRule, Table};
+use super::{HeapRule, Recipe, Table};
 use crate::error::Result;
 use crate::job::Work;
 
@@ -25,6 +27,13 @@ pub(super) trait Kernel: Send {
 
     /// The memory that the kernel holds, beside the table.
     fn bytes(&self) -> u64;
+}
+
+pub(super) fn for_recipe(recipe: &Recipe) -> Box<dyn Kernel> {
+    match recipe {
+        Recipe::Heap(rule) => for_rule(rule),
+        Recipe::Typed(program) => Box::new(typed::Typed::new(program)),
+    }
 }
 
 pub(super) fn for_rule(rule: &HeapRule) -> Box<dyn Kernel> {

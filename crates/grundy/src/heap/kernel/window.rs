@@ -4,6 +4,7 @@
 use num_traits::ToPrimitive;
 
 use super::Kernel;
+use super::multiset::Multiset;
 use crate::error::{Error, ErrorKind, Result};
 use crate::heap::{Amounts, Table, each_width};
 use crate::job::Work;
@@ -57,7 +58,7 @@ impl Kernel for Window {
             work.progress.done = table.len() as u64;
             work.spend((step * (8 + 8 * self.runs.len())) as u64)?;
             // A value is at most one more than any before it. Whatever can fail does so before the windows move.
-            let largest = self.options.counts.len() + step;
+            let largest = self.options.bound() + step;
             if largest > u32::MAX as usize {
                 return Err(Error::new(ErrorKind::Size, "a table holds values below 2^32"));
             }
@@ -75,57 +76,6 @@ impl Kernel for Window {
     }
 
     fn bytes(&self) -> u64 {
-        self.options.counts.len() as u64 * 9
-    }
-}
-
-/// Values with their counts, and a quick mex.
-#[derive(Default)]
-struct Multiset {
-    counts: Vec<u64>,
-    /// A tree of bitmaps. Level 0 has the values present, and each higher one the full words below it.
-    full: [Vec<u64>; 6],
-}
-
-impl Multiset {
-    fn add(&mut self, value: usize) {
-        if value >= self.counts.len() {
-            self.counts.resize(value + 1, 0);
-            let mut words = value;
-            for level in &mut self.full {
-                words /= 64;
-                level.resize(words + 1, 0);
-            }
-        }
-        self.counts[value] += 1;
-        let mut bit = value;
-        for level in &mut self.full {
-            level[bit / 64] |= 1 << (bit % 64);
-            bit /= 64;
-            if level[bit] != u64::MAX {
-                break;
-            }
-        }
-    }
-
-    fn remove(&mut self, value: usize) {
-        self.counts[value] -= 1;
-        if self.counts[value] > 0 {
-            return;
-        }
-        let mut bit = value;
-        for level in &mut self.full {
-            let was_full = level[bit / 64] == u64::MAX;
-            level[bit / 64] &= !(1 << (bit % 64));
-            bit /= 64;
-            if !was_full {
-                break;
-            }
-        }
-    }
-
-    fn mex(&self) -> usize {
-        let levels = self.full.iter().rev();
-        levels.fold(0, |word, level| word * 64 + level.get(word).map_or(0, |bits| bits.trailing_ones() as usize))
+        self.options.bytes()
     }
 }

@@ -1,0 +1,205 @@
+//! Typed rules on one heap that amount to no set or code.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Kernel;
+use super::multiset::Multiset;
+use crate::error::{Flow, Halt, Result};
+use crate::heap::{Table, each_width};
+use crate::job::Work;
+use crate::shelf::Kept;
+use crate::typed::{Machine, Marks, Program, Progression, Search, Visitor};
+
+/// A shorter stretch of the table is cheaper to mark afresh than to slide.
+const SHORTEST_WINDOW: u64 = 48;
+
+pub(super) struct Typed {
+    machine: Machine,
+    options: Options,
+    /// For heaps with a move that does not go down.
+    search: Option<Box<Search>>,
+    /// In a subtraction game with scattered amounts: those below some heap, in rising order, and that heap.
+    amounts: Option<(Vec<usize>, usize)>,
+}
+
+/// The values of one heap's options.
+#[derive(Default)]
+struct Options {
+    marks: Marks,
+    /// The stretches of the table whose values are in `stretched`. From heap to heap, each moves little.
+    windows: Vec<Range<usize>>,
+    stretched: Multiset,
+}
+
+impl Typed {
+    pub fn new(program: &Arc<Program>) -> Self {
+        let mut options = Options::default();
+        options.marks.fit(0);
+        let amounts = program.is_subtraction().then(|| (Vec::new(), 0));
+        Self { machine: Machine::new(program), options, search: None, amounts }
+    }
+
+    /// Lists the amounts once for many heaps. If they fail, or come in long runs, each heap is left to the machine.
+    fn list_amounts(&mut self, end: usize, work: &mut Work) {
+        struct Taken<'a>(i64, Vec<usize>, &'a mut Work);
+        impl Visitor for Taken<'_> {
+            fn work(&mut self) -> &mut Work {
+                self.2
+            }
+            fn option(&mut self, parts: &[i64]) -> Flow {
+                self.1.push(usize::try_from(self.0 - parts[0]).ok().filter(|&amount| amount > 0).ok_or(Halt::Enough)?);
+                Ok(())
+            }
+            fn line(&mut self, line: Progression) -> Flow {
+                if line.count < 8 * SHORTEST_WINDOW { line.one_by_one(self) } else { Err(Halt::Enough) }
+            }
+        }
+        let mut taken = Taken(end as i64 - 1, Vec::new(), work);
+        let listed = self.machine.options(&[taken.0], &mut taken);
+        taken.1.sort_unstable();
+        taken.1.dedup();
+        self.amounts = listed.is_ok().then_some((taken.1, end));
+    }
+
+    fn next_value(&mut self, table: &Table, len: usize, work: &mut Work) -> Result<u32> {
+        let heap = table.len();
+        self.options.marks.clear();
+        if self.amounts.as_ref().is_some_and(|&(_, end)| end <= heap) {
+            self.list_amounts(len.min(2 * heap + 1024), work);
+        }
+        if let Some((amounts, _)) = &self.amounts {
+            let amounts = &amounts[..amounts.partition_point(|&amount| amount <= heap)];
+            work.spend(20 + 2 * amounts.len() as u64)?;
+            each_width!(table, values => mark_taken(&mut self.options.marks, values, amounts));
+            return Ok(self.options.marks.mex_from(0));
+        }
+        work.spend(50)?;
+        let mut visit = Visit { table, options: &mut self.options, windows: 0, work };
+        if !Halt::was_enough(self.machine.options(&[heap as i64], &mut visit))? {
+            return Ok(visit.mex());
+        }
+        let search = self.search.get_or_insert_with(|| Box::new(Search::new(self.machine.program())));
+        search.make_room(&[len as i64 - 1], work);
+        let (progress, held) = (work.progress, work.held);
+        work.held += table.bytes();
+        let value = search.value(&[heap as i64], work);
+        (work.progress, work.held) = (progress, held);
+        value
+    }
+}
+
+fn mark_taken<T: Copy + Into<u32>>(marks: &mut Marks, values: &[T], amounts: &[usize]) {
+    marks.extend(amounts.iter().map(|&amount| values[values.len() - amount].into()));
+}
+
+impl Kernel for Typed {
+    fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        while table.len() < len {
+            if table.len().is_multiple_of(64) {
+                work.progress.done = table.len() as u64;
+                work.afford(table.bytes() + 256 + self.bytes())?;
+            }
+            let value = self.next_value(table, len, work)?;
+            self.options.marks.fit(value);
+            table.push(value)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        let amounts = self.amounts.as_ref().map_or(0, |(amounts, _)| 8 * amounts.len() as u64);
+        let search = self.search.as_ref().map_or(0, |search| search.bytes());
+        self.machine.bytes() + self.options.marks.bytes() + self.options.stretched.bytes() + amounts + search
+    }
+}
+
+/// Gathers the options of the heap after the table. It has had enough at a part that is not in the table.
+struct Visit<'a> {
+    table: &'a Table,
+    options: &'a mut Options,
+    /// How many windows are in place for this heap.
+    windows: usize,
+    work: &'a mut Work,
+}
+
+impl Visit<'_> {
+    /// Moves the next window, and returns how many heaps came or went.
+    fn slide(&mut self, new: Range<usize>) -> usize {
+        let Options { windows, stretched, .. } = self.options;
+        windows.resize(windows.len().max(self.windows + 1), 0..0);
+        let old = std::mem::replace(&mut windows[self.windows], new.clone());
+        self.windows += 1;
+        let only_in =
+            |a: &Range<usize>, b: &Range<usize>| (a.start..a.end.min(b.start)).chain(a.start.max(b.end)..a.end);
+        let came = only_in(&new, &old).map(|heap| stretched.add(self.table.get(heap) as usize)).count();
+        came + only_in(&old, &new).map(|heap| stretched.remove(self.table.get(heap) as usize)).count()
+    }
+
+    fn mex(mut self) -> u32 {
+        let used = self.windows;
+        while self.windows < self.options.windows.len() {
+            self.slide(0..0);
+        }
+        let Options { marks, windows, stretched } = self.options;
+        windows.truncate(used);
+        if used == 0 {
+            return marks.mex_from(0);
+        }
+        let mut lent = Vec::new();
+        while marks.contains(stretched.mex()) {
+            lent.push(stretched.mex());
+            stretched.add(stretched.mex());
+        }
+        let mex = stretched.mex();
+        lent.into_iter().for_each(|value| stretched.remove(value));
+        mex as u32
+    }
+}
+
+impl Visitor for Visit<'_> {
+    const XORS: bool = true;
+
+    fn work(&mut self) -> &mut Work {
+        self.work
+    }
+
+    #[inline]
+    fn option(&mut self, parts: &[i64]) -> Flow {
+        let value = |part: i64| (part < self.table.len() as i64).then(|| self.table.get(part as usize));
+        let xor = parts.iter().try_fold(0, |xor, &part| Some(xor ^ value(part)?));
+        self.options.marks.insert(xor.ok_or(Halt::Enough)?);
+        Ok(())
+    }
+
+    fn line(&mut self, line: Progression) -> Flow {
+        if (0..line.first.len()).any(|part| line.first[part].max(line.last(part)) >= self.table.len() as i64) {
+            return Err(Halt::Enough);
+        }
+        let effort = match (line.first, line.steps) {
+            (_, steps) if steps.iter().all(|&step| step == 0) => return self.option(line.first),
+            (&[first], [1 | -1]) if line.count >= SHORTEST_WINDOW => {
+                let low = first.min(line.last(0)) as usize;
+                10 * self.slide(low..low + line.count as usize) as u64
+            }
+            ([_] | [_, _], _) => {
+                each_width!(self.table, values => mark_line(&mut self.options.marks, values, line));
+                3 * line.count
+            }
+            _ => return line.one_by_one(self),
+        };
+        Ok(self.work.spend(effort)?)
+    }
+}
+
+/// For a line of one part or two.
+fn mark_line<T: Copy + Into<u32>>(marks: &mut Marks, values: &[T], line: Progression) {
+    let part = |part: usize| {
+        let (first, step) = (line.first[part], line.steps[part]);
+        (0..line.count as i64).map(move |turn| values[(first + step * turn) as usize].into())
+    };
+    match line.first.len() {
+        1 => marks.extend(part(0)),
+        _ => marks.extend(part(0).zip(part(1)).map(|(a, b): (u32, u32)| a ^ b)),
+    }
+}

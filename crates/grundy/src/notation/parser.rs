@@ -1,0 +1,143 @@
+//! What text may refer to: bound names, and files.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::expr::{expr, new_name, resolve};
+use super::{Scanner, plain};
+use crate::error::{Error, ErrorKind, Result};
+use crate::typed::Expr;
+use crate::words::brief;
+use crate::{Formula, Position, Rule};
+
+type Opener = dyn Fn(&str) -> std::io::Result<String> + Send + Sync;
+
+/// Reads the notation with names that stand for numbers, and with files. `str::parse` reads it with neither.
+///
+/// ```
+/// let parser = grundy::Parser::new().bind("K = 2^3")?.files(|_| Ok("take 1..K  # the usual game".into()));
+/// assert_eq!(parser.position("rule game.txt from 20")?.to_string(), "take 1..8 from 20");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Parser {
+    pub(super) lets: Vec<(String, i64)>,
+    opener: Option<Arc<Opener>>,
+}
+
+pub(super) static PLAIN: Parser = Parser::new();
+
+impl Parser {
+    /// A parser that knows no name and opens no file.
+    pub const fn new() -> Self {
+        Self { lets: Vec::new(), opener: None }
+    }
+
+    /// Reads a definition such as `K=2`. It may use the names before it, and may be several with commas between.
+    pub fn bind(mut self, definition: &str) -> Result<Self> {
+        let mut at = 0;
+        loop {
+            let mut scanner = Scanner::with(definition, &self)?;
+            scanner.go_to(at);
+            let name = new_name(&mut scanner, &Vec::from_iter(self.lets.iter().map(|(name, _)| name.clone())))?;
+            if !scanner.symbol("=") {
+                return Err(scanner.expected("`=`").with_hint("as in K=2"));
+            }
+            let start = scanner.next_token();
+            let value = resolve(&expr(&mut scanner)?, &[], &mut scanner)?.compile().value(&[]);
+            let value =
+                value.and_then(|value| value.checked_neg().and(Some(value)).ok_or(crate::typed::Fault::Overflow));
+            let value = value.map_err(|fault| {
+                fault.at(format!("in the value of {}", brief(&name))).at(scanner.since(start)).without_hint()
+            })?;
+            let more = scanner.symbol(",");
+            if !more {
+                scanner.end("an operator or the end")?;
+            }
+            at = scanner.at();
+            self.lets.push((name, value));
+            if !more {
+                return Ok(self);
+            }
+        }
+    }
+
+    /// Lets `rule FILE` read the text that `open` gives for a path.
+    #[must_use]
+    pub fn files(mut self, open: impl Fn(&str) -> std::io::Result<String> + Send + Sync + 'static) -> Self {
+        self.opener = Some(Arc::new(open));
+        self
+    }
+
+    /// Reads a position. It prints with every name and file written out.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        super::sum(Scanner::with(text, self)?, Vec::new())
+    }
+
+    /// Reads a rule.
+    pub fn rule(&self, text: &str) -> Result<Rule> {
+        super::rule(Scanner::with(text, self)?)
+    }
+
+    /// Reads a formula in the [variables](Rule::variables) of `rule`.
+    pub fn formula(&self, text: &str, rule: &Rule) -> Result<Formula> {
+        let (mut scanner, variables) = (Scanner::with(text, self)?, rule.variables());
+        let typed = expr(&mut scanner)?;
+        scanner.end("an operator or the end")?;
+        // A heap may always be called n.
+        let in_n =
+            |scanner: &mut Scanner| resolve(&typed, &["n".into()], scanner).ok().filter(|_| variables.len() == 1);
+        let expr: Expr = resolve(&typed, &variables, &mut scanner).or_else(|error| in_n(&mut scanner).ok_or(error))?;
+        Ok(Formula::new(expr, variables.len(), scanner.into_notes()))
+    }
+}
+
+impl fmt::Debug for Parser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Parser").field("lets", &self.lets).finish_non_exhaustive()
+    }
+}
+
+/// Reads what follows `rule`: a path, in quotes or up to `from`.
+pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
+    let start = scanner.next_token();
+    let path = match scanner.peek().filter(|c| matches!(c, '"' | '\'')) {
+        Some(quote) => {
+            scanner.bump();
+            let path = scanner.take_while(|c| c != quote);
+            if !scanner.eat(quote) {
+                return Err(Error::input(scanner.since(start), "this quotation is not closed"));
+            }
+            path
+        }
+        None => {
+            let mut words = scanner.rest().split_inclusive(|c| plain(c).is_whitespace());
+            let len: usize =
+                words.by_ref().take_while(|word| !word.trim_end().eq_ignore_ascii_case("from")).map(str::len).sum();
+            scanner.go_to(start + len);
+            scanner.slice(scanner.since(start))
+        }
+    };
+    let (span, shown) = (scanner.since(start), crate::words::shortened(path, 200));
+    if path.is_empty() {
+        return Err(Error::input(span, "expected the path of a file").with_hint("as in `rule game.txt from 20`"));
+    }
+    let open =
+        scanner.parser.opener.as_ref().ok_or_else(|| Error::input(span.clone(), "no file can be read from here"))?;
+    let text = open(path).map_err(|error| {
+        let error = Error::new(ErrorKind::Io, format!("cannot read {shown}: {error}")).at(span.clone());
+        if path.contains(' ') { error.with_hint("the path goes on up to `from`") } else { error }
+    })?;
+    // Comments become spaces, so that an error keeps its line and column.
+    let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
+    let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default()).collect::<Vec<_>>().join("\n");
+    let inner = Parser { lets: scanner.parser.lets.clone(), opener: None };
+    let rule = inner.rule(&bare).map_err(|error| {
+        let at = error.span().map_or(0, |span| span.start.min(bare.trim_end().len()));
+        let (line, column) =
+            (bare[..at].matches('\n').count(), bare[..at].rsplit('\n').next().map_or(0, |line| line.chars().count()));
+        error.after(&format!("{shown}, line {}, column {}: ", line + 1, column + 1)).at(span)
+    })?;
+    rule.notes().iter().for_each(|note| scanner.note(note.clone()));
+    Ok(rule)
+}

@@ -1,0 +1,22 @@
+//! Rules that users type: their syntax trees, the machine that lists their moves, and the search for their values.
+
+mod expr;
+mod machine;
+mod marks;
+mod memo;
+#[cfg(test)]
+pub(crate) mod naive;
+mod primes;
+mod program;
+mod recognise;
+mod search;
+mod sets;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use expr::{Binary, Comparison, Compiled, Expr, Fault, Unary};
+pub(crate) use machine::{Machine, Progression, Visitor};
+pub(crate) use marks::Marks;
+pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};
+pub(crate) use recognise::recognise;
+pub(crate) use search::Search;
