@@ -143,8 +143,9 @@ pub fn matrix(
     cell: impl Fn(u64) -> String,
 ) -> io::Result<()> {
     let (dim, down) = (out.style(DIM), variables.len() - 1);
-    let corner = format!("{} \\ {}", tuple(&variables[..down]), variables[down]);
-    let (label, width) = (corner.len().max(tuple(&vec![last; down]).len()), widest.max(last.to_string().len()) + 1);
+    let corner = format!("{}↓ {}→", tuple(&variables[..down]), variables[down]);
+    let (label, width) =
+        (corner.chars().count().max(tuple(&vec![last; down]).len()), widest.max(last.to_string().len()) + 1);
     write!(out, "{dim}{corner:>label$} |")?;
     (0..=last).try_for_each(|column| write!(out, "{column:>width$}"))?;
     write!(out, "{dim:#}")?;

@@ -20,7 +20,9 @@ use crate::failure::Failure;
 
 fn main() -> ExitCode {
     let json = std::env::args_os().any(|arg| arg == "--json");
-    let result = match Args::try_parse() {
+    // An arrow that stands alone is no flag. With a typographer's minus it reads the same, and is as long.
+    let words = std::env::args_os().map(|arg| if arg == "->" { "−>".into() } else { arg });
+    let result = match Args::try_parse_from(words) {
         Ok(args) => commands::run(&args),
         Err(error) if json && error.use_stderr() => Err(Failure::usage(&error)),
         Err(error) => error.exit(),

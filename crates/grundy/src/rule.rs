@@ -21,6 +21,12 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
         vec!["n".into()]
     }
 
+    /// The syntax tree, if the rule was typed.
+    #[cfg(test)]
+    fn program(&self) -> Option<Arc<crate::typed::Program>> {
+        None
+    }
+
     /// Corrects the values of the recipe where this game departs from it.
     fn amend(&self, _facts: &mut Facts) {}
 

@@ -1,6 +1,7 @@
 //! The program as other programs meet it: JSON fields, exit codes, files, pipes and signals.
 
 mod play;
+mod rules;
 #[cfg(unix)]
 mod terminal;
 mod working;
@@ -78,16 +79,19 @@ fn json_fields_keep_their_names_and_types() {
             "parts": [{"rule": "nim", "value": "13", "ground": "formula"}],
         })
     );
-    assert_eq!(object("values .77 --to 4"), json!({"rule": "0.77", "to": 4, "values": [0, 1, 2, 3, 1]}));
+    assert_eq!(object("values .77 --to 4"), json!({"rule": "0.77", "notes": [], "to": 4, "values": [0, 1, 2, 3, 1]}));
     assert_eq!(
         object("values kayles --to 4 --summary"),
-        json!({"rule": "kayles", "to": 4, "last": 1, "largest": 3, "largest_at": 3, "sum": "7", "ground": "table"})
+        json!({"rule": "kayles", "notes": [], "to": 4, "last": 1, "largest": 3, "largest_at": 3, "sum": "7", "ground": "table"})
     );
-    assert_eq!(object("losing take 1..6 --to 14"), json!({"rule": "take 1..6", "to": 14, "losing": [0, 7, 14]}));
+    assert_eq!(
+        object("losing take 1..6 --to 14"),
+        json!({"rule": "take 1..6", "notes": [], "to": 14, "losing": [0, 7, 14]})
+    );
     assert_eq!(
         object("period 0.31 --to 20"),
         json!({
-            "rule": "0.31", "status": "proved", "preperiod": "3", "period": "2", "saltus": "0", "computed_to": 20,
+            "rule": "0.31", "notes": [], "status": "proved", "preperiod": "3", "period": "2", "saltus": "0", "computed_to": 20,
             "theorem": "the Guy-Smith periodicity theorem", "stopped_by": null, "repeating_values": [0, 1],
             "exception_count": 3, "exceptions": [0, 1, 2], "exception_values": [0, 1, 2],
         })

@@ -54,6 +54,7 @@ pub(super) fn rows(text: &str) -> Vec<Row> {
     lines
         .iter()
         .map(|(line, text)| Row { line: *line, cells: split(text, separator), goes_on: text.ends_with(',') })
+        .filter(|row| !row.cells.is_empty())
         .collect()
 }
 

@@ -1,5 +1,6 @@
 //! Values that someone else computed: a b-file, a table, or a bare list.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -8,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::parse_number;
 use crate::words::{brief, plural, series};
 
-/// Headings, in lower case and with letters alone.
+/// Headings, in lower case and without spaces or punctuation.
 const HEAPS: [&str; 12] =
     ["heap", "heaps", "heapsize", "n", "size", "pile", "pilesize", "stones", "position", "x", "i", "index"];
 const VALUES: [&str; 18] = [
@@ -112,94 +113,114 @@ impl FromStr for Listing {
 }
 
 fn is_named(cell: &str, names: &[&str]) -> bool {
-    names.contains(&cell.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase().as_str())
+    names.contains(&cell.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase().as_str())
 }
 
 /// The cells of the heaps, if there are any, and of the values.
-fn columns(rows: &[Row]) -> Result<(Option<Vec<Cell<'_>>>, Vec<Cell<'_>>)> {
-    let start = rows.iter().position(Row::is_data).unwrap_or(rows.len());
-    let (above, data) = rows.split_at(start);
-    if data.is_empty() {
-        return labelled_rows(rows);
-    }
-    let column = |place: usize| {
-        Vec::from_iter(data.iter().map(|row| (row.line, row.cells.get(place).map_or("", String::as_str))))
+type Columns<'a> = (Option<Vec<Cell<'a>>>, Vec<Cell<'a>>);
+
+/// The rows from the first one of numbers on.
+struct Body<'a> {
+    rows: &'a [Row],
+    /// The columns that hold anything. There is at least one.
+    used: Vec<usize>,
+}
+
+fn columns(rows: &[Row]) -> Result<Columns<'_>> {
+    let Some(start) = rows.iter().position(Row::is_data) else { return labelled_rows(rows) };
+    let (above, rows) = rows.split_at(start);
+    let filled = rows.iter().flat_map(|row| (0..row.cells.len()).filter(|&place| !row.cells[place].is_empty()));
+    let body = Body { rows, used: filled.collect::<BTreeSet<_>>().into_iter().collect() };
+    // Other lines above the numbers are titles, or units.
+    let is_header = |row: &&Row| match [&HEAPS[..], &VALUES].map(|names| !named(row, names).is_empty()) {
+        [true, true] => true,
+        [false, false] => false,
+        _ => row.cells.len() >= body.width(),
     };
-    let width = data.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let used: Vec<usize> = (0..width)
-        .filter(|&place| data.iter().any(|row| row.cells.get(place).is_some_and(|cell| !cell.is_empty())))
-        .collect();
-    // The header is the last line above the numbers that names a column. Others are titles, or units.
-    let named = |row: &Row, names: &[&str]| {
-        Vec::from_iter((0..row.cells.len()).filter(|&place| is_named(&row.cells[place], names)))
-    };
-    let header = above.iter().rfind(|row| {
-        row.cells.len() >= used.len() && !(named(row, &VALUES).is_empty() && named(row, &HEAPS).is_empty())
-    });
-    if let Some(header) = header {
-        // A data frame's own index is the weakest claim to be the heaps.
-        let heaps = HEAPS.iter().find_map(|name| named(header, &[name]).first().copied());
-        let values = named(header, &VALUES);
-        let others: Vec<usize> =
-            used.iter().copied().filter(|place| Some(*place) != heaps && !values.contains(place)).collect();
-        match (heaps, &values[..], &others[..]) {
-            (Some(heaps), &[values], _) | (Some(heaps), [], &[values]) | (None, &[values], &[heaps])
-                if header.cells.len() >= width =>
-            {
-                return Ok((Some(column(heaps)), column(values)));
-            }
-            (None, &[values], []) => return Ok((None, column(values))),
-            (Some(_), [], []) if header.cells.len() > 1 => return Err(Error::illegal("the column of values is empty")),
-            _ if used.len() > 2 && header.cells.len() >= width => {
-                let names = series(
-                    header
-                        .cells
-                        .iter()
-                        .filter(|cell| !cell.is_empty())
-                        .take(8)
-                        .map(|cell| format!("`{}`", brief(cell))),
-                    "and",
-                );
-                return Err(Error::illegal(format!(
-                    "line {}: it is not clear which of {names} are the heaps and the values",
-                    header.line
-                ))
-                .with_hint("name one column `heap` and one `value`"));
-            }
-            _ => {}
-        }
+    if let Some(header) = above.iter().rfind(is_header) {
+        return body.under(header);
     }
     // A first row that is spoilt must not pass for a title, or a list would start one heap late.
-    if let Some(spoilt) = above.last().filter(|row| {
-        row.cells.iter().skip(1).any(|cell| is_numeric(cell)) && row.cells.len() == width || is_lost(&row.cells[0])
-    }) {
-        numbers(&[(spoilt.line, &spoilt.cells[0])], "value")?;
-    }
-    let is_list = data.len() == 1 || data[..data.len() - 1].iter().all(|row| row.goes_on && row.cells.len() > 2);
-    let rises = |cells: &[Cell]| {
-        numbers(cells, "heap").is_ok_and(|heaps| heaps.len() > 2 && heaps.windows(2).all(|pair| pair[0] + 1 == pair[1]))
+    let is_spoilt = |row: &&Row| {
+        is_lost(&row.cells[0]) || (row.cells.len() == body.width() && row.cells.iter().any(|cell| is_numeric(cell)))
     };
-    let usual = data.iter().filter(|row| row.cells.len() <= 2).count() * 2 > data.len();
-    match used[..] {
-        [only] => Ok((None, column(only))),
-        [heaps, values] if data.len() > 1 => Ok((Some(column(heaps)), column(values))),
-        _ if !is_list && usual => {
-            let odd = data.iter().find(|row| row.cells.len() == width).unwrap_or(&data[0]);
-            Err(Error::illegal(format!(
-                "line {}: it has {}, and most lines have fewer",
-                odd.line,
-                plural(width, "number")
-            ))
-            .with_hint("write numbers without separators between their thousands"))
+    match above.last().filter(is_spoilt) {
+        Some(row) => Err(Error::illegal(format!("line {}: `{}` is not a number", row.line, brief(&row.cells[0])))),
+        None => body.by_shape(),
+    }
+}
+
+fn named(row: &Row, names: &[&str]) -> Vec<usize> {
+    (0..row.cells.len()).filter(|&place| is_named(&row.cells[place], names)).collect()
+}
+
+impl<'a> Body<'a> {
+    fn width(&self) -> usize {
+        self.used.last().map_or(0, |last| last + 1)
+    }
+
+    fn column(&self, place: usize) -> Vec<Cell<'a>> {
+        self.rows.iter().map(|row| (row.line, row.cells.get(place).map_or("", String::as_str))).collect()
+    }
+
+    fn too_wide(&self, than: &str) -> Error {
+        let line = self.rows.iter().find(|row| row.cells.len() == self.width()).map_or(0, |row| row.line);
+        Error::illegal(format!("line {line}: it has {}, which is more than {than}", plural(self.width(), "cell")))
+            .with_hint("write numbers without separators between their thousands")
+    }
+
+    fn under(&self, header: &Row) -> Result<Columns<'a>> {
+        // In the order of HEAPS, since a data frame's own index has the weakest claim.
+        let (heaps, values) =
+            (HEAPS.iter().find_map(|name| named(header, &[name]).first().copied()), named(header, &VALUES));
+        let others: Vec<usize> =
+            self.used.iter().copied().filter(|place| Some(*place) != heaps && !values.contains(place)).collect();
+        match (heaps, &values[..], &others[..]) {
+            _ if header.cells.len() < self.width() => Err(self.too_wide("the header")),
+            (Some(heaps), &[values], _) | (Some(heaps), [], &[values]) | (None, &[values], &[heaps]) => {
+                Ok((Some(self.column(heaps)), self.column(values)))
+            }
+            (None, &[values], []) => Ok((None, self.column(values))),
+            (Some(_), [], []) => Err(Error::illegal("there is a column of heaps, but no column of values")),
+            _ => {
+                let names = header
+                    .cells
+                    .iter()
+                    .filter(|cell| !cell.is_empty())
+                    .take(8)
+                    .map(|cell| format!("`{}`", brief(cell)));
+                let message = format!(
+                    "line {}: it is not clear which of {} are the heaps and the values",
+                    header.line,
+                    series(names, "and")
+                );
+                Err(Error::illegal(message).with_hint("name one column `heap` and one `value`"))
+            }
         }
-        _ if !is_list
-            && (rises(&column(used[0]))
-                || (data.len() == 2 && data[1].cells.len() == data[0].cells.len() && rises(&across(&data[0], 0)))) =>
-        {
-            Err(Error::illegal("this could be a table or one long list")
-                .with_hint("name one column, or row, `heap` and one `value`"))
+    }
+
+    fn by_shape(&self) -> Result<Columns<'a>> {
+        let rows = self.rows;
+        let is_list = rows[..rows.len() - 1].iter().all(|row| row.goes_on && row.cells.len() > 2);
+        let counts_up = |cells: &[Cell]| {
+            numbers(cells, "heap").is_ok_and(|heaps| {
+                heaps.len() > 2 && heaps.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+            })
+        };
+        let is_on_its_side =
+            matches!(rows, [heaps, values] if heaps.cells.len() == values.cells.len() && counts_up(&across(heaps, 0)));
+        match self.used[..] {
+            [only] => Ok((None, self.column(only))),
+            [heaps, values] if rows.len() > 1 => Ok((Some(self.column(heaps)), self.column(values))),
+            _ if !is_list && 2 * rows.iter().filter(|row| row.cells.len() <= 2).count() > rows.len() => {
+                Err(self.too_wide("most lines"))
+            }
+            _ if !is_list && (is_on_its_side || counts_up(&self.column(self.used[0]))) => {
+                Err(Error::illegal("this could be a table or one long list")
+                    .with_hint("name one column, or row, `heap` and one `value`"))
+            }
+            _ => Ok((None, rows.iter().flat_map(|row| across(row, 0)).collect())),
         }
-        _ => Ok((None, data.iter().flat_map(|row| across(row, 0)).collect())),
     }
 }
 
@@ -212,7 +233,7 @@ fn across(row: &Row, skipped: usize) -> Vec<Cell<'_>> {
 }
 
 /// A table on its side: a label and the heaps, then a label and the values.
-fn labelled_rows(rows: &[Row]) -> Result<(Option<Vec<Cell<'_>>>, Vec<Cell<'_>>)> {
+fn labelled_rows(rows: &[Row]) -> Result<Columns<'_>> {
     let row = |names: &[&str]| {
         rows.iter().find(|row| row.cells.len() > 1 && is_named(&row.cells[0], names) && is_numeric(&row.cells[1]))
     };

@@ -21,6 +21,23 @@ fn term_options(term: &str) -> Vec<String> {
         let row = strip.strip_prefix("row ").map_or_else(|| ".".repeat(strip.parse().unwrap()), String::from);
         return row.match_indices('.').map(|(at, _)| format!("treblecross row {}", edit(&row, at, "X"))).collect();
     }
+    let typed = term.split_once(" from ").map(|(rule, start)| (rule, start, rule.parse::<crate::Rule>().unwrap().0));
+    if let Some((rule, start, program)) = typed
+        .filter(|(.., game)| game.recipe().heap_rule().is_none())
+        .map(|(rule, start, game)| (rule, start, game.program().unwrap()))
+    {
+        let positions: Vec<&str> = start.split(' ').collect();
+        let options = positions.iter().enumerate().flat_map(|(place, position)| {
+            let position: Vec<i64> =
+                position.trim_matches(['(', ')']).split(',').map(|number| number.parse().unwrap()).collect();
+            crate::typed::naive::options(&program, &position).unwrap().into_iter().map(move |parts| (place, parts))
+        });
+        let text = |(place, parts): (usize, Vec<Vec<i64>>)| {
+            let parts = crate::words::joined(crate::typed::written(&parts.concat(), program.arity()), " ");
+            [&[rule, "from"], &positions[..place], &[&parts], &positions[place + 1..]].concat().join(" ")
+        };
+        return options.map(text).collect();
+    }
     let (name, heaps) = term.split_at(term.find("from ").map_or(term.find(' ').unwrap(), |at| at + 4));
     let (rule, heaps) = (naive::rule(name.trim_end_matches(" from")), heaps.split_whitespace().collect::<Vec<_>>());
     let mut options = Vec::new();
@@ -76,6 +93,8 @@ pub(crate) fn small_term() -> impl Strategy<Value = String> {
         "take 1,3,4 from",
         "take 2..4 from",
         "take all but 2 from",
+        "take divisors(n) if k<n from",
+        "n -> n-2 | [n/3, n/2] if n>1 from",
     ];
     let row = |cells: &'static [char], most| {
         prop::collection::vec(prop::sample::select(cells), 1..most).prop_map(String::from_iter)

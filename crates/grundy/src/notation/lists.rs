@@ -210,9 +210,9 @@ fn run(scanner: &mut Scanner) -> Result<Run> {
         scanner.peek() == Some('-') && scanner.ahead().nth(1).is_some_and(|c| c.is_ascii_digit()) && scanner.eat('-');
     let most = if dash || scanner.symbol("..") { number(scanner, "the end of the range")? } else { least.clone() };
     let span = scanner.since(start);
-    // A dash makes a range only between plain digits, since `2^10-1` looks like a subtraction.
+    // A dash makes a range only between plain digits. `2^10-1` is a formula.
     if dash && !scanner.slice(span.clone()).chars().map(plain).all(|c| c.is_ascii_digit() || c == '-') {
-        return Err(Error::input(span, "this could be a range or a subtraction").with_hint(RANGE));
+        return Err(Error::input(span, "a subtraction here needs numbers of at most 64 bits").with_hint(RANGE));
     }
     no_arithmetic(scanner, start, RANGE)?;
     if most < least {

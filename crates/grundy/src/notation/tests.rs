@@ -52,6 +52,14 @@ fn spellings_that_mean_the_same() {
             ],
         ),
         ("take 1..6 from 9", &["take 1-6 from 9", "take 1–6 from 9", "take 1 .. 6 from 9", "take 1..4,3..6 from 9"]),
+        ("take 1023 from 9", &["take 2^10-1 from 9"]),
+        ("take 1..3,n/2 if k<=n-1 from 9", &["Take {1-3, n // 2} IF (k ≤ n − 1) from 9"]),
+        ("n -> n-1 | [n/2, 3] if n>6 from 9 4", &["n→n-1|[n/2,1+2]if n>6 from [9, 4]"]),
+        (
+            "(a,b) -> (a-1,b) from (4,3) (1,2)",
+            &["( a, b ) => (a-1, b) from [(4, 3), (1, 2)]", "(a,b)->(a-1,b) from (4,3),[1,2]"],
+        ),
+        ("(a,b) -> (a-1,b) from (4,3)", &["(a,b) -> (a-1,b) from 4 3"]),
         ("take all but 2,3,7 from 9", &["take all-but {2,3,7} from 9"]),
         (
             "dawsons-kayles 16",
@@ -109,7 +117,35 @@ fn errors_point_at_the_cause() {
         ("take «0»,1 from 5", "not a move"),
         ("take «6..1» from 5", "1..6"),
         ("take {1,2,4,«...»} from 9", "guessed"),
-        ("take «2^10-1» from 9", "range or a subtraction"),
+        ("take «1 - 6» from 9", "a range is `1..6`"),
+        ("take «square» from 9", "`squares`"),
+        ("take 1..«k» from 9", "only `n`"),
+        ("take 1..«N» from 9", "`n`"),
+        ("take 1..2«n» from 9", "`2*n`"),
+        ("take 1..«sqrt»(n) from 9", "`isqrt`"),
+        ("take 1..n if k «in» primes from 9", "`isprime`"),
+        ("take 1..n if k<2 «||» k>5 from 9", "`or`"),
+        ("take 1..«min(n)» from 9", "two numbers"),
+        ("take powers «from» 9", "powers(2)"),
+        ("take squares «29»", "`from`"),
+        ("n -> «m»-1 from 3", "no name"),
+        ("n -> n-«k» | n-k for k in 1..2 from 3", "`for`"),
+        ("n -> n-k for k in «squares» from 9", "`squares to n`"),
+        ("n -> n-k for k in «all but» 2 from 9", "must end"),
+        ("n -> n-1 for «n» in 1..2 from 9", "already"),
+        ("n -> [k for «k» in 1..2] for k in 1..n from 9", "already"),
+        ("n -> «(n-1, 2)» from 9", "square brackets"),
+        ("n -> «(»n-1", "not closed"),
+        ("n -> [n-1 «from» 3", "`]`"),
+        ("n -> n-«from» 3", "a number or a name"),
+        ("n -> n-1 if n>2 «else» 0 from 3", "own `if`"),
+        ("n -> n-1 from «(4,3)»", "2 coordinates"),
+        ("(a,b) -> «a-1» from (4,3)", "1 coordinate"),
+        ("(a,b) -> (a-1,b) from (4,3) «(1,2,3)»", "3 coordinates"),
+        ("(a,b) -> (a-1,b) from «4»", "(1,2)"),
+        ("(a,«a») -> (a-1,a) from (4,3)", "already"),
+        ("a«,»b -> (a-1,b) from (4,3)", "brackets"),
+        ("«n -» from 3", "quotes"),
         ("«take 1..6 31»", "`from`"),
         ("take «from» 3", "an amount"),
         ("kayles row 10«2»11", "standing"),
@@ -151,13 +187,27 @@ fn sizes_past_the_limits_are_refused() {
     {
         assert_eq!(text.parse::<Position>().unwrap_err().kind(), ErrorKind::Size, "{text:.30}");
     }
+    for deep in [
+        "(".repeat(100_000),
+        "-".repeat(100_000),
+        "n+".repeat(1000),
+        "n^".repeat(100_000),
+        "not ".repeat(100_000),
+        "n-1 | ".repeat(100_000),
+    ] {
+        assert_eq!(
+            format!("n -> {deep}n from 1").parse::<Position>().unwrap_err().kind(),
+            ErrorKind::Size,
+            "{deep:.30}"
+        );
+    }
     assert_eq!(parse_number("1e99999").unwrap().to_string().len(), 100_000);
     assert_eq!(parse_number(&format!("2{}", "^1".repeat(100_000))).unwrap(), 2u32.into());
 }
 
 /// Text made of the notation's own pieces gets much further than random characters do.
 fn nearly_valid() -> impl Strategy<Value = String> {
-    let pieces = "nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
+    let pieces = "n|n|k|->|for|in|if|to|not|squares|min|/|%|<|rule|nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
     let piece = || prop::sample::select(pieces.split('|').collect::<Vec<_>>());
     let examples: Vec<&str> = catalog().iter().flat_map(|game| game.examples).copied().collect();
     let edited = (

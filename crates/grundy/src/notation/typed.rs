@@ -38,13 +38,15 @@ pub(crate) fn take(scanner: &mut Scanner) -> Result<Rule> {
     }
 }
 
+/// Whether the amounts have a name or an operator in them.
 fn is_formula(scanner: &mut Scanner, start: usize) -> bool {
     scanner.go_to(start);
-    let words = scanner.rest().split(|c: char| !plain(c).is_alphanumeric() && !"*/%".contains(plain(c)));
-    let mut words = words.map(str::to_lowercase).take_while(|word| word != "from").take(1000);
-    words.any(|word| {
-        word.contains(['*', '/', '%']) || (word.starts_with(char::is_alphabetic) && word != "all" && word != "but")
-    })
+    let text = scanner.ahead().take(1000).collect::<String>().to_lowercase();
+    let amounts = text.split("from").next().unwrap_or_default();
+    let is_name = |word: &str| word.starts_with(char::is_alphabetic) && word != "all" && word != "but";
+    amounts.contains(['*', '/', '%'])
+        || amounts.contains(" - ")
+        || amounts.split(|c: char| !c.is_alphanumeric()).any(is_name)
 }
 
 fn formula(scanner: &mut Scanner) -> Result<Rule> {

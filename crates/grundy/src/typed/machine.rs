@@ -192,7 +192,7 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     /// Reports the option at the variables' present values, if there is one.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self) -> Flow {
         match self.result() {
             Ok(true) if self.state.parts.iter().all(|&coordinate| coordinate >= 0) => {
@@ -204,7 +204,7 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     /// Whether the condition holds. If so, `parts` has the result.
-    #[inline]
+    #[inline(always)]
     fn result(&mut self) -> Result<bool, Fault> {
         if let Some(guard) = &self.routine.guard
             && guard.value(&self.state.variables)? == 0
@@ -219,7 +219,7 @@ impl<V: Visitor> Walk<'_, V> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_part(&mut self) -> Result<(), Fault> {
         for coordinate in &self.routine.coordinates {
             self.state.parts.push(coordinate.value(&self.state.variables)?);
@@ -227,6 +227,7 @@ impl<V: Visitor> Walk<'_, V> {
         Ok(())
     }
 
+    #[inline(never)]
     fn repeat_part(&mut self, set: &Set<Compiled>, alike: bool) -> Result<(), Fault> {
         let (depth, mut spans) = (self.routine.loops.len(), Vec::new());
         self.state.lister.list(set, &self.state.variables, ANY, &mut spans)?;

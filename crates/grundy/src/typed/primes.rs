@@ -51,9 +51,7 @@ impl Primes {
             let (prime, count) = (self.prime_factor(number), divisors.len() - start);
             while number.is_multiple_of(prime) {
                 number /= prime;
-                let end = divisors.len();
-                divisors.extend_from_within(end - count..);
-                divisors[end..].iter_mut().for_each(|divisor| *divisor *= prime);
+                (0..count).for_each(|_| divisors.push(divisors[divisors.len() - count] * prime));
             }
         }
     }

@@ -29,6 +29,8 @@ pub(crate) struct Search {
     /// Where on the stack the open positions are. Each is one move from the one before.
     path: Vec<usize>,
     solved: u64,
+    /// The largest first coordinate that the last question met.
+    pub highest: i64,
 }
 
 impl Kept for Search {
@@ -38,7 +40,7 @@ impl Kept for Search {
         let mut marks = Marks::default();
         marks.fit(0);
         let memo = Memo::new(vec![0; program.arity()]);
-        Self { machine: Machine::new(program), memo, marks, stack: Vec::new(), path: Vec::new(), solved: 0 }
+        Self { machine: Machine::new(program), memo, marks, stack: Vec::new(), path: Vec::new(), solved: 0, highest: 0 }
     }
 
     fn bytes(&self) -> u64 {
@@ -89,6 +91,7 @@ impl Search {
     /// `None` if it would take more than `moves` moves. What was learned is kept.
     pub fn value_within(&mut self, position: &[i64], moves: u64, work: &mut Work) -> Result<Option<u32>> {
         let place = self.memo.place(position);
+        self.highest = position[0];
         if self.memo.cells[place] < KNOWN {
             self.stack.push(place);
             let ended = self.run(moves, work);
@@ -114,6 +117,7 @@ impl Search {
                 self.path.push(top);
             }
             self.memo.position(place, position);
+            self.highest = self.highest.max(position[0]);
             if self.path.len() > LONGEST_PLAY {
                 let message = format!("play goes on past the limit of {LONGEST_PLAY} moves, to {}", self.shown(place));
                 return Err(

@@ -51,6 +51,11 @@ impl Game for Typed {
         self.like.as_ref().map_or_else(|| (&self.program).into(), Recipe::from)
     }
 
+    #[cfg(test)]
+    fn program(&self) -> Option<Arc<Program>> {
+        Some(self.program.clone())
+    }
+
     fn variables(&self) -> Vec<String> {
         self.program.variables.clone()
     }

@@ -6,7 +6,7 @@ use crate::Ground;
 use crate::engines::Engines;
 use crate::error::{ErrorKind, Result};
 use crate::heap::Table;
-use crate::typed::{Machine, Program};
+use crate::typed::{Machine, Program, Search};
 
 /// Gives the values of some positions, and of their options.
 pub(super) struct Valuer<'a> {
@@ -63,10 +63,15 @@ fn tabulate(program: &Arc<Program>, heap: i64, engines: &mut Engines) -> Result<
         least_amount(program, engines).is_none_or(|least| fits(heap / least))
     } else {
         // A rule such as `n -> n/2 | n/3` meets few heaps, and this costs little beside a table if it does not.
-        let probe = |search: &mut crate::typed::Search, work: &mut _| {
-            search.value_within(&[heap], 2000 + heap as u64 / 16, work)
-        };
-        !fits(heap) || matches!(engines.search(program, probe), Ok(Some(_)))
+        let probe =
+            |search: &mut Search, work: &mut _| match search.value_within(&[heap], 2000 + heap as u64 / 16, work) {
+                // Only a search can follow play upwards.
+                Ok(value) => Ok(value.is_some() || search.highest > heap),
+                // A table may yet slide a window over too many moves.
+                Err(error) if error.kind() == ErrorKind::Size => Ok(false),
+                Err(error) => Err(error),
+            };
+        !fits(heap) || engines.search(program, probe)?
     };
     if suits_search {
         return Ok(table);

@@ -1,10 +1,12 @@
 //! The kernels that fill a table. Each stores only exact values, so any can be stopped and resumed.
 
+mod cover;
 mod dense;
 mod general;
 mod knapsack;
 mod multiset;
 mod octal;
+mod scattered;
 mod sparse;
 #[cfg(test)]
 mod tests;

@@ -74,6 +74,17 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
+    fn scattered_amounts_follow_the_definition(gap in 2..30u32, dice in prop::collection::vec(any::<u32>(), 30..200), pause in 0..1500usize) {
+        // With few gaps the values climb past a word of the sets, and with many they stay small.
+        let amounts = dice.iter().zip(0..).flat_map(|(die, place)| (0..=die % 3).map(move |more| 1 + place * gap + die / 3 % gap + more));
+        let rule = naive::rule(&format!("take {}", crate::words::joined(amounts, ",")));
+        let expected = naive::values(&rule, 1500);
+        for level in levels() {
+            prop_assert_eq!(first_difference(&computed(&rule, &[pause, 1500], level, 1), &expected), None, "{:?}", level);
+        }
+    }
+
+    #[test]
     fn three_part_codes_follow_the_definition_past_one_word(rule in finite_code(16, &[Shape::Any, Shape::AllDifferent, Shape::NotAllEqual])) {
         prop_assert_eq!(computed(&rule, &[100, 220], Level::new(), 1), naive::values(&rule, 220));
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::Kernel;
 use super::multiset::Multiset;
-use crate::error::{Flow, Halt, Result};
+use super::scattered::Scattered;
+use crate::error::{ErrorKind, Flow, Halt, Result};
 use crate::heap::{Table, each_width};
 use crate::job::Work;
 use crate::shelf::Kept;
@@ -19,8 +20,9 @@ pub(super) struct Typed {
     options: Options,
     /// For heaps with a move that does not go down.
     search: Option<Box<Search>>,
-    /// In a subtraction game with scattered amounts: those below some heap, in rising order, and that heap.
-    amounts: Option<(Vec<usize>, usize)>,
+    /// In a subtraction game, until its amounts fail or come in long runs: their kernel, and the heap that they
+    /// are listed up to.
+    scattered: Option<(Scattered, usize)>,
 }
 
 /// The values of one heap's options.
@@ -36,12 +38,12 @@ impl Typed {
     pub fn new(program: &Arc<Program>) -> Self {
         let mut options = Options::default();
         options.marks.fit(0);
-        let amounts = program.is_subtraction().then(|| (Vec::new(), 0));
-        Self { machine: Machine::new(program), options, search: None, amounts }
+        let scattered = program.is_subtraction().then(Default::default);
+        Self { machine: Machine::new(program), options, search: None, scattered }
     }
 
-    /// Lists the amounts once for many heaps. If they fail, or come in long runs, each heap is left to the machine.
-    fn list_amounts(&mut self, end: usize, work: &mut Work) {
+    /// The amounts that the heaps below `end` can take, in rising order.
+    fn amounts(machine: &mut Machine, end: usize, work: &mut Work) -> Result<Option<Vec<usize>>> {
         struct Taken<'a>(i64, Vec<usize>, &'a mut Work);
         impl Visitor for Taken<'_> {
             fn work(&mut self) -> &mut Work {
@@ -56,24 +58,21 @@ impl Typed {
             }
         }
         let mut taken = Taken(end as i64 - 1, Vec::new(), work);
-        let listed = self.machine.options(&[taken.0], &mut taken);
-        taken.1.sort_unstable();
-        taken.1.dedup();
-        self.amounts = listed.is_ok().then_some((taken.1, end));
+        match Halt::was_enough(machine.options(&[taken.0], &mut taken)) {
+            Ok(false) => {
+                taken.1.sort_unstable();
+                taken.1.dedup();
+                Ok(Some(taken.1))
+            }
+            // A fault is met again heap by heap, and so at the first heap that has it.
+            Err(error) if !matches!(error.kind(), ErrorKind::Input | ErrorKind::Size) => Err(error),
+            _ => Ok(None),
+        }
     }
 
     fn next_value(&mut self, table: &Table, len: usize, work: &mut Work) -> Result<u32> {
         let heap = table.len();
         self.options.marks.clear();
-        if self.amounts.as_ref().is_some_and(|&(_, end)| end <= heap) {
-            self.list_amounts(len.min(2 * heap + 1024), work);
-        }
-        if let Some((amounts, _)) = &self.amounts {
-            let amounts = &amounts[..amounts.partition_point(|&amount| amount <= heap)];
-            work.spend(20 + 2 * amounts.len() as u64)?;
-            each_width!(table, values => mark_taken(&mut self.options.marks, values, amounts));
-            return Ok(self.options.marks.mex_from(0));
-        }
         work.spend(50)?;
         let mut visit = Visit { table, options: &mut self.options, windows: 0, work };
         if !Halt::was_enough(self.machine.options(&[heap as i64], &mut visit))? {
@@ -89,12 +88,20 @@ impl Typed {
     }
 }
 
-fn mark_taken<T: Copy + Into<u32>>(marks: &mut Marks, values: &[T], amounts: &[usize]) {
-    marks.extend(amounts.iter().map(|&amount| values[values.len() - amount].into()));
-}
-
 impl Kernel for Typed {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        while let Some((scattered, listed)) = self.scattered.as_mut().filter(|_| table.len() < len) {
+            let end = 2 * table.len() + 1024;
+            if table.len() < *listed {
+                scattered.extend(table, len.min(*listed), work)?;
+            } else if let Some(amounts) = Self::amounts(&mut self.machine, end, work)? {
+                scattered.take(amounts);
+                *listed = end;
+            } else {
+                self.options.marks.fit((0..table.len()).map(|heap| table.get(heap)).max().unwrap_or(0));
+                self.scattered = None;
+            }
+        }
         while table.len() < len {
             if table.len().is_multiple_of(64) {
                 work.progress.done = table.len() as u64;
@@ -108,7 +115,7 @@ impl Kernel for Typed {
     }
 
     fn bytes(&self) -> u64 {
-        let amounts = self.amounts.as_ref().map_or(0, |(amounts, _)| 8 * amounts.len() as u64);
+        let amounts = self.scattered.as_ref().map_or(0, |(scattered, _)| scattered.bytes());
         let search = self.search.as_ref().map_or(0, |search| search.bytes());
         self.machine.bytes() + self.options.marks.bytes() + self.options.stretched.bytes() + amounts + search
     }

@@ -5,12 +5,15 @@ use num_traits::ToPrimitive;
 
 use super::Kernel;
 use super::multiset::Multiset;
+use super::scattered::Scattered;
 use crate::error::{Error, ErrorKind, Result};
 use crate::heap::{Amounts, Table, each_width};
 use crate::job::Work;
 
 /// With this few amounts in all, a set of options in one register beats the windows.
 const FEW_AMOUNTS: usize = 24;
+/// Runs no longer than this are cheaper to mark afresh than to slide.
+const SHORT_RUN: usize = 6;
 const HEAPS_BETWEEN_LOOKS: usize = 1 << 12;
 
 pub(super) struct Window {
@@ -19,6 +22,8 @@ pub(super) struct Window {
     /// Every amount, if they are few.
     few: Option<Vec<usize>>,
     options: Multiset,
+    /// Takes over if the runs are many and short.
+    scattered: Option<Scattered>,
 }
 
 impl Window {
@@ -27,7 +32,13 @@ impl Window {
             .filter_map(|run| run.least.to_usize().zip(run.most.to_usize()))
             .collect();
         let first: Vec<usize> = runs.iter().flat_map(|&(least, most)| least..=most).take(FEW_AMOUNTS + 1).collect();
-        Self { runs, few: (first.len() <= FEW_AMOUNTS).then_some(first), options: Multiset::default() }
+        let count = runs.iter().fold(0usize, |count, (least, most)| count.saturating_add(most - least + 1));
+        let scattered = (FEW_AMOUNTS < count && count <= SHORT_RUN * runs.len()).then(|| {
+            let mut scattered = Scattered::default();
+            scattered.take(runs.iter().flat_map(|&(least, most)| least..=most).collect());
+            scattered
+        });
+        Self { runs, few: (first.len() <= FEW_AMOUNTS).then_some(first), options: Multiset::default(), scattered }
     }
 
     fn slide(&mut self, table: &Table) -> usize {
@@ -52,6 +63,9 @@ fn extend_few<T: Copy + From<u8> + Into<u32>>(amounts: &[usize], values: &mut Ve
 
 impl Kernel for Window {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        if let Some(scattered) = &mut self.scattered {
+            return scattered.extend(table, len, work);
+        }
         while table.len() < len {
             let step = (HEAPS_BETWEEN_LOOKS / (1 + self.runs.len() / 256)).max(1);
             let end = len.min(table.len() + step);
@@ -76,6 +90,6 @@ impl Kernel for Window {
     }
 
     fn bytes(&self) -> u64 {
-        self.options.bytes()
+        self.options.bytes() + self.scattered.as_ref().map_or(0, Scattered::bytes)
     }
 }

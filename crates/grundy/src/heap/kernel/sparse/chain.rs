@@ -6,10 +6,10 @@
 use fearless_simd::Level;
 
 use super::classes::Classes;
-use super::cover::{BLOCK, Row, Tape, Witness, gather};
 use super::sample::Finds;
 use super::scan::find_split;
 use super::{Tier, split_at_heap};
+use crate::heap::kernel::cover::{BLOCK, Row, Tape, Witness, gather};
 use crate::heap::kernel::octal::Moves;
 use crate::heap::kernel::value_set::{insert, mex, unite};
 
@@ -99,7 +99,7 @@ impl<'a, const WORDS: usize> Chain<'a, WORDS> {
         }
         for (start, marks) in (values.len()..end).step_by(BLOCK).zip(marks.chunks_exact_mut(2 * self.rows)) {
             if near.reach() > 0 {
-                tape.catch_up(self.level, values, near.reach(), self.classes);
+                tape.catch_up(self.level, values, near.reach(), |value, heap| self.classes.ranked(value, heap));
                 near.cover(self.level, tape, start, marks);
             }
             gather(self.level, &marks[..self.rows], &mut sets[COMMON]);

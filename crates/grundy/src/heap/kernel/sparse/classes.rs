@@ -36,6 +36,12 @@ impl Classes {
         value & self.low_bits() | value >> 1 & !self.low_bits()
     }
 
+    /// A value's rank, and whether it is common.
+    #[inline(always)]
+    pub fn ranked(self, value: u16, heap: usize) -> (u16, bool) {
+        (self.rank(value), self.is_common(value, heap))
+    }
+
     pub fn value(self, rank: u16, common: bool, heap: usize) -> u16 {
         let value = rank & self.low_bits() | (rank & !self.low_bits()) << 1;
         if self.is_common(value, heap) == common { value } else { value | (self.low_bits() + 1) }

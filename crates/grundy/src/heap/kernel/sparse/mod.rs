@@ -14,7 +14,6 @@
 
 mod chain;
 mod classes;
-mod cover;
 mod sample;
 mod scan;
 
@@ -24,8 +23,8 @@ use rayon::prelude::*;
 use self::chain::Chain;
 pub(crate) use self::classes::Classes;
 pub(super) use self::classes::{Census, Plan};
-use self::cover::{BLOCK, Row, Tape, Witness, witness_cost};
 use self::sample::{Finds, Sample};
+use super::cover::{BLOCK, Row, Tape, Witness, witness_cost};
 use super::octal::Moves;
 use super::value_set::words_for;
 use super::vector::shuffle_lanes;
@@ -178,7 +177,7 @@ impl Sparse {
             let (near, far) =
                 (Tier { rare: near_rare, sample: near_sample }, Tier { rare: far_rare, sample: far_sample });
             if shared.is_some() {
-                self.far_tape.catch_up(level, values, far.reach(), classes);
+                self.far_tape.catch_up(level, values, far.reach(), |value, heap| classes.ranked(value, heap));
             }
             let far_tape = &self.far_tape;
             let prepare = |start: usize, marks: &mut [Row]| {

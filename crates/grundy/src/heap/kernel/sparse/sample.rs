@@ -4,7 +4,7 @@
 //! joins the sample, and stays until it has cost a fixed multiple of that scan. This keeps the two
 //! costs in balance, and keeps longest the witnesses that were hardest to find.
 
-use super::cover::{BLOCK, Witness};
+use crate::heap::kernel::cover::{BLOCK, Witness};
 
 /// The chance of a miss falls exponentially with the sample, so the best balance is far from even.
 const RENT: f64 = 5.0;

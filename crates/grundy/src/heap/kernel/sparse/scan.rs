@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::cover::BLOCK;
+use crate::heap::kernel::cover::BLOCK;
 use crate::heap::kernel::octal::Moves;
 
 const FIRST_STRETCH: usize = 2048;

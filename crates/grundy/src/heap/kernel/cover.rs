@@ -6,8 +6,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::classes::Classes;
-use crate::heap::kernel::vector::{HIGH_BITS, LOW_BITS, load, look_up, shuffle_lanes};
+use super::vector::{HIGH_BITS, LOW_BITS, load, look_up, shuffle_lanes};
 
 /// Totals in a block.
 pub(super) const BLOCK: usize = 64;
@@ -50,8 +49,9 @@ impl Tape {
         2 * self.rows.len() as u64
     }
 
-    /// Makes the tape hold at least the last `reach` heaps of `values`.
-    pub fn catch_up(&mut self, level: Level, values: &[u16], reach: usize, classes: Classes) {
+    /// Makes the tape hold at least the last `reach` heaps of `values`. `ranked` gives the rank of a heap's
+    /// value, and whether to keep it.
+    pub fn catch_up(&mut self, level: Level, values: &[u16], reach: usize, ranked: impl Fn(u16, usize) -> (u16, bool)) {
         let needed = values.len().saturating_sub(reach);
         if needed < self.first || needed > self.first + self.rows.len() {
             self.first = needed.saturating_sub(reach / 4);
@@ -67,11 +67,11 @@ impl Tape {
         let start = self.first + len;
         self.rows.resize(values.len() - self.first, 0);
         self.columns.resize(values.len() - self.first, 0);
-        dispatch!(level, _ => record(classes, start, &values[start..], &mut self.rows[len..], &mut self.columns[len..]));
+        dispatch!(level, _ => record(ranked, start, &values[start..], &mut self.rows[len..], &mut self.columns[len..]));
     }
 
     /// Marks in `rows`, for each total of the block at `start`, the rank of each split into a witness
-    /// and a common heap. A witness must be at least `BLOCK`, below `start`, and within the tape's reach.
+    /// and a common heap. A witness must be at least `BLOCK`, at most `start`, and within the tape's reach.
     pub fn cover(&self, level: Level, start: usize, witnesses: &[Witness], rows: &mut [Row]) {
         match shuffle_lanes(level) {
             _ if witnesses.is_empty() => {}
@@ -166,10 +166,16 @@ impl Tape {
 }
 
 #[inline(always)]
-fn record(classes: Classes, first: usize, values: &[u16], rows: &mut [u8], columns: &mut [u8]) {
+fn record(
+    ranked: impl Fn(u16, usize) -> (u16, bool),
+    first: usize,
+    values: &[u16],
+    rows: &mut [u8],
+    columns: &mut [u8],
+) {
     for (place, ((row, column), &value)) in rows.iter_mut().zip(columns).zip(values).enumerate() {
-        let rank = classes.rank(value);
-        *row = if classes.is_common(value, first + place) { (rank / 16) as u8 } else { NO_ROW };
+        let (rank, is_kept) = ranked(value, first + place);
+        *row = if is_kept { (rank / 16) as u8 } else { NO_ROW };
         *column = (rank % 16) as u8;
     }
 }

@@ -1,0 +1,116 @@
+//! `cargo bench`: the program beside its peers, and its memory and latency. See `docs/benchmark.md`.
+//!
+//! `cargo bench -- speed` (or `rules`, `memory`, `latency`) runs one part. `cargo bench -- 0.127:1e6` races other games.
+
+mod heaps;
+mod rules;
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Each time is the least of this many runs, for both programs.
+const RUNS: usize = 3;
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !args.iter().any(|arg| arg == "--bench") {
+        return Ok(());
+    }
+    let words: Vec<&str> = args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
+    let (games, parts): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains(':'));
+    if let Some(other) = parts.iter().find(|part| !["speed", "rules", "memory", "latency"].contains(part)) {
+        return Err(format!("expected speed, rules, memory, latency or CODE:HEAP, but found {other}").into());
+    }
+    let wanted = |part| words.is_empty() || parts.contains(&part);
+    // First, while this process is small: a child's peak memory starts from its parent's.
+    if wanted("memory") {
+        memory()?;
+    }
+    if wanted("latency") {
+        latency()?;
+    }
+    if !games.is_empty() {
+        heaps::speed(&games)?;
+    } else if wanted("speed") {
+        heaps::speed(&heaps::SUITE.split(' ').collect::<Vec<_>>())?;
+    }
+    if wanted("rules") {
+        rules::speed()?;
+    }
+    Ok(())
+}
+
+fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+fn grundy(words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+    command.args(words.split(' '));
+    command
+}
+
+/// The output, and the seconds from the start of the process to its end.
+fn timed(command: &mut Command) -> Result<(String, f64)> {
+    let start = Instant::now();
+    let output = command.stderr(Stdio::inherit()).output()?;
+    let seconds = start.elapsed().as_secs_f64();
+    if !output.status.success() {
+        return Err(format!("{command:?} failed").into());
+    }
+    Ok((String::from_utf8(output.stdout)?, seconds))
+}
+
+fn least(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
+    (0..RUNS).try_fold(f64::INFINITY, |least, _| Ok(run()?.min(least)))
+}
+
+fn memory() -> Result<()> {
+    println!("\n| Heaps of 0.161 | Time | Time a heap | Peak memory | Memory a heap |\n|--:|--:|--:|--:|--:|");
+    for heaps in [1e7, 1e8] {
+        let start = Instant::now();
+        let used = grundy(&format!("values 0.161 --to {heaps} --summary")).stdout(Stdio::null()).spawn()?.wait4()?;
+        let (seconds, peak) = (start.elapsed().as_secs_f64(), used.rusage.maxrss as f64);
+        if !used.status.success() {
+            return Err("the run failed".into());
+        }
+        println!(
+            "| {heaps:e} | {seconds:.2} s | {:.0} ns | {:.0} MiB | {:.1} bytes |",
+            1e9 * seconds / heaps,
+            peak / 1048576.0,
+            peak / heaps
+        );
+    }
+    Ok(())
+}
+
+fn latency() -> Result<()> {
+    let heaps = scratch("heaps.txt");
+    let sizes = (1..=200_000u64).map(|place| format!(" {}", place.wrapping_mul(0x9e37_79b9_7f4a_7c15) % 10u64.pow(18)));
+    fs::write(&heaps, format!("nim{}\n", sizes.collect::<String>()))?;
+    println!("\n| Command | Median of 21 runs |\n|---|--:|");
+    for words in [
+        "solve kayles 13 + nim 5 7 + take 1,3,4 from 20",
+        "solve kayles 10^100",
+        "period 0.16",
+        "count take squares --heaps 3 --in 0..100000 --unordered",
+        "count kayles --heaps 1000000 --in 1..1e18 --mod 1000000007",
+        "solve -",
+        "solve - --json",
+    ] {
+        let run = |_| Ok(timed(grundy(words).stdin(File::open(&heaps)?).stdout(Stdio::null()))?.1);
+        let mut times = (0..21).map(run).collect::<Result<Vec<f64>>>()?;
+        times.sort_by(f64::total_cmp);
+        let input = if words.starts_with("solve -") { ", on 200,000 Nim heaps below 10^18" } else { "" };
+        println!("| `{words}`{input} | {:.1} ms |", 1e3 * times[times.len() / 2]);
+    }
+    Ok(())
+}
