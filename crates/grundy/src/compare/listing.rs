@@ -137,16 +137,15 @@ fn columns(rows: &[Row]) -> Result<Columns<'_>> {
         [false, false] => false,
         _ => row.cells.len() >= body.width(),
     };
-    if let Some(header) = above.iter().rfind(is_header) {
-        return body.under(header);
-    }
-    // A first row that is spoilt must not pass for a title, or a list would start one heap late.
+    let header = above.iter().rposition(|row| is_header(&row));
+    // A first row that is spoilt must not pass for a title, or it would be lost without a word.
     let is_spoilt = |row: &&Row| {
         is_lost(&row.cells[0]) || (row.cells.len() == body.width() && row.cells.iter().any(|cell| is_numeric(cell)))
     };
-    match above.last().filter(is_spoilt) {
-        Some(row) => Err(Error::illegal(format!("line {}: `{}` is not a number", row.line, brief(&row.cells[0])))),
-        None => body.by_shape(),
+    match (above[header.map_or(above.len().saturating_sub(1), |header| header + 1)..].iter().find(is_spoilt), header) {
+        (Some(row), _) => Err(Error::illegal(format!("line {}: `{}` is not a number", row.line, brief(&row.cells[0])))),
+        (None, Some(header)) => body.under(&above[header]),
+        (None, None) => body.by_shape(),
     }
 }
 

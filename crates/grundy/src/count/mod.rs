@@ -4,6 +4,7 @@
 //! product of its signs is 1 under every mask. Under the other xors those products cancel. So the losing positions
 //! are the mean, over all masks, of the sum of the products, and that sum depends only on the sum of the signs.
 
+mod products;
 mod spectrum;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,13 @@ use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
+use self::products::Products;
 use self::spectrum::Spectrum;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Work;
-use crate::{Ground, Rule, Solver};
+use crate::{Ground, Progress, Rule, Solver};
 
 /// Of an exact count, which is about a million digits.
 const MOST_BITS: u64 = 3_400_000;
@@ -125,107 +127,17 @@ fn check_size(counting: &Counting, sizes: &BigInt) -> Result<()> {
 
 /// The losing positions, and all of them.
 fn total(counting: &Counting, sizes: &BigInt, spectrum: &Spectrum, work: &mut Work) -> Result<(BigUint, BigUint)> {
-    let modulus = counting.modulus.clone().map(BigInt::from);
-    let mut divisor = Divisor { exact: BigInt::one(), invertible: BigInt::one(), modulus: modulus.as_ref() };
-    let orders = counting.heaps.to_u64().filter(|_| counting.unordered).unwrap_or(0);
-    (2..=orders).try_for_each(|factor| divisor.multiply(factor, work))?;
-    let all = divisor.divide(signed_sum(counting, sizes, sizes, divisor.working().as_ref(), work)?);
-    (0..spectrum.bits).try_for_each(|_| divisor.multiply(2, work))?;
-    let (working, mut sum) = (divisor.working(), BigInt::ZERO);
-    work.progress = crate::Progress::default();
-    for (signs, masks) in &spectrum.masks_by_sum {
-        sum += signed_sum(counting, sizes, signs, working.as_ref(), work)? * masks;
+    let (modulus, masks) = (counting.modulus.clone().map(BigInt::from), BigInt::one() << spectrum.bits);
+    // Modulo an odd number the masks have an inverse. Modulo an even one, the sum needs that many more bits.
+    let inverse = modulus.as_ref().and_then(|modulus| masks.modinv(modulus));
+    let working = modulus.as_ref().map(|modulus| if inverse.is_some() { modulus.clone() } else { modulus * &masks });
+    work.progress = Progress::default();
+    let products = Products::new(counting, sizes, working, work)?;
+    let mut sum = BigInt::ZERO;
+    for (signs, count) in &spectrum.masks_by_sum {
+        sum += products.sum(signs, work)? * count;
     }
-    Ok((divisor.divide(sum), all))
-}
-
-/// A number to divide by. Modulo M, the part that shares primes with M must be divided exactly, so the work is done
-/// modulo M times that part. The rest has an inverse.
-struct Divisor<'a> {
-    exact: BigInt,
-    invertible: BigInt,
-    modulus: Option<&'a BigInt>,
-}
-
-impl Divisor<'_> {
-    fn multiply(&mut self, mut factor: u64, work: &mut Work) -> Result<()> {
-        work.spend(300 + self.exact.bits() / 16)?;
-        let Some(modulus) = self.modulus else {
-            self.exact *= factor;
-            return Ok(());
-        };
-        let mut shared = (modulus % factor).to_u64().unwrap_or(0).gcd(&factor);
-        while shared > 1 {
-            self.exact *= shared;
-            factor /= shared;
-            shared = shared.gcd(&factor);
-        }
-        self.invertible = &self.invertible * factor % modulus;
-        Ok(())
-    }
-
-    fn working(&self) -> Option<BigInt> {
-        self.modulus.map(|modulus| modulus * &self.exact)
-    }
-
-    fn divide(&self, multiple: BigInt) -> BigUint {
-        let quotient = multiple / &self.exact;
-        let reduced =
-            |modulus: &BigInt| (&quotient * self.invertible.modinv(modulus).unwrap_or_default()).mod_floor(modulus);
-        self.modulus.map_or_else(|| quotient.clone(), reduced).into_parts().1
-    }
-}
-
-/// The sum over all positions of the product of their signs, when the `sizes` heaps have signs that sum to `signs`.
-/// For unordered heaps it is K! times that.
-fn signed_sum(
-    counting: &Counting,
-    sizes: &BigInt,
-    signs: &BigInt,
-    modulus: Option<&BigInt>,
-    work: &mut Work,
-) -> Result<BigInt> {
-    let heaps = &counting.heaps;
-    if !counting.unordered && !counting.distinct {
-        let words = modulus
-            .map_or(signs.bits().saturating_mul(heaps.to_u64().unwrap_or(1)), |modulus| modulus.bits() * heaps.bits())
-            / 64;
-        work.spend(1000 + 200 * words)?;
-        return Ok(match modulus {
-            Some(modulus) => signs.modpow(&heaps.clone().into(), modulus),
-            None => num_traits::Pow::pow(signs, heaps),
-        });
-    }
-    let (steps, sizes) = (heaps.to_u64().unwrap_or(MOST_STEPS), if counting.distinct { sizes.clone() } else { -sizes });
-    match modulus.and_then(|modulus| modulus.to_i128().filter(|&small| small < 1 << 62).zip(Some(modulus))) {
-        Some((small, modulus)) => {
-            let [sizes, signs] = [&sizes, signs].map(|number| (number % modulus).to_i128().unwrap_or(0));
-            coefficient(steps, sizes, signs, Some(&small), |_| work.spend(100)).map(BigInt::from)
-        }
-        None => coefficient(steps, sizes, signs.clone(), modulus, |last| work.spend(500 + last.bits() / 4)),
-    }
-}
-
-/// K! times the coefficient of x^K in (1+x)^a (1-x)^b, where a + b = `sizes` and a - b = `signs`. That counts distinct
-/// heaps. With the sizes negated it is (1-x)^-a (1+x)^-b, which lets heaps repeat. The recurrence comes from
-/// (1 - x^2) f' = (signs - sizes x) f, and has no division.
-fn coefficient<T: Integer + Signed + Clone + From<u64>>(
-    steps: u64,
-    sizes: T,
-    signs: T,
-    modulus: Option<&T>,
-    mut spend: impl FnMut(&T) -> Result<()>,
-) -> Result<T> {
-    let reduced = |number: T| match modulus {
-        Some(modulus) => number % modulus.clone(),
-        None => number,
-    };
-    let (mut before, mut last) = (T::zero(), T::one());
-    for step in 0..steps {
-        spend(&last)?;
-        let weight = reduced(T::from(step) * (sizes.clone() + T::one() - T::from(step)));
-        let next = reduced(signs.clone() * last.clone() - weight * before);
-        before = std::mem::replace(&mut last, next);
-    }
-    Ok(last)
+    let losing = inverse.map_or_else(|| &sum / masks, |inverse| &sum * inverse);
+    let reduced = |count: BigInt| modulus.iter().fold(count, |count, modulus| count.mod_floor(modulus)).into_parts().1;
+    Ok((reduced(losing), reduced(products.sum(sizes, work)?)))
 }

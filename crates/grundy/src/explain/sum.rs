@@ -79,7 +79,9 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
 fn name(piece: &Piece, position: &Position) -> String {
     // A Nim heap's value says all that its text would.
     let is_plain = position.terms().len() == 1 && piece.term.rule().to_string() == "nim";
-    if is_plain { piece.place.clone() } else { format!("{}: {}", piece.place, code(abridged(piece.term.text(), 24))) }
+    let text = abridged(piece.term.text(), 40);
+    let text = if text.len() <= 28 { text } else { abridged(piece.term.start(), 24) };
+    if is_plain { piece.place.clone() } else { format!("{}: {}", piece.place, code(text)) }
 }
 
 /// The rows with their values in binary, and any remark that they need.

@@ -1,5 +1,6 @@
 //! Rules that users type: their syntax trees, the machine that lists their moves, and the search for their values.
 
+mod compile;
 mod expr;
 mod machine;
 mod marks;
@@ -14,7 +15,8 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use expr::{Binary, Comparison, Compiled, Expr, Fault, Unary};
+pub(crate) use compile::Compiled;
+pub(crate) use expr::{Binary, Comparison, Expr, Fault, Unary};
 pub(crate) use machine::{Machine, Progression, Visitor};
 pub(crate) use marks::Marks;
 pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};

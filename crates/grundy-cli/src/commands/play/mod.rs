@@ -136,7 +136,7 @@ impl Game {
     fn rules(&self) -> String {
         let rules = self.position.rules();
         let each = rules.iter().take(MOST_RULES).map(|rule| filled(&format!("{}.", rule_in_words(rule))));
-        let end = match rules.iter().all(|rule| is_classic(rule)) {
+        let end = match rules.iter().all(is_classic) {
             true => "Whoever takes the last stone wins.\n",
             false => "Whoever makes the last move wins.\n",
         };
