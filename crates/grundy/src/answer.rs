@@ -62,6 +62,8 @@ pub struct Answer {
     pub outcome: Outcome,
     /// The nim-value. A position has none where a move ends the whole game, as in Treblecross.
     pub value: Option<Nimber>,
+    /// Whether the position has a value that is left out, since a theorem gives only the outcome, as in Wythoff's game.
+    pub unknown_value: bool,
     /// The moves to a P-position, in the order of the position's parts and heaps.
     pub winning_moves: Vec<Move>,
     /// Whether there are more winning moves than were asked for.

@@ -2,7 +2,8 @@
 
 use crate::Rule;
 use crate::error::{Error, Result};
-use crate::games::{heaps, kayles, treblecross};
+use crate::games::coins::{self, Turning};
+use crate::games::{classic, heaps, kayles, treblecross};
 use crate::notation::{self, Scanner};
 use crate::words::brief;
 
@@ -175,6 +176,130 @@ const CATALOG: &[CatalogEntry] = &[
         examples: &["treblecross 10", "treblecross row ..X...."],
         aliases: &[],
         read: |_| treblecross::rule(),
+    },
+    CatalogEntry {
+        name: "wythoff",
+        title: "Wythoff's game",
+        summary: "take from one heap, or equally from both",
+        rules: "There are two heaps. Take any number from one, or the same number from both. A theorem gives the \
+                outcome and the winning moves at any size. The value takes a search.",
+        examples: &["wythoff 10 6", "wythoff 10 7"],
+        aliases: &["wythoffs", "wythoffsgame"],
+        read: |_| classic::wythoff::rule(),
+    },
+    CatalogEntry {
+        name: "fibonacci-nim",
+        title: "Fibonacci Nim",
+        summary: "take at most twice the last move",
+        rules: "The first move takes any number from the heap but not all. Each later one takes at most twice as \
+                many as the move before. `limit` gives the most that may be taken now. A theorem gives the outcome \
+                and the winning moves at any size. The value takes a search.",
+        examples: &["fibonacci-nim 48", "fibonacci-nim 40 limit 6"],
+        aliases: &[],
+        read: |_| classic::fibonacci::rule(),
+    },
+    CatalogEntry {
+        name: "euclid",
+        title: "Euclid",
+        summary: "subtract a multiple, until a number is 0",
+        rules: "There are two numbers. Take a positive multiple of the smaller from the larger. The game ends when \
+                one is 0.",
+        examples: &["euclid 25 7"],
+        aliases: &["euclids", "euclidsgame"],
+        read: |_| classic::euclid::rule(false),
+    },
+    CatalogEntry {
+        name: "grossman",
+        title: "Grossman's game",
+        summary: "subtract a multiple, and stay positive",
+        rules: "As in Euclid, take a positive multiple of the smaller number from the larger. Both must stay \
+                positive, so the game ends when they are equal.",
+        examples: &["grossman 25 7"],
+        aliases: &["grossmans", "grossmansgame"],
+        read: |_| classic::euclid::rule(true),
+    },
+    CatalogEntry {
+        name: "staircase",
+        title: "Staircase Nim",
+        summary: "move coins down one stair",
+        rules: "Move any number of coins from one stair to the one below. Give the coins on each stair, from the \
+                lowest. Stair 1 is the floor, and coins there stay.",
+        examples: &["staircase 0 2 1"],
+        aliases: &["staircasenim"],
+        read: |_| Ok(classic::staircase::rule()),
+    },
+    CatalogEntry {
+        name: "moore",
+        title: "Moore's Nim",
+        summary: "take from at most K heaps",
+        rules: "Take any positive numbers from at least one heap and at most K. `from` comes before the heaps. A \
+                theorem gives the outcome and the winning moves at any size. The value takes a search.",
+        examples: &["moore 2 from 3 5 7"],
+        aliases: &["moores", "mooresnim", "moorenim"],
+        read: classic::moore::read,
+    },
+    CatalogEntry {
+        name: "welter",
+        title: "Welter's game",
+        summary: "move a coin to any lower free square",
+        rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Move one to any lower \
+                square that is free. It may pass other coins.",
+        examples: &["welter 1 4 9"],
+        aliases: &["welters", "weltersgame"],
+        read: |_| Ok(classic::welter::rule()),
+    },
+    CatalogEntry {
+        name: "silver-dollar",
+        title: "The silver dollar game",
+        summary: "slide a coin down, without passing another",
+        rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Slide one to a lower \
+                square, without reaching or passing another. This is the game without the dollar.",
+        examples: &["silver-dollar 2 5 9"],
+        aliases: &[],
+        read: |_| Ok(classic::silver_dollar::rule()),
+    },
+    CatalogEntry {
+        name: "turning-turtles",
+        title: "Turning Turtles",
+        summary: "turn one coin or two",
+        rules: "Turn one coin, or two. Coins are H or T, counted from 1, and the rightmost one turned goes from \
+                heads to tails. `by` and another coin game make their product, on rows of coins with / between them.",
+        examples: &["turning-turtles HTTHH"],
+        aliases: &[],
+        read: |scanner| coins::read(Turning::UpTo(2), scanner),
+    },
+    CatalogEntry {
+        name: "mock-turtles",
+        title: "Mock Turtles",
+        summary: "turn up to three coins",
+        rules: "Turn one, two or three coins. Coins are H or T, counted from 1, and the rightmost one turned goes \
+                from heads to tails. `by` and another coin game make their product, on rows of coins with / between \
+                them.",
+        examples: &["mock-turtles HTH"],
+        aliases: &[],
+        read: |scanner| coins::read(Turning::UpTo(3), scanner),
+    },
+    CatalogEntry {
+        name: "turn-up-to",
+        title: "Turning at most K coins",
+        summary: "turn up to K coins",
+        rules: "Turn at least one coin and at most K. `from` comes before the coins. Coins are H or T, counted from \
+                1, and the rightmost one turned goes from heads to tails. `by` and another coin game make their \
+                product, on rows of coins with / between them.",
+        examples: &["turn-up-to 5 from HHTH"],
+        aliases: &[],
+        read: |scanner| coins::read(coins::read_most(scanner)?, scanner),
+    },
+    CatalogEntry {
+        name: "ruler",
+        title: "Ruler",
+        summary: "turn any coins side by side",
+        rules: "Turn any number of coins that lie side by side. Coins are H or T, counted from 1, and the rightmost \
+                one turned goes from heads to tails. `by` and another coin game make their product, on rows of coins \
+                with / between them.",
+        examples: &["ruler HHTH", "ruler by mock-turtles HTH/TTH"],
+        aliases: &[],
+        read: |scanner| coins::read(Turning::Ruler, scanner),
     },
     CatalogEntry {
         name: "code",

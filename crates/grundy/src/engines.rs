@@ -8,7 +8,7 @@ use crate::job::Work;
 use crate::shelf::Shelf;
 use crate::term::{Goal, Worth};
 use crate::typed::{Program, Search};
-use crate::{Answer, BigUint, Job, Move, Nimber, Outcome, Part, Position};
+use crate::{Answer, BigUint, Ground, Job, Move, Nimber, Outcome, Part, Position};
 
 /// A sample takes this many moves from one component, and ends at this many bytes in all.
 const SAMPLE_EACH: usize = 256;
@@ -47,9 +47,18 @@ impl Engines {
     }
 
     pub fn answer(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {
-        let mut parts = Vec::new();
+        let (mut parts, unknown_value) = (Vec::new(), self.wins_without_value(position)?);
         let (mut sum, mut wins_at_once, mut over) = (Nimber::default(), false, false);
         for term in position.terms() {
+            if unknown_value {
+                parts.push(Part {
+                    position: term.text().into(),
+                    rule: term.rule(),
+                    value: None,
+                    ground: Ground::Formula,
+                });
+                continue;
+            }
             let (worth, ground) = term.worth(self)?;
             wins_at_once |= worth == Worth::WinsAtOnce;
             over |= worth == Worth::Over;
@@ -58,6 +67,7 @@ impl Engines {
             parts.push(Part { position: term.text().into(), rule: term.rule(), value, ground });
         }
         let goal = match (over, wins_at_once) {
+            _ if unknown_value => Some(Goal::Win),
             (true, _) => None,
             (false, true) => Some(Goal::WinAtOnce),
             (false, false) => (!sum.is_zero()).then_some(Goal::Change(&sum)),
@@ -69,8 +79,17 @@ impl Engines {
             _ => (Vec::new(), goal.is_some()),
         };
         let outcome = if goal.is_some() { Outcome::N } else { Outcome::P };
-        let value = (!over && !wins_at_once).then_some(sum);
-        Ok(Answer { position: position.clone(), outcome, value, winning_moves, more_moves, parts })
+        let value = (!over && !wins_at_once && !unknown_value).then_some(sum);
+        Ok(Answer { position: position.clone(), outcome, value, unknown_value, winning_moves, more_moves, parts })
+    }
+
+    /// Whether the position is one term, which a theorem shows to be won without giving its value.
+    pub fn wins_without_value(&mut self, position: &Position) -> Result<bool> {
+        position
+            .terms()
+            .next()
+            .filter(|_| position.terms().len() == 1)
+            .map_or(Ok(false), |term| term.wins_without_value(self))
     }
 
     /// A winning move, if there is one.

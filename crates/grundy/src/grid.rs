@@ -71,7 +71,7 @@ impl Solver {
 
     /// Reports the value of each tuple with its coordinates from `least` to `most`, in dictionary order.
     pub(crate) fn each_tuple(&mut self, rule: &Rule, least: u64, most: u64, found: impl FnMut(u32)) -> Result<()> {
-        let Some(Recipe::Typed(program)) = Some(rule.0.recipe()).filter(|_| rule.variables().len() > 1) else {
+        let Some(Recipe::Typed(program)) = Some(rule.recipe()?).filter(|_| rule.variables().len() > 1) else {
             return Err(
                 Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")
             );

@@ -40,6 +40,7 @@ mod count;
 mod engines;
 mod error;
 mod explain;
+mod field;
 mod games;
 mod graph;
 mod grid;

@@ -26,6 +26,12 @@ pub(crate) enum Picture<'a> {
     Heaps(Cow<'a, [BigUint]>),
     /// Numbers that may rise as well as fall, end to end, with a name for each coordinate.
     Tuples { variables: &'a [String], coordinates: &'a [i64] },
+    /// Piles of stones, each with a name of its own.
+    Labelled(Vec<(String, BigUint)>),
+    /// The squares of a strip that have a coin, counted from 0, in rising order.
+    Squares(&'a [BigUint]),
+    /// Rows of `H` and `T`, with `/` between them.
+    Coins(&'a str),
     /// Rows of pins by their lengths. The pins are numbered through all the rows.
     Rows(&'a [BigUint]),
     /// One row of pins: `1` for standing and `0` for down.
@@ -41,7 +47,7 @@ impl Picture<'_> {
             Self::Heaps(heaps) => Some(("stone", heaps.iter().sum())),
             Self::Rows(rows) => Some(("pin", rows.iter().sum())),
             Self::Pins(pins) => Some(("pin", pins.matches('1').count().into())),
-            Self::Tuples { .. } | Self::Strip { .. } => None,
+            _ => None,
         }
     }
 
@@ -49,6 +55,23 @@ impl Picture<'_> {
         match *self {
             Self::Heaps(ref heaps) => heaps_of_stones(heaps),
             Self::Tuples { variables, coordinates } => tuples(variables, coordinates),
+            Self::Labelled(ref piles) if piles.len() > MOST_HEAPS => listed(
+                "Not empty:",
+                piles.iter().filter(|(_, pile)| !pile.is_zero()).map(|(name, pile)| format!("{name}: {}", count(pile))),
+            ),
+            Self::Labelled(ref piles) => stones(&Vec::from_iter(piles.iter().map(|(_, pile)| pile.clone())), |place| {
+                format!("{}  ", piles[place - 1].0)
+            }),
+            Self::Squares(coins) => {
+                match coins.last().and_then(ToPrimitive::to_usize).filter(|&last| last < MOST_CELLS) {
+                    Some(last) => numbered(
+                        (0..=last)
+                            .map(|square| Some((if coins.contains(&square.into()) { '●' } else { EMPTY }, square))),
+                    ),
+                    None => listed("These squares have a coin:", coins.iter().map(count)),
+                }
+            }
+            Self::Coins(coins) => coin_rows(coins),
             Self::Rows(rows) => rows_of_pins(rows),
             Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
                 pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
@@ -183,6 +206,34 @@ fn rows_of_pins(rows: &[BigUint]) -> Vec<String> {
         std::iter::once(None).chain((first..first + len).map(|number| Some((PIN, number))))
     });
     numbered(cells.skip(1))
+}
+
+fn coin_rows(coins: &str) -> Vec<String> {
+    let rows: Vec<&str> = coins.split('/').collect();
+    match (rows.len(), rows[0].len()) {
+        (1, ..=MOST_CELLS) => numbered(coins.chars().zip(1..).map(Some)),
+        (1, len) => listed(
+            &format!("Of {len} coins, these are heads:"),
+            coins.match_indices('H').map(|(at, _)| (at + 1).to_string()),
+        ),
+        (..=40, width @ ..=24) => {
+            let line = |label: String, cells: &mut dyn Iterator<Item = String>| {
+                cells.fold(format!("{label:>2}"), |line, cell| format!("{line} {cell:>2}"))
+            };
+            let body =
+                rows.iter().zip(1..).map(|(row, number)| line(number.to_string(), &mut row.chars().map(String::from)));
+            std::iter::once(line(String::new(), &mut (1..=width).map(|column| column.to_string())))
+                .chain(body)
+                .collect()
+        }
+        _ => {
+            let heads = rows
+                .iter()
+                .zip(1..)
+                .flat_map(|(coins, row)| coins.match_indices('H').map(move |(at, _)| format!("({},{row})", at + 1)));
+            listed("Heads, as (column,row):", heads)
+        }
+    }
 }
 
 /// Marks with their numbers below them. `None` is a gap between two rows.

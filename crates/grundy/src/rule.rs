@@ -14,7 +14,8 @@ use crate::{Parser, Position};
 pub(crate) trait Game: fmt::Display + Send + Sync {
     fn describe(&self) -> String;
 
-    fn recipe(&self) -> Recipe;
+    /// `None` where positions are neither single numbers nor tuples of one length.
+    fn recipe(&self) -> Option<Recipe>;
 
     /// The names of a position's coordinates.
     fn variables(&self) -> Vec<String> {
@@ -59,10 +60,18 @@ impl Rule {
         Self(self.0, notes)
     }
 
-    /// The recipe, for a question on single heaps that messages call `asked`.
+    /// The recipe, for a question on a range of positions.
+    pub(crate) fn recipe(&self) -> Result<Recipe> {
+        self.0.recipe().ok_or_else(|| {
+            Error::illegal(format!("`{self}` has no table, since its positions are not single numbers or pairs"))
+                .with_hint("solve one position at a time")
+        })
+    }
+
+    /// The same, for a question on single heaps that messages call `asked`.
     pub(crate) fn on_heaps(&self, asked: &str) -> Result<Recipe> {
         match self.variables().len() {
-            1 => Ok(self.0.recipe()),
+            0 | 1 => self.recipe(),
             count => Err(Error::illegal(format!(
                 "only a rule on single heaps has {asked}, and this one's positions have {count} coordinates"
             ))
@@ -76,6 +85,7 @@ impl Rule {
     }
 
     /// The names of a position's coordinates. A heap has one, which is `n` unless the rule names it.
+    /// A game without a table of values, such as Welter's, has none.
     pub fn variables(&self) -> Vec<String> {
         self.0.variables()
     }

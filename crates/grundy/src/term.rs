@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engines::Engines;
-use crate::error::{Flow, Result};
+use crate::error::{Flow, Halt, Result};
 use crate::explain::Theory;
 use crate::picture::Picture;
 use crate::{Ground, Nimber, Rule};
@@ -30,6 +30,12 @@ pub(crate) trait Term: Send + Sync {
     }
 
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
+
+    /// Whether a theorem says that the player to move wins, while the value is out of easy reach. Alone, such a
+    /// term is not asked for its worth.
+    fn wins_without_value(&self, _engines: &mut Engines) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Whether a move here has ended the whole game, so that no term of the sum has a move.
     fn has_ended(&self) -> bool {
@@ -72,6 +78,8 @@ pub(crate) enum Goal<'a> {
     /// Change the term's value by xor with this nimber.
     Change(&'a Nimber),
     WinAtOnce,
+    /// Reach a P-position, in a term that wins without a value.
+    Win,
     /// Any move, but at most `each` from one component. No value is computed.
     Any {
         each: usize,
@@ -93,4 +101,18 @@ pub(crate) struct Component {
     pub place: String,
     /// The component as a term of its own.
     pub term: Box<dyn Term>,
+}
+
+/// Passes on at most `most` of the moves that `list` reports. Running out of those ends only this listing.
+pub(crate) fn at_most(
+    mut most: usize,
+    found: &mut dyn FnMut(TermMove) -> Flow,
+    list: impl FnOnce(&mut dyn FnMut(TermMove) -> Flow) -> Flow,
+) -> Flow {
+    let mut outer = Ok(());
+    Halt::was_enough(list(&mut |made| {
+        (most, outer) = (most - 1, found(made));
+        if most > 0 && outer.is_ok() { Ok(()) } else { Err(Halt::Enough) }
+    }))?;
+    outer
 }

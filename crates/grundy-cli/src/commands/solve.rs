@@ -223,6 +223,7 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     write!(out, "\n{bold}The player to move {verdict}.{bold:#} {}-position", answer.outcome)?;
     match &answer.value {
         Some(value) => writeln!(out, ", value {value}.")?,
+        None if answer.unknown_value => writeln!(out, ": the theorem does not give its value.")?,
         None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
         None => writeln!(out, ": the game is already over.")?,
     }

@@ -120,8 +120,9 @@ impl Solver {
     /// ```
     pub fn compare(&mut self, rule: &Rule, reference: &Reference, range: RangeInclusive<u64>) -> Result<Comparison> {
         let (arity, (first, last)) = (rule.variables().len(), range.clone().into_inner());
+        rule.recipe()?;
         let theirs = match reference {
-            Reference::Rule(other) => other.variables().len(),
+            Reference::Rule(other) => other.recipe().map(|_| other.variables().len())?,
             Reference::Formula(formula) => formula.arity,
             Reference::Listing(_) => 1,
         };

@@ -94,6 +94,7 @@ impl Solver {
     /// Counts positions without listing them. With a formula or a proved period, the range may have any size.
     pub fn count(&mut self, rule: &Rule, counting: &Counting) -> Result<Count> {
         let Counting { heaps, least, most, modulus, .. } = counting;
+        rule.recipe()?;
         if least > most {
             return Err(Error::illegal("the range is empty").with_hint("give its least number first"));
         } else if modulus.as_ref().is_some_and(Zero::is_zero) {

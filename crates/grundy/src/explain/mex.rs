@@ -80,6 +80,11 @@ fn work_out(engines: &mut Engines, piece: &Position, value: &Nimber, depth: usiz
     if depth == 0 || (settled && (more || !thorough)) {
         return Ok(working);
     }
+    for made in moves.iter().filter(|_| settled) {
+        if engines.wins_without_value(&made.reached()?)? {
+            return Ok(working);
+        }
+    }
     let title = format!("The {} of {}", if settled { "moves" } else { "value" }, code(piece));
     let (step, shown) = (Step::new(StepKind::Mex, title), number(&value.0));
     let step = if more {

@@ -19,7 +19,7 @@ use crate::engines::Engines;
 use crate::error::Result;
 use crate::term::{Term, Worth};
 use crate::words::shortened;
-use crate::{Answer, Move, Nimber, Outcome, Position, Solver};
+use crate::{Answer, BigUint, Move, Nimber, Outcome, Position, Solver};
 
 const MOST_RULES: usize = 8;
 /// The values that are written out in one xor.
@@ -41,8 +41,11 @@ struct Piece {
     value: Nimber,
 }
 
-/// `None` if the position has no value.
+/// `None` if the position has no value, or none that is known.
 fn pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
+    if engines.wins_without_value(position)? {
+        return Ok(None);
+    }
     let mut pieces = Vec::new();
     for (part, term) in position.terms().enumerate() {
         for component in term.components() {
@@ -58,12 +61,21 @@ fn total(pieces: &[Piece]) -> Nimber {
     pieces.iter().fold(Nimber::default(), |sum, piece| &sum ^ &piece.value)
 }
 
-/// The value as mathematics, with its xor if that is short.
-fn worked(pieces: &[Piece]) -> String {
-    if pieces.len() <= MOST_OPERANDS { xor(pieces.iter().map(|piece| &piece.value)) } else { number(&total(pieces).0) }
+/// The xor of some values as mathematics, written out if they are few.
+pub(crate) fn xor_of(values: impl Iterator<Item = BigUint>) -> String {
+    let values: Vec<Nimber> = values.map(Nimber).collect();
+    if values.len() <= MOST_OPERANDS {
+        xor(values.iter())
+    } else {
+        number(&values.into_iter().fold(BigUint::ZERO, |sum, value| sum ^ value.0))
+    }
 }
 
-/// The same for the position after a move.
+fn worked(pieces: &[Piece]) -> String {
+    xor_of(pieces.iter().map(|piece| piece.value.0.clone()))
+}
+
+/// The value of the position after a move.
 fn worked_after(engines: &mut Engines, made: &Move) -> Result<Option<String>> {
     Ok(pieces(engines, &made.reached()?)?.map(|pieces| worked(&pieces)))
 }
@@ -93,6 +105,9 @@ impl Solver {
             steps.extend(mex::values(engines, &pieces, depth)?);
             steps.extend(sum::steps(engines, position, &pieces, depth)?);
         }
+        for term in position.terms().filter(|_| answer.unknown_value) {
+            steps.extend(term.theory(false, engines)?.steps);
+        }
         if answer.outcome == Outcome::P {
             steps.extend(replies::to_each_move(engines, position, depth)?);
         }
@@ -120,6 +135,7 @@ fn rules(answer: &Answer) -> Step {
 
 fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
     let verdict = match (&answer.value, answer.outcome) {
+        _ if answer.unknown_value => "This is an N-position: the player to move wins.".into(),
         (None, Outcome::N) => "One move ends the whole game, so this is an N-position: the player to move wins.".into(),
         (None, _) => "The game is already over, so this is a P-position: the player to move has lost.".into(),
         (Some(value), Outcome::N) => {

@@ -68,7 +68,9 @@ pub(super) fn to_each_move(engines: &mut Engines, position: &Position, depth: us
     let mut rows = Vec::new();
     for made in &moves {
         let answer = engines.answer(&made.reached()?, 1)?;
-        let value = answer.value.map_or("none".into(), |value| format!("${}$", number(&value.0)));
+        let value = answer.value.map_or(if answer.unknown_value { "not 0" } else { "none" }.into(), |value| {
+            format!("${}$", number(&value.0))
+        });
         let reply = answer.winning_moves.first().map(|reply| code(abridged(reply, 32)));
         rows.push([code(abridged(made, 32)), value, reply.unwrap_or_default()]);
     }

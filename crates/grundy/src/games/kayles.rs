@@ -36,8 +36,8 @@ impl Game for Kayles {
         "knock down one pin, or two side by side".into()
     }
 
-    fn recipe(&self) -> Recipe {
-        (&self.0).into()
+    fn recipe(&self) -> Option<Recipe> {
+        Some((&self.0).into())
     }
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
@@ -109,7 +109,7 @@ impl Term for Row {
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (wanted, each) = match goal {
-            Goal::WinAtOnce => return Ok(()),
+            Goal::WinAtOnce | Goal::Win => return Ok(()),
             Goal::Change(change) => {
                 (Some((engines.facts(&self.game.moves, self.longest())?, change.to_u64())), usize::MAX)
             }

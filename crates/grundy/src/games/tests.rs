@@ -21,9 +21,12 @@ fn term_options(term: &str) -> Vec<String> {
         let row = strip.strip_prefix("row ").map_or_else(|| ".".repeat(strip.parse().unwrap()), String::from);
         return row.match_indices('.').map(|(at, _)| format!("treblecross row {}", edit(&row, at, "X"))).collect();
     }
+    if let Some(options) = super::naive::options(term) {
+        return options;
+    }
     let typed = term.split_once(" from ").map(|(rule, start)| (rule, start, rule.parse::<crate::Rule>().unwrap().0));
     if let Some((rule, start, program)) = typed
-        .filter(|(.., game)| game.recipe().heap_rule().is_none())
+        .filter(|(.., game)| game.recipe().unwrap().heap_rule().is_none())
         .map(|(rule, start, game)| (rule, start, game.program().unwrap()))
     {
         let positions: Vec<&str> = start.split(' ').collect();
@@ -101,6 +104,7 @@ pub(crate) fn small_term() -> impl Strategy<Value = String> {
     };
     prop_oneof![
         3 => (prop::sample::select(games.to_vec()), prop::collection::vec(0..6u32, 1..3)).prop_map(|(game, heaps)| format!("{game} {}", crate::words::joined(heaps, " "))),
+        2 => super::naive::position(4),
         1 => row(&['1', '1', '0'], 8).prop_map(|pins| format!("kayles row {pins}")),
         2 => row(&['.', '.', '.', '.', 'X'], 11).prop_map(|cells| format!("treblecross row {cells}")),
     ]

@@ -41,8 +41,8 @@ impl Game for Treblecross {
         "put a cross in an empty cell; three in a row win".into()
     }
 
-    fn recipe(&self) -> Recipe {
-        (&self.0).into()
+    fn recipe(&self) -> Option<Recipe> {
+        Some((&self.0).into())
     }
 
     /// On a strip of two cells the second cross is safe too, since there is no room for a third.
@@ -51,7 +51,9 @@ impl Game for Treblecross {
     }
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
-        let strip = |len, crosses, text| Box::new(Strip { rule: rule.clone(), len, crosses, text }) as Box<dyn Term>;
+        let strip = |len, crosses, text| {
+            Box::new(Strip { rule: rule.clone(), safe_cells: self.0.clone(), len, crosses, text }) as Box<dyn Term>
+        };
         if scanner.keyword("row") {
             let cell = |c| match c {
                 'X' | 'x' | '×' => Some('X'),
@@ -76,6 +78,7 @@ impl Game for Treblecross {
 #[derive(Clone)]
 struct Strip {
     rule: Rule,
+    safe_cells: Arc<HeapRule>,
     len: usize,
     /// In rising order, counted from 0.
     crosses: Vec<usize>,
@@ -141,7 +144,7 @@ impl Term for Strip {
         } else if self.len < 3 {
             Worth::Value(((self.len - self.crosses.len()) as u64 % 2).into())
         } else {
-            let facts = engines.facts(self.rule.0.recipe(), self.longest())?;
+            let facts = engines.facts(&self.safe_cells, self.longest())?;
             let sum = self.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len as u64));
             return Ok((Worth::Value(sum.into()), facts.ground(&self.longest().into())));
         };
@@ -159,12 +162,13 @@ impl Term for Strip {
             Goal::Any { each } => {
                 return (0..self.len).filter(|&cell| !self.is_cross(cell)).take(each).try_for_each(found);
             }
+            Goal::Win => return Ok(()),
             Goal::Change(change) => change.to_u64(),
         };
         if self.len < 3 {
             return (0..self.len).filter(|&cell| change == Some(1) && !self.is_cross(cell)).try_for_each(found);
         }
-        let facts = engines.facts(self.rule.0.recipe(), self.longest())?;
+        let facts = engines.facts(&self.safe_cells, self.longest())?;
         let value = |len: usize| facts.at(len as u64);
         let mut cells = self.runs().flat_map(|(start, len)| {
             let changes =

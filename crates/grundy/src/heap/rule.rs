@@ -6,6 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::{Amounts, Code, Digit, Run};
+use crate::games::coins::Turning;
 use crate::typed::Program;
 
 /// Games that are the same have the same rule, so they share a table and get the best theorem.
@@ -46,6 +47,8 @@ pub(crate) enum Recipe {
     Heap(Arc<HeapRule>),
     /// No theorem applies. It has a nim-sequence only if its positions are single numbers.
     Typed(Arc<Program>),
+    /// Heap n is a lone head at coin n.
+    Coins(Turning),
 }
 
 impl Recipe {

@@ -13,12 +13,13 @@ mod typed;
 
 pub(crate) use code::code;
 pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
+pub(crate) use number::number;
 pub use number::parse_number;
 pub use parser::Parser;
 pub(crate) use parser::rule_file;
 pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
-pub(crate) use typed::{MOST_VARIABLES, take};
+pub(crate) use typed::{MOST_VARIABLES, program, take};
 
 use crate::error::{Error, Result};
 use crate::games::heaps::take_and_break;
@@ -73,7 +74,10 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
         let rule = game(&mut scanner)?;
         if !scanner.keyword("from") && rule.0.needs_from() {
             let error = Error::input(scanner.since(start), "`from` must come between the rule and the heaps");
-            return Err(error.with_hint("as in `take 1,3,4 from 20`"));
+            let entry = CatalogEntry::named(rule.to_string().split(' ').next().unwrap_or_default());
+            return Err(
+                error.with_hint(format!("as in `{}`", entry.map_or("n -> n-1 from 20", |entry| entry.examples[0])))
+            );
         }
         terms.append(&mut rule.0.read_start(&rule, &mut scanner)?);
     }
@@ -82,7 +86,7 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
 fn game(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
     if typed::is_arrow(scanner) {
-        return typed::arrow(scanner);
+        return program(scanner).map(crate::games::typed::rule);
     } else if code::is_next(scanner) {
         return code(scanner).map(take_and_break);
     }

@@ -26,7 +26,7 @@ pub fn parse_number(text: &str) -> Result<BigUint> {
 }
 
 /// Reads a number, which messages call `what`.
-pub(super) fn number(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
+pub(crate) fn number(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
     let start = scanner.next_token();
     let mut value = literal(scanner, what)?;
     // Powers group to the right, so the bases wait for the last exponent.

@@ -13,9 +13,9 @@ const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 const NUMBER_WORDS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const FILLERS: [&str; 22] = [
-    "a", "and", "at", "away", "coin", "coins", "counter", "counters", "down", "i", "in", "match", "matches", "move",
-    "number", "on", "please", "stone", "stones", "the", "token", "tokens",
+const FILLERS: [&str; 26] = [
+    "a", "and", "at", "away", "coin", "coins", "counter", "counters", "down", "flip", "i", "in", "lower", "match",
+    "matches", "move", "number", "on", "please", "slide", "stone", "stones", "the", "token", "tokens", "turn",
 ];
 
 /// A number, and where it was typed.
@@ -51,6 +51,8 @@ pub(crate) struct Phrase {
     /// What `numbers` count, if that was said.
     pub noun: Option<Noun>,
     pub numbers: Vec<Typed>,
+    /// Each of the game's own words, by its place among the labels, with the numbers after it.
+    pub groups: Vec<(usize, Vec<BigUint>)>,
 }
 
 /// What the next number is.
@@ -61,11 +63,30 @@ enum Slot {
     Size,
     Taken,
     Left,
+    Group,
 }
 
 impl Phrase {
     /// `how` is the game's own advice on typing a move.
     pub fn read(text: &str, how: &str) -> Result<Self> {
+        Self::labelled(text, how, &[])
+    }
+
+    /// For coins on squares, where two numbers are a coin and where it goes, and one alone could be either.
+    pub fn on_squares(text: &str, how: &str) -> Result<Self> {
+        let mut phrase = Self { noun: None, ..Self::read(text, how)? };
+        match phrase.numbers.len() {
+            2 if phrase.is_places() => {
+                (phrase.left, phrase.size) = (vec![phrase.numbers.remove(1).number], phrase.numbers.pop())
+            }
+            1 => return Err(Error::illegal("a move names two squares").with_hint(format!("type {how}"))),
+            _ => {}
+        }
+        Ok(phrase)
+    }
+
+    /// `labels` are the game's own words, each with its spellings.
+    pub fn labelled(text: &str, how: &str, labels: &[&[&str]]) -> Result<Self> {
         let advised = |error: Error| error.with_hint(format!("type {how}"));
         let (mut scanner, mut phrase, mut slot) = (Scanner::new(text)?, Self::default(), Slot::Unsaid);
         loop {
@@ -77,7 +98,7 @@ impl Phrase {
                 None if slot == Slot::Heap => return Err(advised(scanner.expected("the number of a heap"))),
                 None => return Ok(phrase),
                 _ if ["->", "=>", "→", ">"].iter().any(|arrow| scanner.symbol(arrow)) => phrase.becomes(),
-                Some(c) if c.is_alphabetic() => phrase.word(&mut scanner, slot).map_err(advised)?,
+                Some(c) if c.is_alphabetic() => phrase.word(&mut scanner, slot, labels).map_err(advised)?,
                 _ if after_digit && scanner.symbol("..") => slot,
                 // After a number a dash joins, as in `pins 6-7`. Elsewhere it is a minus.
                 Some('-') if after_digit && (start == before || !digit_follows) && scanner.eat('-') => slot,
@@ -94,11 +115,14 @@ impl Phrase {
         }
     }
 
-    fn word(&mut self, scanner: &mut Scanner, slot: Slot) -> Result<Slot> {
+    fn word(&mut self, scanner: &mut Scanner, slot: Slot, labels: &[&[&str]]) -> Result<Slot> {
         let start = scanner.at();
         let word: String = scanner.take_while(char::is_alphabetic).chars().map(plain).collect();
         let (word, span) = (word.to_lowercase(), scanner.since(start));
-        if let Some(place) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
+        if let Some(label) = labels.iter().position(|spellings| spellings.contains(&&*word)) {
+            self.groups.push((label, Vec::new()));
+            return Ok(Slot::Group);
+        } else if let Some(place) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
             if !["heap", "pile", "row"].iter().any(|noun| scanner.keyword(noun)) {
                 return Err(scanner.expected("`heap`"));
             }
@@ -115,7 +139,7 @@ impl Phrase {
                 if word == "from" { Slot::Size } else { Slot::Left }
             }
             "to" if scanner.keyword("leave") => Slot::Left,
-            "to" if self.noun.is_some() => slot,
+            "to" if self.noun.is_some() || slot == Slot::Group => slot,
             "to" | "into" => self.becomes(),
             // After an amount, as in `take 2 pins`, this is just the name of the tokens.
             "pin" | "pins" if self.taken.is_some() => slot,
@@ -153,10 +177,11 @@ impl Phrase {
             Slot::Size if self.size.is_none() => self.size = Some(typed),
             Slot::Taken if self.taken.is_none() => self.taken = Some(Amount::Exactly(typed.number)),
             Slot::Left => self.left.push(typed.number),
+            Slot::Group => self.groups.last_mut().into_iter().for_each(|group| group.1.push(typed.number.clone())),
             Slot::Unsaid => self.numbers.push(typed),
             _ => return Err(Error::input(typed.span, "a turn is one move, in one heap")),
         }
-        Ok(if slot == Slot::Left { slot } else { Slot::Unsaid })
+        Ok(if matches!(slot, Slot::Left | Slot::Group) { slot } else { Slot::Unsaid })
     }
 
     /// Whether it names places by number, and says nothing of heaps or amounts.

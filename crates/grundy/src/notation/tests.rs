@@ -207,7 +207,7 @@ fn sizes_past_the_limits_are_refused() {
 
 /// Text made of the notation's own pieces gets much further than random characters do.
 fn nearly_valid() -> impl Strategy<Value = String> {
-    let pieces = "n|n|k|->|for|in|if|to|not|squares|min|/|%|<|rule|nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
+    let pieces = "wythoff|limit|ruler|by|H|T|moore|n|n|k|->|for|in|if|to|not|squares|min|/|%|<|rule|nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
     let piece = || prop::sample::select(pieces.split('|').collect::<Vec<_>>());
     let examples: Vec<&str> = catalog().iter().flat_map(|game| game.examples).copied().collect();
     let edited = (

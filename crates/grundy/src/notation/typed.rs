@@ -94,7 +94,7 @@ pub(super) fn is_arrow(scanner: &mut Scanner) -> bool {
     found && (head.starts_with(|c| plain(c) == '(') || head.contains(',') || !head.contains(char::is_whitespace))
 }
 
-pub(super) fn arrow(scanner: &mut Scanner) -> Result<Rule> {
+pub(crate) fn program(scanner: &mut Scanner) -> Result<Program> {
     let start = scanner.next_token();
     let mut variables: Vec<String> = Vec::new();
     let mut variable = |scanner: &mut Scanner| new_name(scanner, &variables).map(|name| variables.push(name));
@@ -116,7 +116,7 @@ pub(super) fn arrow(scanner: &mut Scanner) -> Result<Rule> {
     }
     let guarded = clauses.last().is_some_and(|clause| clause.guard.is_some());
     end_of_rule(scanner, start, if guarded { "`|` or `from`" } else { "`for`, `if`, `|` or `from`" })?;
-    Ok(typed::rule(Program::arrow(variables, clauses)))
+    Ok(Program::arrow(variables, clauses))
 }
 
 fn too_many(span: Range<usize>, what: &str) -> Error {

@@ -177,6 +177,8 @@ impl Move {
             "take" => "took",
             "knock" => "knocked",
             "move" => "moved",
+            "turn" => "turned",
+            "lower" => "lowered",
             same => same,
         };
         let told = if place.is_empty() { format!("{past} {rest}") } else { format!("{past} {rest} ({place})") };

@@ -61,7 +61,7 @@ impl Solver {
             );
         }
         let values = self.range(rule, last)?;
-        let (recipe, engines) = (rule.0.recipe(), &mut self.engines);
+        let (recipe, engines) = (rule.recipe()?, &mut self.engines);
         let (facts, period) = engines.sequence(recipe.clone(), |sequence, work| {
             sequence.glance(GLANCE, work)?;
             let mut facts = sequence.facts().clone();
@@ -121,7 +121,7 @@ mod tests {
     fn every_heap_falls_in_its_cell() {
         for (rule, len) in [("kayles", 1), ("nim", 1200), ("nim", 1201), ("0.6", 30_000), ("lasker", 100_003)] {
             let mut solver = Solver::default();
-            let facts = solver.engines.facts(rule.parse::<Rule>().unwrap().0.recipe(), len - 1).unwrap();
+            let facts = solver.engines.facts(rule.parse::<Rule>().unwrap().recipe().unwrap(), len - 1).unwrap();
             let largest = (0..len).map(|heap| facts.at(heap)).max().unwrap();
             let cells = Cells::count(&facts, len, largest, &mut None, &mut solver.engines.work).unwrap();
             let mut expected = std::collections::BTreeMap::new();

@@ -180,7 +180,7 @@ proptest! {
     #[test]
     fn a_rule_that_is_recognised_has_that_games_moves_on_far_larger_heaps(text in linear_rule(), far in 300..700usize) {
         let rule: Rule = text.parse().unwrap();
-        let (recipe, program) = (rule.0.recipe(), rule.0.program().unwrap());
+        let (recipe, program) = (rule.0.recipe().unwrap(), rule.0.program().unwrap());
         for heap in (0..30).chain([far, far + 1]).filter(|_| recipe.heap_rule().is_some()) {
             let mut coded = BTreeSet::new();
             heaps::options(recipe.heap_rule().unwrap(), heap, &mut |parts| { coded.insert(Vec::from_iter(parts.iter().map(|&part| part as i64))); });
@@ -211,7 +211,7 @@ fn rules_that_amount_to_a_set_or_a_code_gain_its_proof() {
         ("n -> n-k for k in 1..n | [a, n-a] for a in 1..n/2", "4.[3]"),
     ];
     for (typed, same) in table {
-        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().heap_rule(), Some(&heaps::rule(same)), "{typed}");
+        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().unwrap().heap_rule(), Some(&heaps::rule(same)), "{typed}");
     }
     assert_eq!(crate::period("take squares to 20").unwrap().status, Status::Proved);
     assert_eq!(
@@ -225,7 +225,7 @@ fn rules_that_amount_to_a_set_or_a_code_gain_its_proof() {
         "take 1, n/500",
         "n -> n-1 | a for a in 0..2*n if 198*n<100*a<199*n",
     ] {
-        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().heap_rule(), None, "{typed}");
+        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().unwrap().heap_rule(), None, "{typed}");
     }
     assert_eq!(
         Solver::default().period(&"take powers(2)".parse().unwrap(), Some(1000)).unwrap().status,

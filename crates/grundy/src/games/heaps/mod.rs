@@ -11,13 +11,13 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::engines::Engines;
-use crate::error::{Flow, Halt, Result};
+use crate::error::{Flow, Result};
 use crate::explain::Theory;
 use crate::heap::{Amounts, Code, HeapRule, Recipe};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
 use crate::words::{joined, series};
 use crate::{Ground, Rule};
 
@@ -66,8 +66,8 @@ impl Game for HeapGame {
         self.rule.describe()
     }
 
-    fn recipe(&self) -> Recipe {
-        (&self.rule).into()
+    fn recipe(&self) -> Option<Recipe> {
+        Some((&self.rule).into())
     }
 
     fn needs_from(&self) -> bool {
@@ -187,25 +187,22 @@ impl Term for Heaps {
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (rule, mut twins) = (&self.game.moves, None);
-        let mut found = |heap: &Heap, parts: Vec<BigUint>| {
-            found(heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter()))))
+        let mut leaving = |heap: &Heap, parts: Vec<BigUint>| {
+            heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter())))
         };
         match goal {
-            Goal::WinAtOnce => Ok(()),
+            Goal::WinAtOnce | Goal::Win => Ok(()),
             Goal::Change(change) => engines.sequence(rule, |sequence, work| {
                 sequence.reach(&self.largest(), work)?;
                 Ok(self.each().try_for_each(|heap| {
                     let target = sequence.facts().value(heap.size) ^ &change.0;
-                    sequence.options_worth(rule, heap.size, &target, work, &mut |parts| found(&heap, parts))
+                    sequence.options_worth(rule, heap.size, &target, work, &mut |parts| found(leaving(&heap, parts)))
                 }))
             })?,
             Goal::Any { each } => self.each().try_for_each(|heap| {
-                let (mut room, mut outer) = (each, Ok(()));
-                Halt::was_enough(rule.options(heap.size, &mut engines.work, &mut |parts| {
-                    (room, outer) = (room - 1, found(&heap, parts));
-                    if room > 0 && outer.is_ok() { Ok(()) } else { Err(Halt::Enough) }
-                }))?;
-                outer
+                at_most(each, found, |found| {
+                    rule.options(heap.size, &mut engines.work, &mut |parts| found(leaving(&heap, parts)))
+                })
             }),
         }
     }

@@ -11,13 +11,13 @@ use std::sync::Arc;
 use self::worth::Valuer;
 use super::heaps::{Heaps, Ruleset, repeated};
 use crate::engines::Engines;
-use crate::error::{Flow, Halt, Result};
+use crate::error::{Flow, Result};
 use crate::explain::{Step, StepKind, Theory, code};
 use crate::heap::{HeapRule, Recipe};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
 use crate::typed::{Machine, Program, Visitor, recognise, written};
 use crate::words::{joined, series};
 use crate::{Ground, Rule};
@@ -47,8 +47,8 @@ impl Game for Typed {
         self.program.describe() + &like.unwrap_or_default()
     }
 
-    fn recipe(&self) -> Recipe {
-        self.like.as_ref().map_or_else(|| (&self.program).into(), Recipe::from)
+    fn recipe(&self) -> Option<Recipe> {
+        Some(self.like.as_ref().map_or_else(|| (&self.program).into(), Recipe::from))
     }
 
     #[cfg(test)]
@@ -188,7 +188,7 @@ impl Term for Tuples {
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (mut wanted, each) = match goal {
-            Goal::WinAtOnce => return Ok(()),
+            Goal::WinAtOnce | Goal::Win => return Ok(()),
             Goal::Any { each } => (None, each),
             Goal::Change(change) => match change.to_u64().and_then(|change| u32::try_from(change).ok()) {
                 Some(change) => (Some((Valuer::new(&self.program, &self.coordinates, engines)?, change)), usize::MAX),
@@ -201,16 +201,17 @@ impl Term for Tuples {
                 .as_mut()
                 .map(|(valuer, change)| valuer.xor(from.coordinates, engines).map(|value| value ^ *change))
                 .transpose()?;
-            let (mut seen, mut outer) = (HashSet::new(), Ok(()));
-            let receive = |engines: &mut Engines, parts: &[i64]| {
-                let value = wanted.as_mut().map(|(valuer, _)| valuer.xor(parts, engines)).transpose()?;
-                if value == target && seen.insert(sorted(parts, self.program.arity())) {
-                    outer = found(self.leaving(&from, parts, twins.get_or_insert_with(|| self.twins())));
-                }
-                if seen.len() < each && outer.is_ok() { Ok(()) } else { Err(Halt::Enough) }
-            };
-            Halt::was_enough(machine.options(from.coordinates, &mut Lending(engines, receive)))?;
-            outer
+            let mut seen = HashSet::new();
+            at_most(each, found, |found| {
+                let receive = |engines: &mut Engines, parts: &[i64]| {
+                    let value = wanted.as_mut().map(|(valuer, _)| valuer.xor(parts, engines)).transpose()?;
+                    if value != target || !seen.insert(sorted(parts, self.program.arity())) {
+                        return Ok(());
+                    }
+                    found(self.leaving(&from, parts, twins.get_or_insert_with(|| self.twins())))
+                };
+                machine.options(from.coordinates, &mut Lending(engines, receive))
+            })
         })
     }
 

@@ -1,5 +1,6 @@
 //! The kernels that fill a table. Each stores only exact values, so any can be stopped and resumed.
 
+mod coins;
 mod cover;
 mod dense;
 mod general;
@@ -34,6 +35,7 @@ pub(super) trait Kernel: Send {
 pub(super) fn for_recipe(recipe: &Recipe) -> Box<dyn Kernel> {
     match recipe {
         Recipe::Heap(rule) => for_rule(rule),
+        Recipe::Coins(turning) => Box::new(coins::Coins::new(*turning)),
         Recipe::Typed(program) => Box::new(typed::Typed::new(program)),
     }
 }

@@ -1,0 +1,110 @@
+//! The moves of the classic games and the coin games, straight from their rules, on text.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::words::joined;
+
+/// Whether a coin game lets these places be turned together.
+fn turns(game: &str, places: &[usize]) -> bool {
+    match game {
+        "ruler" => places.iter().max().unwrap() - places.iter().min().unwrap() + 1 == places.len(),
+        "turning-turtles" => places.len() <= 2,
+        "mock-turtles" => places.len() <= 3,
+        _ => places.len() <= game.rsplit(' ').next().unwrap().parse().unwrap(),
+    }
+}
+
+fn coin_options(game: &str, coins: &str) -> Vec<String> {
+    let (along, down) =
+        game.trim_end_matches(" from").split_once(" by ").unwrap_or((game.trim_end_matches(" from"), "ruler"));
+    let rows: Vec<&[u8]> = coins.split('/').map(str::as_bytes).collect();
+    let sets =
+        |game: &str, len: usize| (0..len).powerset().filter(|set| !set.is_empty() && turns(game, set)).collect_vec();
+    let moves = sets(along, rows[0].len()).into_iter().cartesian_product(sets(down, rows.len()));
+    let turned = |(columns, chosen): (Vec<usize>, Vec<usize>)| {
+        let coin = |row: usize, column: usize| {
+            if (rows[row][column] == b'H') != (chosen.contains(&row) && columns.contains(&column)) { 'H' } else { 'T' }
+        };
+        format!(
+            "{game} {}",
+            joined(
+                (0..rows.len()).map(|row| String::from_iter((0..rows[0].len()).map(|column| coin(row, column)))),
+                "/"
+            )
+        )
+    };
+    moves
+        .filter(|(columns, chosen)| rows[chosen[chosen.len() - 1]][columns[columns.len() - 1]] == b'H')
+        .map(turned)
+        .collect()
+}
+
+/// `None` for any other game.
+pub fn options(term: &str) -> Option<Vec<String>> {
+    if term.ends_with(['H', 'T']) {
+        return term.rsplit_once(' ').map(|(game, coins)| coin_options(game, coins));
+    }
+    let (game, start) =
+        term.split_at(term.find(" from").filter(|_| term.starts_with("moore")).map_or(term.find(' ')?, |at| at + 5));
+    let from: Vec<u64> = start.split(' ').filter_map(|number| number.parse().ok()).collect();
+    let lower = || from.iter().map(|&number| 0..=number).multi_cartesian_product().filter(|to| *to != from);
+    let taken = |to: &[u64]| from.iter().zip(to).map(|(from, to)| from - to).filter(|&taken| taken > 0).collect_vec();
+    let options: Vec<Vec<u64>> = match game.split(' ').next()? {
+        "wythoff" => lower().filter(|to| taken(to).iter().all_equal()).collect(),
+        "moore" => lower().filter(|to| taken(to).len() <= game.split(' ').nth(1).unwrap().parse().unwrap()).collect(),
+        "euclid" | "grossman" => {
+            let (place, smaller) = if from[0] >= from[1] { (0, from[1]) } else { (1, from[0]) };
+            let is_legal = |to: &Vec<u64>| smaller > 0 && to[1 - place] == smaller && taken(to)[0] % smaller == 0;
+            lower().filter(is_legal).filter(|to| game == "euclid" || to[place] > 0).collect()
+        }
+        "welter" | "silver-dollar" => {
+            let slid = lower()
+                .filter(|to| taken(to).len() == 1 && to.iter().all_unique() && (game == "welter" || to.is_sorted()));
+            slid.map(|to| to.into_iter().sorted().collect()).collect()
+        }
+        "staircase" => {
+            let moved = |(stair, coins): (usize, u64)| {
+                [&from[..stair - 1], &[from[stair - 1] + coins, from[stair] - coins], &from[stair + 1..]].concat()
+            };
+            (1..from.len()).flat_map(|stair| (1..=from[stair]).map(move |coins| (stair, coins))).map(moved).collect()
+        }
+        "fibonacci-nim" => {
+            let most = from.get(1).map_or(from[0].saturating_sub(1), |&limit| limit.min(from[0]));
+            return Some(
+                (1..=most)
+                    .map(|taken| format!("{game} {} limit {}", from[0] - taken, (2 * taken).min(from[0] - taken)))
+                    .collect(),
+            );
+        }
+        _ => return None,
+    };
+    Some(options.iter().map(|to| format!("{game} {}", joined(to, " "))).collect())
+}
+
+/// A position of one of these games. It grows with `size`.
+pub fn position(size: u64) -> impl Strategy<Value = String> {
+    let few = (size as usize / 2).min(4);
+    let numbers = move |most: u64| prop::collection::vec(0..most, 1..=few).prop_map(|numbers| joined(numbers, " "));
+    let coin_game = || {
+        prop::sample::select(
+            &["ruler", "turning-turtles", "mock-turtles", "turn-up-to 1", "turn-up-to 4", "turn-up-to 5"][..],
+        )
+    };
+    let coins = |len| prop::collection::vec(prop::sample::select(&['H', 'T'][..]), len).prop_map(String::from_iter);
+    let from = |game: &str| if game.contains(' ') { " from" } else { "" };
+    prop_oneof![
+        (0..size, 0..size).prop_map(|(a, b)| format!("wythoff {a} {b}")),
+        (0..2 * size, 0..2 * size).prop_map(|(a, b)| format!("euclid {a} {b}")),
+        (1..2 * size, 1..2 * size).prop_map(|(a, b)| format!("grossman {a} {b}")),
+        (0..2 * size).prop_map(|heap| format!("fibonacci-nim {heap}")),
+        (0..2 * size, 0..size).prop_map(|(heap, limit)| format!("fibonacci-nim {heap} limit {limit}")),
+        numbers(4).prop_map(|stairs| format!("staircase 1 {stairs}")),
+        (1..4, numbers(size.min(6))).prop_map(|(most, heaps)| format!("moore {most} from {heaps}")),
+        (prop::sample::select(&["welter", "silver-dollar"][..]), prop::collection::btree_set(0..size + 1, 1..=few))
+            .prop_map(|(game, squares)| format!("{game} {}", joined(squares, " "))),
+        (coin_game(), coins(1..=2 * few)).prop_map(move |(game, coins)| format!("{game}{} {coins}", from(game))),
+        (coin_game(), coin_game(), prop::collection::vec(coins(few.min(3)..=few.min(3)), 1..=few.min(3)))
+            .prop_map(move |(along, down, rows)| format!("{along} by {down}{} {}", from(down), rows.join("/"))),
+    ]
+}
