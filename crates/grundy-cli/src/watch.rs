@@ -99,7 +99,8 @@ fn show(progress: &Progress) {
     }
     let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(since.elapsed()));
     let template = match progress.total {
-        _ if progress.searching => "{spinner} searching: {human_pos} positions, {elapsed} (Ctrl-C stops)",
+        Some(_) if progress.searching => "{wide_bar} {human_pos} of {human_len} positions, {elapsed}",
+        None if progress.searching => "{spinner} searching: {human_pos} positions, {elapsed} (Ctrl-C stops)",
         Some(_) => "{wide_bar} {human_pos} of {human_len} heaps, {elapsed}",
         None => "{spinner} looking for a period: {human_pos} heaps, {elapsed} (Ctrl-C stops)",
     };

@@ -15,6 +15,8 @@ pub enum Outcome {
     N,
     /// The previous player: whoever must move loses.
     P,
+    /// Neither: each can keep the game going for ever, so it is a draw.
+    D,
 }
 
 impl fmt::Display for Outcome {
@@ -22,6 +24,7 @@ impl fmt::Display for Outcome {
         f.pad(match self {
             Self::N => "N",
             Self::P => "P",
+            Self::D => "D",
         })
     }
 }
@@ -64,7 +67,14 @@ pub struct Answer {
     pub value: Option<Nimber>,
     /// Whether the position has a value that is left out, since a theorem gives only the outcome, as in Wythoff's game.
     pub unknown_value: bool,
-    /// The moves to a P-position, in the order of the position's parts and heaps.
+    /// Whether that theorem gives only some winning moves, so that there may be others, as on a large Cram board.
+    pub unknown_moves: bool,
+    /// Whether the value is infinite, since a token is on a digraph where play may go on for ever.
+    pub infinite_value: bool,
+    /// In a drawn position, a move that keeps the draw.
+    pub drawing_move: Option<Move>,
+    /// The moves to a P-position, in the order of the position's parts and heaps. On a digraph with cycles the order
+    /// differs, so that a player who always takes the first brings the game to its end.
     pub winning_moves: Vec<Move>,
     /// Whether there are more winning moves than were asked for.
     pub more_moves: bool,

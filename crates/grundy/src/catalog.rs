@@ -3,7 +3,8 @@
 use crate::Rule;
 use crate::error::{Error, Result};
 use crate::games::coins::{self, Turning};
-use crate::games::{classic, heaps, kayles, treblecross};
+use crate::games::graphs::{digraph, hackenbush, kayles as on_graphs};
+use crate::games::{chomp, classic, cram, heaps, kayles, treblecross};
 use crate::notation::{self, Scanner};
 use crate::words::brief;
 
@@ -300,6 +301,70 @@ const CATALOG: &[CatalogEntry] = &[
         examples: &["ruler HHTH", "ruler by mock-turtles HTH/TTH"],
         aliases: &[],
         read: |scanner| coins::read(Turning::Ruler, scanner),
+    },
+    CatalogEntry {
+        name: "cram",
+        title: "Cram",
+        summary: "put a domino on two free cells",
+        rules: "Put a domino on two free cells that are side by side, either way round. Give a rectangle, or after \
+                `board` its rows, with . for a free cell, # or x for a blocked one, and / between rows. A cell is \
+                (row,column), counted from 1.",
+        examples: &["cram 3x4", "cram board ..#/.../#.."],
+        aliases: &[],
+        read: |_| Ok(cram::rule()),
+    },
+    CatalogEntry {
+        name: "chomp",
+        title: "Chomp",
+        summary: "eat a corner of a bar",
+        rules: "Eat a cell, with all those below it and to its right. The top left cell is poisoned, and may not be \
+                eaten. Give a rectangle, or after `rows` their lengths. A cell is (row,column), counted from 1.",
+        examples: &["chomp 4x6", "chomp rows 3 1 1"],
+        aliases: &[],
+        read: |_| Ok(chomp::rule()),
+    },
+    CatalogEntry {
+        name: "node-kayles",
+        title: "Node Kayles",
+        summary: "take a vertex with its neighbours",
+        rules: "Take a vertex, with all its neighbours. A graph is `edges 1-2 2-3`, `file PATH`, `graph6 TEXT`, or \
+                one of `path N`, `cycle N`, `complete N`, `star N`, `grid RxC`, `queens RxC` and `petersen`, \
+                numbered from 0.",
+        examples: &["node-kayles grid 3x3", "node-kayles edges a-b b-c c-a c-d e"],
+        aliases: &[],
+        read: |_| Ok(on_graphs::on_nodes()),
+    },
+    CatalogEntry {
+        name: "arc-kayles",
+        title: "Arc Kayles",
+        summary: "take an edge with its ends",
+        rules: "Take an edge, with both its ends and so with every edge at them. The graph is given as for Node \
+                Kayles.",
+        examples: &["arc-kayles petersen", "arc-kayles path 6"],
+        aliases: &[],
+        read: |_| Ok(on_graphs::on_arcs()),
+    },
+    CatalogEntry {
+        name: "hackenbush",
+        title: "Green Hackenbush",
+        summary: "cut an edge, and what it held falls",
+        rules: "Cut an edge. Whatever no longer reaches the ground falls away. The graph is given as for Node \
+                Kayles, and may have loops and parallel edges. The ground is vertex 0, or the vertices named after \
+                `ground`.",
+        examples: &["hackenbush edges 1-2 2-3 2-4 4-5 ground 1", "hackenbush edges 0-1 1-2 2-0 2-3"],
+        aliases: &["greenhackenbush"],
+        read: |_| Ok(hackenbush::rule()),
+    },
+    CatalogEntry {
+        name: "digraph",
+        title: "Tokens on a directed graph",
+        summary: "slide a token along an edge",
+        rules: "Slide one token along an edge, from its first end to its second. Tokens do not block each other. The \
+                graph is given as for Node Kayles, and `at` names the vertex of each token. With cycles, play may \
+                never end, and that is a draw.",
+        examples: &["digraph edges a-b b-c a-c c-d at a c", "digraph edges a-b b-a b-c a-c c-d at c d"],
+        aliases: &[],
+        read: |_| Ok(digraph::rule()),
     },
     CatalogEntry {
         name: "code",

@@ -1,10 +1,13 @@
 //! What games compute with, and Sprague and Grundy's theorem on sums.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::heap::{Facts, Recipe, Sequence};
 use crate::job::Work;
+use crate::loopy::{self, Infinite, Way};
+use crate::search::{Impartial, Searcher};
 use crate::shelf::Shelf;
 use crate::term::{Goal, Worth};
 use crate::typed::{Program, Search};
@@ -14,7 +17,19 @@ use crate::{Answer, BigUint, Ground, Job, Move, Nimber, Outcome, Part, Position}
 const SAMPLE_EACH: usize = 256;
 const SAMPLE_BYTES: usize = 2 << 20;
 
+/// What one game keeps between questions, whatever its position.
+pub(crate) trait Store: Any + Send {
+    fn bytes(&self) -> u64;
+}
+
+impl<G: Impartial + Send + 'static> Store for Searcher<G> {
+    fn bytes(&self) -> u64 {
+        Searcher::bytes(self)
+    }
+}
+
 pub(crate) struct Engines {
+    stores: Vec<Box<dyn Store>>,
     sequences: Shelf<Sequence>,
     searches: Shelf<Search>,
     pub work: Work,
@@ -22,7 +37,7 @@ pub(crate) struct Engines {
 
 impl Engines {
     pub fn new(job: Job) -> Self {
-        Self { sequences: Shelf::default(), searches: Shelf::default(), work: Work::new(job) }
+        Self { stores: Vec::new(), sequences: Shelf::default(), searches: Shelf::default(), work: Work::new(job) }
     }
 
     pub fn sequence<T>(
@@ -30,7 +45,8 @@ impl Engines {
         recipe: impl Into<Recipe>,
         task: impl FnOnce(&mut Sequence, &mut Work) -> Result<T>,
     ) -> Result<T> {
-        self.sequences.with(&recipe.into(), self.searches.trim(&self.work), &mut self.work, task)
+        let beside = self.trim_stores() + self.searches.trim(&self.work);
+        self.sequences.with(&recipe.into(), beside, &mut self.work, task)
     }
 
     pub fn search<T>(
@@ -38,7 +54,33 @@ impl Engines {
         program: &Arc<Program>,
         task: impl FnOnce(&mut Search, &mut Work) -> Result<T>,
     ) -> Result<T> {
-        self.searches.with(program, self.sequences.trim(&self.work), &mut self.work, task)
+        let beside = self.trim_stores() + self.sequences.trim(&self.work);
+        self.searches.with(program, beside, &mut self.work, task)
+    }
+
+    /// Lends out the store of one type, which `new` makes if it is not there. Others may be dropped to make room.
+    pub fn stored<S: Store, T>(
+        &mut self,
+        new: impl FnOnce() -> S,
+        task: impl FnOnce(&mut S, &mut Work) -> Result<T>,
+    ) -> Result<T> {
+        let place = self.stores.iter().position(|store| (&**store as &dyn Any).is::<S>());
+        let kept = place.and_then(|place| (self.stores.swap_remove(place) as Box<dyn Any>).downcast::<S>().ok());
+        let mut store = kept.unwrap_or_else(|| Box::new(new()));
+        self.work.held = self.trim_stores() + self.sequences.trim(&self.work) + self.searches.trim(&self.work);
+        let result = task(&mut store, &mut self.work);
+        self.stores.push(store);
+        result
+    }
+
+    /// Drops the stores if they crowd the memory, and returns the bytes that remain.
+    fn trim_stores(&mut self) -> u64 {
+        let bytes = self.stores.iter().map(|store| store.bytes()).sum();
+        if bytes <= self.work.memory() / 4 {
+            return bytes;
+        }
+        self.stores.clear();
+        0
     }
 
     /// What is known of a rule once it reaches `heap`.
@@ -49,6 +91,7 @@ impl Engines {
     pub fn answer(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {
         let (mut parts, unknown_value) = (Vec::new(), self.wins_without_value(position)?);
         let (mut sum, mut wins_at_once, mut over) = (Nimber::default(), false, false);
+        let mut is_infinite = false;
         for term in position.terms() {
             if unknown_value {
                 parts.push(Part {
@@ -62,15 +105,18 @@ impl Engines {
             let (worth, ground) = term.worth(self)?;
             wins_at_once |= worth == Worth::WinsAtOnce;
             over |= worth == Worth::Over;
+            is_infinite |= worth == Worth::Infinite;
             let value = if let Worth::Value(value) = worth { Some(value) } else { None };
             value.iter().for_each(|value| sum ^= value);
             parts.push(Part { position: term.text().into(), rule: term.rule(), value, ground });
         }
-        let goal = match (over, wins_at_once) {
+        let infinite = (is_infinite && !over && !wins_at_once).then(|| Infinite::of(position, self)).transpose()?;
+        let goal = match &infinite {
             _ if unknown_value => Some(Goal::Win),
-            (true, _) => None,
-            (false, true) => Some(Goal::WinAtOnce),
-            (false, false) => (!sum.is_zero()).then_some(Goal::Change(&sum)),
+            _ if over => None,
+            _ if wins_at_once => Some(Goal::WinAtOnce),
+            Some(infinite) => infinite.is_won().then_some(Goal::Loop(Way::Escape(&infinite.finite))),
+            None => (!sum.is_zero()).then_some(Goal::Change(&sum)),
         };
         let (winning_moves, more_moves) = match goal {
             Some(goal) if most_moves > 0 => {
@@ -78,9 +124,25 @@ impl Engines {
             }
             _ => (Vec::new(), goal.is_some()),
         };
-        let outcome = if goal.is_some() { Outcome::N } else { Outcome::P };
-        let value = (!over && !wins_at_once && !unknown_value).then_some(sum);
-        Ok(Answer { position: position.clone(), outcome, value, unknown_value, winning_moves, more_moves, parts })
+        let unknown_moves = unknown_value && !position.terms().all(|term| term.knows_every_win());
+        let (outcome, drawing_move) = match (goal, &infinite) {
+            (Some(_), _) => (Outcome::N, None),
+            (None, None) => (Outcome::P, None),
+            (None, Some(infinite)) => (Outcome::D, infinite.drawing_move(position, self)?),
+        };
+        let value = (!over && !wins_at_once && !unknown_value && !is_infinite).then_some(sum);
+        Ok(Answer {
+            position: position.clone(),
+            outcome,
+            value,
+            unknown_value,
+            unknown_moves,
+            infinite_value: infinite.is_some(),
+            drawing_move,
+            winning_moves,
+            more_moves,
+            parts,
+        })
     }
 
     /// Whether the position is one term, which a theorem shows to be won without giving its value.
@@ -90,11 +152,6 @@ impl Engines {
             .next()
             .filter(|_| position.terms().len() == 1)
             .map_or(Ok(false), |term| term.wins_without_value(self))
-    }
-
-    /// A winning move, if there is one.
-    pub fn winning_move(&mut self, position: &Position) -> Result<Option<Move>> {
-        Ok(self.answer(position, 1)?.winning_moves.pop())
     }
 
     /// The first `most` moves that meet `goal`, and whether there are more.
@@ -133,6 +190,8 @@ impl Engines {
     fn each_move(&mut self, position: &Position, goal: Goal, mut found: impl FnMut(Move) -> Flow) -> Result<bool> {
         if position.has_ended() {
             return Ok(false);
+        } else if position.is_loopy() {
+            return loopy::each_move(position, goal, self, found);
         }
         let mut terms = position.terms().enumerate();
         Halt::was_enough(

@@ -159,13 +159,17 @@ impl Work {
         self.job.level
     }
 
+    pub fn threads(&self) -> usize {
+        match self.job.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
+    }
+
     /// The threads, started on first use. `None` means one thread, by choice or because none can start.
     pub fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let threads = match self.job.threads {
-                0 => std::thread::available_parallelism().map_or(1, usize::from),
-                threads => threads,
-            };
+            let threads = self.threads();
             (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
         };
         self.pool.get_or_init(start).as_ref()
@@ -217,11 +221,11 @@ impl Work {
     }
 
     pub fn afford(&self, needed: u64) -> Result<()> {
-        if needed <= self.room() {
-            return Ok(());
-        }
-        let message = format!("the memory limit of {} was reached", bytes(self.job.memory.into()));
-        Err(Error::new(ErrorKind::Memory, message))
+        if needed <= self.room() { Ok(()) } else { Err(self.too_little_memory()) }
+    }
+
+    pub fn too_little_memory(&self) -> Error {
+        Error::new(ErrorKind::Memory, format!("the memory limit of {} was reached", bytes(self.job.memory.into())))
     }
 }
 

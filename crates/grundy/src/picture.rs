@@ -1,19 +1,25 @@
 //! What a position looks like, and its drawing for a terminal.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt::Display;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::Position;
+use crate::games::graphs::Graph;
 use crate::typed::written;
-use crate::words::{grouped, plural, shortened, wrapped};
+use crate::words::{grouped, joined, plural, shortened, wrapped};
 
 const WIDTH: usize = 78;
 /// Past these, things are counted and not drawn.
 const MOST_STONES: usize = 150;
 const MOST_CELLS: usize = 200;
 const MOST_HEAPS: usize = 20;
+const MOST_ROWS: usize = 40;
+const MOST_COLUMNS: usize = 24;
 const MOST_PARTS: usize = 20;
 /// The heaps, runs or crosses that are listed where there are too many to draw.
 const MOST_LISTED: usize = 100;
@@ -32,12 +38,16 @@ pub(crate) enum Picture<'a> {
     Squares(&'a [BigUint]),
     /// Rows of `H` and `T`, with `/` between them.
     Coins(&'a str),
+    /// Rows of one character for each cell, with `/` between them.
+    Board(String),
     /// Rows of pins by their lengths. The pins are numbered through all the rows.
     Rows(&'a [BigUint]),
     /// One row of pins: `1` for standing and `0` for down.
     Pins(&'a str),
     /// Cells, of which those in `crosses`, counted from 0, are marked.
     Strip { len: usize, crosses: &'a [usize] },
+    /// With the vertices that are the ground, and the vertex of each token.
+    Graph { graph: &'a Graph, is_directed: bool, ground: &'a [u32], tokens: &'a [u32] },
 }
 
 impl Picture<'_> {
@@ -71,7 +81,9 @@ impl Picture<'_> {
                     None => listed("These squares have a coin:", coins.iter().map(count)),
                 }
             }
+            Self::Graph { graph, is_directed, ground, tokens } => vertices(graph, is_directed, ground, tokens),
             Self::Coins(coins) => coin_rows(coins),
+            Self::Board(ref rows) => board(rows),
             Self::Rows(rows) => rows_of_pins(rows),
             Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
                 pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
@@ -216,24 +228,60 @@ fn coin_rows(coins: &str) -> Vec<String> {
             &format!("Of {len} coins, these are heads:"),
             coins.match_indices('H').map(|(at, _)| (at + 1).to_string()),
         ),
-        (..=40, width @ ..=24) => {
-            let line = |label: String, cells: &mut dyn Iterator<Item = String>| {
-                cells.fold(format!("{label:>2}"), |line, cell| format!("{line} {cell:>2}"))
-            };
-            let body =
-                rows.iter().zip(1..).map(|(row, number)| line(number.to_string(), &mut row.chars().map(String::from)));
-            std::iter::once(line(String::new(), &mut (1..=width).map(|column| column.to_string())))
-                .chain(body)
-                .collect()
-        }
-        _ => {
-            let heads = rows
-                .iter()
-                .zip(1..)
-                .flat_map(|(coins, row)| coins.match_indices('H').map(move |(at, _)| format!("({},{row})", at + 1)));
-            listed("Heads, as (column,row):", heads)
+        _ => board(coins),
+    }
+}
+
+/// Cells under the numbers of their columns, and after those of their rows. A large board shows its corner.
+fn board(rows: &str) -> Vec<String> {
+    let (height, width) = (rows.split('/').count(), rows.chars().take_while(|&c| c != '/').count());
+    let line = |label: &dyn Display, cells: &mut dyn Iterator<Item = String>| {
+        cells.take(MOST_COLUMNS).fold(format!("{label:>2}"), |line, cell| format!("{line} {cell:>2}"))
+    };
+    let head = line(&"", &mut (1..=width).map(|column| column.to_string()));
+    let body =
+        rows.split('/').zip(1..=MOST_ROWS).map(|(row, number)| line(&number, &mut row.chars().map(String::from)));
+    let cut = (height > MOST_ROWS || width > MOST_COLUMNS)
+        .then(|| format!("This is the top left of {height} rows and {width} columns."));
+    std::iter::once(head).chain(body).chain(cut).collect()
+}
+
+/// Each vertex with its neighbours. Of a large graph, those that are marked come first.
+fn vertices(graph: &Graph, is_directed: bool, ground: &[u32], tokens: &[u32]) -> Vec<String> {
+    let len = graph.names.len();
+    let marked = ground.iter().chain(tokens).copied().filter(|_| len > MOST_ROWS);
+    let mut shown = Vec::from_iter(marked.chain(0..len as u32).unique().take(MOST_ROWS));
+    // Numerals then come in their own order.
+    let order = |&vertex: &u32| (graph.names.get(vertex).len(), graph.names.get(vertex));
+    shown.sort_by_key(order);
+    let mut neighbours: HashMap<u32, Vec<u32>> = shown.iter().map(|&vertex| (vertex, Vec::new())).collect();
+    for &[a, b] in &graph.edges {
+        for (from, to) in [(a, b), (b, a)].into_iter().take(if is_directed || a == b { 1 } else { 2 }) {
+            neighbours.entry(from).and_modify(|list| list.push(to));
         }
     }
+    let name = |vertex: u32| shortened(graph.names.get(vertex), 20);
+    let mark = |vertex: u32| match tokens.iter().filter(|&&token| token == vertex).count() {
+        _ if ground.contains(&vertex) => "ground ".into(),
+        count @ 1..=4 => "●".repeat(count) + " ",
+        0 => String::new(),
+        count => format!("{count}● "),
+    };
+    let labels = Vec::from_iter(shown.iter().map(|&vertex| mark(vertex) + &name(vertex)));
+    let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let rows = shown.iter().zip(&labels).map(|(vertex, label)| {
+        let list = joined(neighbours[vertex].iter().sorted_by_key(|other| order(other)).map(|&other| name(other)), " ");
+        let link = if list.is_empty() {
+            ""
+        } else if is_directed {
+            "─▶"
+        } else {
+            "──"
+        };
+        format!("{label:>widest$} {link} {}", shortened(list, WIDTH - 6 - widest))
+    });
+    let size = format!("There are {len} vertices and {} in all.", plural(graph.edges.len(), "edge"));
+    rows.chain((len > MOST_ROWS).then_some(size)).chain((len == 0).then(|| "Nothing is left.".into())).collect()
 }
 
 /// Marks with their numbers below them. `None` is a gap between two rows.

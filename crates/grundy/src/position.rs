@@ -62,6 +62,10 @@ impl Position {
         self.terms().any(Term::has_ended)
     }
 
+    pub(crate) fn is_loopy(&self) -> bool {
+        self.terms().any(|term| term.loopy().is_some())
+    }
+
     /// The name of a place in term `part`, counted from 0, such as `part 2, heap 1`.
     pub(crate) fn place(&self, part: usize, within: &str) -> String {
         match (self.terms.len(), within) {

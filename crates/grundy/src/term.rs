@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::engines::Engines;
 use crate::error::{Flow, Halt, Result};
 use crate::explain::Theory;
+use crate::loopy::{Loopy, Way};
 use crate::picture::Picture;
 use crate::{Ground, Nimber, Rule};
 
@@ -37,9 +38,18 @@ pub(crate) trait Term: Send + Sync {
         Ok(false)
     }
 
+    /// Whether that theorem gives every winning move, and not just one.
+    fn knows_every_win(&self) -> bool {
+        true
+    }
+
     /// Whether a move here has ended the whole game, so that no term of the sum has a move.
     fn has_ended(&self) -> bool {
         false
+    }
+
+    fn loopy(&self) -> Option<&dyn Loopy> {
+        None
     }
 
     /// Reports each move that meets `goal`, lazily, since there may be too many to list.
@@ -71,6 +81,8 @@ pub(crate) enum Worth {
     WinsAtOnce,
     /// The previous player has made such a move.
     Over,
+    /// Play may go on for ever.
+    Infinite,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +92,8 @@ pub(crate) enum Goal<'a> {
     WinAtOnce,
     /// Reach a P-position, in a term that wins without a value.
     Win,
+    /// A move of an infinite token. Only a [`Loopy`] term is asked.
+    Loop(Way<'a>),
     /// Any move, but at most `each` from one component. No value is computed.
     Any {
         each: usize,

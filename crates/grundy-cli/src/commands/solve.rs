@@ -186,16 +186,19 @@ fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> 
         object.text("to", &winning_move.to())
     })?;
     object.field("more_moves", answer.more_moves)?;
+    object.field("unknown_moves", answer.unknown_moves)?;
+    if let Some(drawing_move) = &answer.drawing_move {
+        object.field("drawing_move", json::named_move(drawing_move))?;
+    }
     object.objects("parts", &answer.parts, |object, part| {
         object.shown("rule", Some(&part.rule))?;
         object.shown("value", part.value.as_ref())?;
         object.shown("ground", Some(part.ground))
     })?;
     object.field("notes", answer.position.notes())?;
-    if let Some(Trial { tried, wins, value, reply, .. }) = trial {
+    if let Some(Trial { tried, wins, draws, value, reply, .. }) = trial {
         let (value, reply) = (value.as_ref().map(ToString::to_string), reply.as_ref().map(json::named_move));
-        let fields =
-            json!({ "move": tried.to_string(), "to": tried.to(), "wins": wins, "value": value, "reply": reply });
+        let fields = json!({ "move": tried.to_string(), "to": tried.to(), "wins": wins, "draws": draws, "value": value, "reply": reply });
         object.field("tried", fields)?;
     }
     steps.iter().try_for_each(|steps| object.field("steps", working::json(steps)))
@@ -210,7 +213,7 @@ fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Re
     write!(out, "{}", if answer.more_moves && !answer.winning_moves.is_empty() { " | ..." } else { "" })?;
     match trial {
         Some(Trial { tried, reply: Some(reply), .. }) => writeln!(out, "; {tried} loses to {reply}"),
-        Some(Trial { tried, .. }) => writeln!(out, "; {tried} wins"),
+        Some(Trial { tried, draws, .. }) => writeln!(out, "; {tried} {}", if *draws { "draws" } else { "wins" }),
         None => writeln!(out),
     }
 }
@@ -219,11 +222,16 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     write_parts(answer, out)?;
     notes(out, answer.position.notes())?;
     let bold = out.style(BOLD);
+    if let Some(drawing_move) = &answer.drawing_move {
+        writeln!(out, "\n{bold}The game is drawn.{bold:#} D-position: neither player can force it to a win.")?;
+        return writeln!(out, "\nA move that keeps the draw:\n  {}", drawing_move.describe());
+    }
     let verdict = if answer.outcome == Outcome::N { "wins" } else { "loses" };
     write!(out, "\n{bold}The player to move {verdict}.{bold:#} {}-position", answer.outcome)?;
     match &answer.value {
         Some(value) => writeln!(out, ", value {value}.")?,
         None if answer.unknown_value => writeln!(out, ": the theorem does not give its value.")?,
+        None if answer.infinite_value => writeln!(out, ", with an infinite value.")?,
         None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
         None => writeln!(out, ": the game is already over.")?,
     }
@@ -253,6 +261,7 @@ fn write_moves(answer: &Answer, out: &mut Output) -> io::Result<()> {
     let (dim, moves) = (out.style(DIM), &answer.winning_moves);
     match (moves.len(), answer.more_moves) {
         (0, _) => return Ok(()),
+        _ if answer.unknown_moves => writeln!(out, "\nA winning move (there may be others):")?,
         (count, false) => writeln!(out, "\n{}:", plural(count as u64, "winning move"))?,
         (count, true) => {
             writeln!(out, "\n{}, and there are more (--moves K lists K):", plural(count as u64, "winning move"))?

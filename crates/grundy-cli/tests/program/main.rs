@@ -74,7 +74,7 @@ fn json_fields_keep_their_names_and_types() {
     assert_eq!(
         object("solve nim 27 18 4"),
         json!({
-            "position": "nim 27 18 4", "outcome": "N", "value": "13", "more_moves": false, "notes": [],
+            "position": "nim 27 18 4", "outcome": "N", "value": "13", "more_moves": false, "unknown_moves": false, "notes": [],
             "winning_moves": [{"move": "27 to 22", "to": "nim 22 18 4"}],
             "parts": [{"rule": "nim", "value": "13", "ground": "formula"}],
         })

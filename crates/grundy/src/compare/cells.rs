@@ -25,7 +25,7 @@ pub(super) fn is_numeric(cell: &str) -> bool {
 }
 
 /// A spreadsheet's error, such as `#N/A`, stands for a lost number, and must not pass for a comment.
-fn without_comment(line: &str) -> &str {
+pub(crate) fn without_comment(line: &str) -> &str {
     let is_error = |rest: &str| {
         ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "###"]
             .iter()

@@ -9,6 +9,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub(crate) use cells::without_comment;
 pub use listing::Listing;
 
 use crate::error::{Error, ErrorKind, Result};

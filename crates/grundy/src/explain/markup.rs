@@ -213,7 +213,7 @@ fn latex_math(text: &str) -> String {
         ">=" => r"\ge".into(),
         _ => {
             let word = word.replace('{', r"\{").replace('}', r"\}").replace("mex", r"\operatorname{mex}");
-            let word = word.replace('…', r"\dots ").replace(',', r",\allowbreak");
+            let word = word.replace('…', r"\dots ").replace('∞', r"\infty").replace(',', r",\allowbreak");
             match word.split_once('^') {
                 Some((base, rest)) => {
                     let (exponent, rest) =

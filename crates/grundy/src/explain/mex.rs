@@ -120,7 +120,10 @@ fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(String, Nimber)>
     for made in moves {
         let words = abridged(made.describe(), 52);
         let Some(left) = pieces(engines, &made.reached()?)? else {
-            rows.push([words, "none: the game then ends at once".into()]);
+            rows.push([
+                words,
+                if made.reached()?.is_loopy() { "$∞$" } else { "none: the game then ends at once" }.into(),
+            ]);
             continue;
         };
         let heaps = left

@@ -17,6 +17,7 @@ pub(crate) use step::{Table, code, number};
 use self::step::{abridged, xor};
 use crate::engines::Engines;
 use crate::error::Result;
+use crate::loopy::Infinite;
 use crate::term::{Term, Worth};
 use crate::words::shortened;
 use crate::{Answer, BigUint, Move, Nimber, Outcome, Position, Solver};
@@ -108,6 +109,9 @@ impl Solver {
         for term in position.terms().filter(|_| answer.unknown_value) {
             steps.extend(term.theory(false, engines)?.steps);
         }
+        if answer.infinite_value {
+            steps.extend(infinite(engines, position)?);
+        }
         if answer.outcome == Outcome::P {
             steps.extend(replies::to_each_move(engines, position, depth)?);
         }
@@ -133,9 +137,32 @@ fn rules(answer: &Answer) -> Step {
     )
 }
 
+/// The theorem on sums that have no finite value.
+fn infinite(engines: &mut Engines, position: &Position) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
+    for term in position.terms().filter(|term| term.loopy().is_some()).take(MOST_RULES) {
+        steps.extend(term.theory(false, engines)?.steps);
+    }
+    let sum = Infinite::of(position, engines)?;
+    let finite = number(&sum.finite.0);
+    let (result, has) = if sum.is_won() { ("wins", "holds") } else { ("has only a draw", "does not hold") };
+    steps.push(Step::new(StepKind::Theorem, "A sum with an infinite value").says(match sum.exits {
+        None => "Two tokens are infinite. Whichever one a player moves, the opponent can keep the other going.".into(),
+        Some(_) => format!(
+            "One token has a value $∞(K)$, and the xor of everything else is ${finite}$. The only way to win is to move \
+             that token to the same value. Here $K$ {has} ${finite}$, so the player to move {result}."
+        ),
+    }));
+    Ok(steps)
+}
+
 fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
     let verdict = match (&answer.value, answer.outcome) {
-        _ if answer.unknown_value => "This is an N-position: the player to move wins.".into(),
+        (_, Outcome::D) => {
+            let way = answer.drawing_move.iter().map(|made| format!(" One move that keeps it: {}.", code(made)));
+            format!("This is a draw: neither player can force a win.{}", String::from_iter(way))
+        }
+        _ if answer.unknown_value || answer.infinite_value => "This is an N-position: the player to move wins.".into(),
         (None, Outcome::N) => "One move ends the whole game, so this is an N-position: the player to move wins.".into(),
         (None, _) => "The game is already over, so this is a P-position: the player to move has lost.".into(),
         (Some(value), Outcome::N) => {
@@ -145,6 +172,7 @@ fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
     };
     let opening = match (answer.winning_moves.len(), answer.more_moves) {
         (0, _) => String::new(),
+        _ if answer.unknown_moves => " The theorem gives this winning move, and there may be others:".into(),
         (1, false) => " The only winning move:".into(),
         (count, false) => format!(" There are {count} winning moves:"),
         (1, true) => " Here is one of the winning moves:".into(),

@@ -18,9 +18,11 @@ pub struct Trial {
     pub tried: Move,
     /// Whether it leaves a P-position.
     pub wins: bool,
+    /// Whether it leaves a draw.
+    pub draws: bool,
     /// The value of the position that it leaves, if that has one.
     pub value: Option<Nimber>,
-    /// If it does not win, a move with which the opponent then does.
+    /// If it loses, a move with which the opponent then wins.
     pub reply: Option<Move>,
     /// The same, as a step of the working.
     pub step: Step,
@@ -44,16 +46,26 @@ impl Solver {
             let value = worked_after(engines, made)?.map(|value| format!(", of value ${value}$"));
             Ok(format!("{}. That leaves {}{}.", made.describe(), code(made.to()), value.unwrap_or_default()))
         };
-        let step =
-            Step::new(StepKind::Trial, format!("The move {} {}", code(&tried), if wins { "wins" } else { "loses" }));
+        let draws = answer.outcome == Outcome::D;
+        let result = if wins {
+            "wins"
+        } else if draws {
+            "draws"
+        } else {
+            "loses"
+        };
+        let step = Step::new(StepKind::Trial, format!("The move {} {result}", code(&tried)));
         let opening = format!("The move: {}", leaves(&tried)?);
         let step = match &reply {
+            None if draws => {
+                step.says(format!("{opening} This is a draw: each player can keep the game going for ever."))
+            }
             None => step.says(format!("{opening} This is a P-position, so the opponent loses against best play.")),
             Some(reply) => step
                 .says(format!("{opening} This is an N-position."))
                 .says(format!("The opponent wins with this reply: {}", leaves(reply)?)),
         };
-        Ok(Trial { tried, wins, value: answer.value, reply, step })
+        Ok(Trial { tried, wins, draws, value: answer.value, reply, step })
     }
 }
 
@@ -68,9 +80,11 @@ pub(super) fn to_each_move(engines: &mut Engines, position: &Position, depth: us
     let mut rows = Vec::new();
     for made in &moves {
         let answer = engines.answer(&made.reached()?, 1)?;
-        let value = answer.value.map_or(if answer.unknown_value { "not 0" } else { "none" }.into(), |value| {
-            format!("${}$", number(&value.0))
-        });
+        let value = match answer.value {
+            Some(value) => format!("${}$", number(&value.0)),
+            None if answer.infinite_value => "$∞$".into(),
+            None => if answer.unknown_value { "not 0" } else { "none" }.into(),
+        };
         let reply = answer.winning_moves.first().map(|reply| code(abridged(reply, 32)));
         rows.push([code(abridged(made, 32)), value, reply.unwrap_or_default()]);
     }

@@ -84,7 +84,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// A table of words.
-    pub(super) fn new<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
+    pub fn new<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
         let rows = std::iter::once(head.map(String::from)).chain(rows).map(Vec::from);
         Self { rows: rows.collect(), first_number: N, totals: false }
     }

@@ -109,7 +109,7 @@ impl Term for Row {
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (wanted, each) = match goal {
-            Goal::WinAtOnce | Goal::Win => return Ok(()),
+            Goal::WinAtOnce | Goal::Win | Goal::Loop(_) => return Ok(()),
             Goal::Change(change) => {
                 (Some((engines.facts(&self.game.moves, self.longest())?, change.to_u64())), usize::MAX)
             }

@@ -1,7 +1,11 @@
 //! One file for each kind of position.
 
+mod boards;
+pub(crate) mod chomp;
 pub(crate) mod classic;
 pub(crate) mod coins;
+pub(crate) mod cram;
+pub(crate) mod graphs;
 pub(crate) mod heaps;
 pub(crate) mod kayles;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The moves of the classic games and the coin games, straight from their rules, on text.
+//! The moves of the classic games, the coin games and the boards, straight from their rules, on text.
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -40,9 +40,45 @@ fn coin_options(game: &str, coins: &str) -> Vec<String> {
         .collect()
 }
 
+fn board_options(game: &str, start: &str) -> Vec<String> {
+    let sides = start.split_once('x').map(|(rows, columns)| (rows.parse().unwrap(), columns.parse().unwrap()));
+    if game == "chomp" {
+        let rows = sides.map_or_else(
+            || start.split(' ').skip(1).map(|row| row.parse().unwrap()).collect(),
+            |(rows, columns)| vec![columns; rows],
+        );
+        let bites = (0..rows.len()).flat_map(|row| (0..rows[row]).map(move |column| (row, column))).skip(1);
+        let left = |(row, column): (usize, usize)| {
+            (0..rows.len()).map(|at| if at < row { rows[at] } else { column.min(rows[at]) }).collect_vec()
+        };
+        return bites
+            .map(|bite| format!("chomp rows {}", joined(left(bite).into_iter().filter(|&len| len > 0), " ")))
+            .collect();
+    }
+    let rows = sides
+        .map_or_else(|| start["board ".len()..].into(), |(rows, columns)| vec![".".repeat(columns); rows].join("/"));
+    let stride = rows.find('/').unwrap_or(rows.len()) + 1;
+    let dominoes = (0..rows.len())
+        .flat_map(|at| [[at, at + 1], [at, at + stride]])
+        .filter(|cells| cells.iter().all(|&at| rows.as_bytes().get(at) == Some(&b'.')));
+    dominoes
+        .map(|cells| {
+            format!(
+                "cram board {}",
+                String::from_iter(rows.char_indices().map(|(at, c)| if cells.contains(&at) { '#' } else { c }))
+            )
+        })
+        .collect()
+}
+
 /// `None` for any other game.
 pub fn options(term: &str) -> Option<Vec<String>> {
-    if term.ends_with(['H', 'T']) {
+    if let Some((game @ ("cram" | "chomp"), start)) = term.split_once(' ') {
+        return Some(board_options(game, start));
+    } else if let Some((game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph"), start)) = term.split_once(' ')
+    {
+        return Some(super::graphs::naive::options(game, start));
+    } else if term.ends_with(['H', 'T']) {
         return term.rsplit_once(' ').map(|(game, coins)| coin_options(game, coins));
     }
     let (game, start) =
@@ -93,7 +129,25 @@ pub fn position(size: u64) -> impl Strategy<Value = String> {
     };
     let coins = |len| prop::collection::vec(prop::sample::select(&['H', 'T'][..]), len).prop_map(String::from_iter);
     let from = |game: &str| if game.contains(' ') { " from" } else { "" };
+    let cells = |(height, width): (usize, usize)| {
+        let row = prop::collection::vec(prop::sample::select(&['.', '.', '.', '.', '#'][..]), width)
+            .prop_map(String::from_iter);
+        prop::collection::vec(row, height).prop_map(|rows| format!("cram board {}", rows.join("/")))
+    };
+    // The long ones do not fit a bitboard.
+    let shapes = if size < 8 {
+        vec![(2, 3), (1, 5)]
+    } else {
+        vec![(4, 4), (4, 5), (5, 4), (3, 6), (7, 3), (2, 9), (1, 19), (18, 1)]
+    };
     prop_oneof![
+        super::graphs::naive::position(size as u32),
+        super::graphs::naive::position(size as u32),
+        super::graphs::naive::position(size as u32),
+        prop::sample::select(shapes.clone()).prop_flat_map(cells),
+        prop::sample::select(shapes).prop_flat_map(cells),
+        prop::collection::vec(1..2 + size / 2, 1..=few)
+            .prop_map(|rows| format!("chomp rows {}", joined(rows.into_iter().sorted().rev(), " "))),
         (0..size, 0..size).prop_map(|(a, b)| format!("wythoff {a} {b}")),
         (0..2 * size, 0..2 * size).prop_map(|(a, b)| format!("euclid {a} {b}")),
         (1..2 * size, 1..2 * size).prop_map(|(a, b)| format!("grossman {a} {b}")),

@@ -162,7 +162,7 @@ impl Term for Strip {
             Goal::Any { each } => {
                 return (0..self.len).filter(|&cell| !self.is_cross(cell)).take(each).try_for_each(found);
             }
-            Goal::Win => return Ok(()),
+            Goal::Win | Goal::Loop(_) => return Ok(()),
             Goal::Change(change) => change.to_u64(),
         };
         if self.len < 3 {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -17,6 +18,20 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         max_shrink_iters: 200,
         ..given
     }
+}
+
+/// Every SIMD level of the machine.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::fallback()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }
 
 /// Every way to write `total` as `parts` rising parts of at least `least`, after those in `split`.

@@ -13,10 +13,10 @@ mod typed;
 
 pub(crate) use code::code;
 pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
-pub(crate) use number::number;
 pub use number::parse_number;
+pub(crate) use number::{number, rectangle};
 pub use parser::Parser;
-pub(crate) use parser::rule_file;
+pub(crate) use parser::{file, rule_file};
 pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
 pub(crate) use typed::{MOST_VARIABLES, program, take};

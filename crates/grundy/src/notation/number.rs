@@ -60,6 +60,20 @@ pub(crate) fn number(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
     Ok(value)
 }
 
+/// Reads rows by columns, as in `5x7`. A side past 64 bits counts as the largest.
+pub(crate) fn rectangle(scanner: &mut Scanner) -> Result<(usize, usize)> {
+    let side = |scanner: &mut Scanner, what| {
+        let side =
+            literal(scanner, what).map_err(|error| error.with_hint("write the rows and the columns, as in 5x7"))?;
+        Ok::<_, Error>(side.to_usize().unwrap_or(usize::MAX))
+    };
+    let rows = side(scanner, "a number of rows")?;
+    if !["x", "X", "×", "*", "by"].iter().any(|by| scanner.symbol(by)) {
+        return Err(scanner.expected("`x`").with_hint("write the rows and the columns, as in 5x7"));
+    }
+    Ok((rows, side(scanner, "a number of columns")?))
+}
+
 pub(super) fn literal(scanner: &mut Scanner, what: &str) -> Result<BigUint> {
     let start = scanner.next_token();
     let digit_after = |scanner: &Scanner, skipped| scanner.ahead().nth(skipped).is_some_and(|c| c.is_ascii_digit());

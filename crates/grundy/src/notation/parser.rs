@@ -1,6 +1,7 @@
 //! What text may refer to: bound names, and files.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::expr::{expr, new_name, resolve};
@@ -62,7 +63,7 @@ impl Parser {
         }
     }
 
-    /// Lets `rule FILE` read the text that `open` gives for a path.
+    /// Lets `rule FILE` and `file PATH` read the text that `open` gives for a path.
     #[must_use]
     pub fn files(mut self, open: impl Fn(&str) -> std::io::Result<String> + Send + Sync + 'static) -> Self {
         self.opener = Some(Arc::new(open));
@@ -98,8 +99,22 @@ impl fmt::Debug for Parser {
     }
 }
 
-/// Reads what follows `rule`: a path, in quotes or up to `from`.
-pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
+/// A file that the text names.
+pub(crate) struct File {
+    pub text: String,
+    pub span: Range<usize>,
+    shown: String,
+}
+
+impl File {
+    /// What a message on the file begins with.
+    pub fn opening(&self) -> String {
+        format!("{}, ", self.shown)
+    }
+}
+
+/// Reads a path, in quotes or up to one of the words in `ends`, and opens it.
+pub(crate) fn file(scanner: &mut Scanner, ends: &[&str], example: &str) -> Result<File> {
     let start = scanner.next_token();
     let path = match scanner.peek().filter(|c| matches!(c, '"' | '\'')) {
         Some(quote) => {
@@ -111,23 +126,32 @@ pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
             path
         }
         None => {
-            let mut words = scanner.rest().split_inclusive(|c| plain(c).is_whitespace());
-            let len: usize =
-                words.by_ref().take_while(|word| !word.trim_end().eq_ignore_ascii_case("from")).map(str::len).sum();
-            scanner.go_to(start + len);
+            let is_end = |word: &str| ends.iter().any(|end| word.trim_end().eq_ignore_ascii_case(end));
+            let words = scanner.rest().split_inclusive(|c| plain(c).is_whitespace());
+            scanner.go_to(start + words.take_while(|word| !is_end(word)).map(str::len).sum::<usize>());
             scanner.slice(scanner.since(start))
         }
     };
     let (span, shown) = (scanner.since(start), crate::words::shortened(path, 200));
     if path.is_empty() {
-        return Err(Error::input(span, "expected the path of a file").with_hint("as in `rule game.txt from 20`"));
+        return Err(Error::input(span, "expected the path of a file").with_hint(example));
     }
     let open =
         scanner.parser.opener.as_ref().ok_or_else(|| Error::input(span.clone(), "no file can be read from here"))?;
     let text = open(path).map_err(|error| {
         let error = Error::new(ErrorKind::Io, format!("cannot read {shown}: {error}")).at(span.clone());
-        if path.contains(' ') { error.with_hint("the path goes on up to `from`") } else { error }
+        if path.contains(' ') {
+            error.with_hint(format!("the path goes on up to `{}`", ends[ends.len() - 1]))
+        } else {
+            error
+        }
     })?;
+    Ok(File { text, span, shown })
+}
+
+/// Reads what follows `rule`.
+pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
+    let File { text, span, shown } = file(scanner, &["from"], "as in `rule game.txt from 20`")?;
     // Comments become spaces, so that an error keeps its line and column.
     let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
     let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default()).collect::<Vec<_>>().join("\n");

@@ -13,9 +13,10 @@ const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 const NUMBER_WORDS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const FILLERS: [&str; 26] = [
-    "a", "and", "at", "away", "coin", "coins", "counter", "counters", "down", "flip", "i", "in", "lower", "match",
-    "matches", "move", "number", "on", "please", "slide", "stone", "stones", "the", "token", "tokens", "turn",
+const FILLERS: [&str; 30] = [
+    "a", "and", "at", "away", "coin", "coins", "counter", "counters", "cover", "domino", "down", "eat", "flip", "i",
+    "in", "lower", "match", "matches", "move", "number", "on", "place", "please", "slide", "stone", "stones", "the",
+    "token", "tokens", "turn",
 ];
 
 /// A number, and where it was typed.

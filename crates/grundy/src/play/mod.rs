@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::notation::{plain, without_part};
 use crate::picture::Picture;
 use crate::words::{brief, joined, plural, series};
-use crate::{Move, Position, Solver};
+use crate::{Move, Outcome, Position, Solver};
 
 /// The readings, or the parts' reasons, that a refusal names.
 const MOST_NAMED: usize = 3;
@@ -26,7 +26,7 @@ const CHOICES: usize = 8;
 pub enum Level {
     /// Ends the game when it can, and otherwise looks for a winning move one time in three.
     Beginner,
-    /// Wins every won position. In a lost one it moves at random.
+    /// Wins every won position, and keeps every draw. In a lost one it moves at random.
     #[default]
     Perfect,
 }
@@ -37,8 +37,10 @@ pub enum Level {
 pub struct Mistake {
     /// Its place among the game's moves, counted from 0.
     pub index: usize,
-    /// A move that would have won instead.
+    /// A move that would have won instead, or else drawn.
     pub better: Move,
+    /// Whether that move would only have drawn.
+    pub draws: bool,
 }
 
 impl Solver {
@@ -77,7 +79,9 @@ impl Solver {
         let mut pick = |mut moves: Vec<Move>| {
             (!moves.is_empty()).then(|| moves.swap_remove(dice.u64(..moves.len() as u64) as usize))
         };
-        let winning = engines.answer(position, CHOICES)?.winning_moves;
+        // Where play can circle, only the first winning move is sure to make progress.
+        let answer = engines.answer(position, if position.is_loopy() { 1 } else { CHOICES })?;
+        let winning = Vec::from_iter(answer.winning_moves.into_iter().chain(answer.drawing_move));
         for winning_move in &winning {
             if engines.moves(&winning_move.reached()?, 1)?.0.is_empty() {
                 return Ok(Some(winning_move.clone()));
@@ -92,8 +96,9 @@ impl Solver {
     pub fn review(&mut self, moves: &[Move]) -> Result<Option<Mistake>> {
         let engines = self.begin();
         for (index, made) in moves.iter().enumerate().rev().skip(1).step_by(2) {
-            if let Some(better) = engines.winning_move(&made.from().parse()?)? {
-                return Ok(Some(Mistake { index, better }));
+            let mut answer = engines.answer(&made.from().parse()?, 1)?;
+            if let Some(better) = answer.winning_moves.pop().or(answer.drawing_move) {
+                return Ok(Some(Mistake { index, better, draws: answer.outcome == Outcome::D }));
             }
         }
         Ok(None)
@@ -107,8 +112,14 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
     } else if engines.moves(position, 1)?.0.is_empty() {
         return Err(Error::illegal("the game is over, so there is no move"));
     }
-    let (named, typed) = without_part(typed)?;
     let parts = position.terms().len();
+    // A vertex may be called `part` or `game1`.
+    if let Some(term) = position.terms().find(|term| parts == 1 && matches!(term.picture(), Picture::Graph { .. }))
+        && let Ok(Ok([only])) = term.read_move(typed, engines).map(<[_; 1]>::try_from)
+    {
+        return Ok(position.placed(0, only));
+    }
+    let (named, typed) = without_part(typed)?;
     if let Some(part) = named.as_ref().filter(|part| !(BigUint::one()..=parts.into()).contains(&part.number)) {
         let message = format!("there is no part {}: the game has {}", brief(&part.number), plural(parts, "part"));
         return Err(Error::input(part.span.clone(), message));
@@ -178,6 +189,8 @@ impl Move {
             "knock" => "knocked",
             "move" => "moved",
             "turn" => "turned",
+            "cover" => "covered",
+            "eat" => "ate",
             "lower" => "lowered",
             same => same,
         };

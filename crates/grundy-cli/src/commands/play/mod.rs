@@ -164,12 +164,18 @@ impl Game {
     }
 
     fn hint(&self, solver: &mut Solver) -> Result<Event, Failure> {
-        let best = watch::finish(solver.solve_listing(&self.position, 1))?.winning_moves.pop();
-        let text = match &best {
-            Some(best) => format!("A winning move: {} (type `{best}`).", best.describe()),
-            None => "There is no winning move: every move loses against best play.".into(),
+        let mut answer = watch::finish(solver.solve_listing(&self.position, 1))?;
+        let (best, drawing) = (answer.winning_moves.pop(), answer.drawing_move);
+        let text = match (&best, &drawing) {
+            (Some(best), _) => format!("A winning move: {} (type `{best}`).", best.describe()),
+            (_, Some(keeps)) => {
+                format!("No move wins, but this keeps the draw: {} (type `{keeps}`).", keeps.describe())
+            }
+            _ => "There is no winning move: every move loses against best play.".into(),
         };
-        Ok(Event::new("hint", filled(&text), json!({ "winning_move": best.as_ref().map(json::named_move) })))
+        let mut fields = json!({ "winning_move": best.as_ref().map(json::named_move) });
+        drawing.iter().for_each(|keeps| fields["drawing_move"] = json::named_move(keeps));
+        Ok(Event::new("hint", filled(&text), fields))
     }
 
     fn why(&self, solver: &mut Solver, dialogue: &Dialogue) -> Result<Event, Failure> {
@@ -247,7 +253,8 @@ impl Game {
             Some(mistake) => {
                 let made = &self.moves[mistake.index];
                 let played = format!("There {} {}.", self.name(loser), shortened(&made.report(), 4 * WIDTH));
-                let better = format!("The way to win: {}.", shortened(mistake.better.describe(), 4 * WIDTH));
+                let aim = if mistake.draws { "draw" } else { "win" };
+                let better = format!("The way to {aim}: {}.", shortened(mistake.better.describe(), 4 * WIDTH));
                 let drawing = made.from().parse::<Position>()?.draw();
                 format!(
                     "The game was lost at move {}:\n\n{dim}{drawing}{dim:#}\n{}{}",

@@ -210,7 +210,7 @@ impl Term for Numbers {
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (game, numbers, effort) = (&self.game, &self.numbers, 2000 + 10 * self.text.len() as u64);
         let target = match goal {
-            Goal::WinAtOnce => return Ok(()),
+            Goal::WinAtOnce | Goal::Loop(_) => return Ok(()),
             Goal::Any { each } => {
                 return at_most(each, found, |found| {
                     game.options(numbers, &mut |to| {

@@ -1,6 +1,6 @@
-//! The classic games and the coin games, against the definition of a value.
+//! The classic games, the coin games, the boards and the graphs, against the definition of a value.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 
@@ -31,8 +31,9 @@ proptest! {
             let in_term = answer.winning_moves.iter().filter(|made| made.to_string().starts_with("part 1"));
             let mut found: Vec<String> = in_term.map(|made| made.to().split(" + ").next().unwrap().into()).collect();
             found.sort();
-            let expected: BTreeSet<String> = options(&term).unwrap().into_iter().filter(|option| value(option, &mut known) == heap).collect();
-            prop_assert_eq!(found, Vec::from_iter(expected));
+            let mut expected: Vec<String> = options(&term).unwrap().into_iter().filter(|option| value(option, &mut known) == heap).collect();
+            expected.sort();
+            prop_assert_eq!(found, expected);
         }
     }
 

@@ -102,13 +102,7 @@ impl Game for Coins {
             "a coin is H or T, as in HTTHH"
         };
         let coins = notation::cells(scanner, coin, hint)?;
-        let width = coins.find('/').unwrap_or(coins.len());
-        if width == 0 || coins.split('/').any(|row| row.len() != width) {
-            return Err(Error::input(
-                scanner.since(start),
-                "the rows must have the same number of coins, and at least one",
-            ));
-        }
+        let width = super::boards::width_of(&coins, scanner.since(start))?;
         let opening = format!("{rule} {}", if self.needs_from() { "from " } else { "" });
         Ok(vec![Box::new(Board {
             rule: rule.clone(),

@@ -191,7 +191,7 @@ impl Term for Heaps {
             heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter())))
         };
         match goal {
-            Goal::WinAtOnce | Goal::Win => Ok(()),
+            Goal::WinAtOnce | Goal::Win | Goal::Loop(_) => Ok(()),
             Goal::Change(change) => engines.sequence(rule, |sequence, work| {
                 sequence.reach(&self.largest(), work)?;
                 Ok(self.each().try_for_each(|heap| {

@@ -188,7 +188,7 @@ impl Term for Tuples {
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
         let (mut wanted, each) = match goal {
-            Goal::WinAtOnce | Goal::Win => return Ok(()),
+            Goal::WinAtOnce | Goal::Win | Goal::Loop(_) => return Ok(()),
             Goal::Any { each } => (None, each),
             Goal::Change(change) => match change.to_u64().and_then(|change| u32::try_from(change).ok()) {
                 Some(change) => (Some((Valuer::new(&self.program, &self.coordinates, engines)?, change)), usize::MAX),

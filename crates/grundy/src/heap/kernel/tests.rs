@@ -9,22 +9,9 @@ use super::sparse::{Classes, Plan, Sparse};
 use super::*;
 use crate::Job;
 use crate::heap::Shape;
-use crate::heap::naive::{self, any_code, finite_code, seeded, subtraction};
+use crate::heap::naive::{self, any_code, finite_code, levels, seeded, subtraction};
 
 const PAIRS: &[Shape] = &[Shape::Any, Shape::Any, Shape::AllDifferent];
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::fallback()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)]
-            .into_iter()
-            .flatten(),
-    );
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
 
 /// The table after growing to each of `stages` in turn.
 fn computed(rule: &HeapRule, stages: &[usize], level: Level, threads: usize) -> Vec<u32> {

@@ -1,0 +1,102 @@
+//! What the games on boards and on graphs share.
+
+use std::fmt;
+use std::ops::Range;
+
+use num_traits::ToPrimitive;
+
+use crate::Rule;
+use crate::engines::Engines;
+use crate::error::{Error, ErrorKind, Result};
+use crate::heap::Recipe;
+use crate::notation::{Phrase, Scanner};
+use crate::rule::Game;
+use crate::term::{Goal, Term, Worth};
+
+const MOST_CELLS: usize = 1_000_000;
+
+/// A game whose rule is just its name, and which has no table of values.
+pub(super) struct Named {
+    pub name: &'static str,
+    pub words: &'static str,
+    pub read_start: fn(&Rule, &mut Scanner) -> Result<Box<dyn Term>>,
+}
+
+impl fmt::Display for Named {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl Game for Named {
+    fn describe(&self) -> String {
+        self.words.into()
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn variables(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
+        Ok(vec![(self.read_start)(rule, scanner)?])
+    }
+}
+
+pub(super) fn too_many_cells(span: Range<usize>) -> Error {
+    Error::new(ErrorKind::Size, format!("a board may have at most {MOST_CELLS} cells")).at(span)
+}
+
+pub(super) fn fit_cells(cells: usize, span: Range<usize>) -> Result<()> {
+    if cells <= MOST_CELLS { Ok(()) } else { Err(too_many_cells(span)) }
+}
+
+/// Reads the sides of a board that has cells.
+pub(super) fn sides(scanner: &mut Scanner) -> Result<(usize, usize)> {
+    let start = scanner.next_token();
+    let (height, width) = crate::notation::rectangle(scanner)?;
+    fit_cells(height.saturating_mul(width), scanner.since(start))?;
+    if height * width == 0 {
+        Err(Error::input(scanner.since(start), "a board needs a row and a column"))
+    } else {
+        Ok((height, width))
+    }
+}
+
+/// The common length of rows with `/` between them.
+pub(super) fn width_of(rows: &str, span: Range<usize>) -> Result<usize> {
+    let width = rows.find('/').unwrap_or(rows.len());
+    if width == 0 || rows.split('/').any(|row| row.len() != width) {
+        return Err(Error::input(span, "the rows must have the same length, and not be empty"));
+    }
+    fit_cells(rows.len() - rows.len() / (width + 1), span).map(|()| width)
+}
+
+/// The cells that a move names, each by its row and then its column. They come back counted from 0.
+pub(super) fn named_cells(
+    typed: &str,
+    how: &str,
+    count: usize,
+    (height, width): (usize, usize),
+) -> Result<Vec<(usize, usize)>> {
+    let phrase = Phrase::read(typed, how)?;
+    if !phrase.is_places() || phrase.heap.is_some() || phrase.numbers.len() != 2 * count {
+        return Err(Error::illegal("a cell is named by its row and its column").with_hint(format!("type {how}")));
+    }
+    let place = |at: usize, last: usize, noun: &str| {
+        let typed = &phrase.numbers[at];
+        let missing = || Error::input(typed.span.clone(), format!("the {noun}s are numbered from 1 to {last}"));
+        typed.number.to_usize().filter(|place| (1..=last).contains(place)).map(|place| place - 1).ok_or_else(missing)
+    };
+    (0..count).map(|cell| Ok((place(2 * cell, height, "row")?, place(2 * cell + 1, width, "column")?))).collect()
+}
+
+/// The value that a move in a term must leave to meet `goal`, if one could.
+pub(super) fn target(term: &dyn Term, goal: Goal, engines: &mut Engines) -> Result<Option<u32>> {
+    let Goal::Change(change) = goal else { return Ok(None) };
+    let (Worth::Value(value), _) = term.worth(engines)? else { return Ok(None) };
+    Ok((&value ^ change).to_u64().and_then(|target| target.try_into().ok()))
+}

@@ -1,0 +1,226 @@
+//! Chomp. There is no search: the staircases inside a shape are ranked so that each comes after its options, and one
+//! flat array is filled.
+
+use num_traits::ToPrimitive;
+
+use super::boards::{self, Named};
+use crate::engines::{Engines, Store};
+use crate::error::{Error, ErrorKind, Flow, Result};
+use crate::job::{Work, reserve};
+use crate::notation::{self, Scanner};
+use crate::picture::Picture;
+use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::typed::Marks;
+use crate::words::joined;
+use crate::{Ground, Rule};
+
+/// A value is below the number of cells, and is stored in 16 bits.
+const LARGEST_SOLVED: usize = 65_536;
+
+pub(crate) fn rule() -> Rule {
+    let words =
+        "eat a cell, with all those below it and to its right; the top left one is poisoned, and may not be eaten";
+    Rule::new(Named { name: "chomp", words, read_start })
+}
+
+fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
+    let start = scanner.next_token();
+    if !scanner.keyword("rows") {
+        let (height, width) = boards::sides(scanner)?;
+        return Ok(Box::new(Bar {
+            rule: rule.clone(),
+            rows: vec![width; height],
+            text: format!("chomp {height}x{width}"),
+        }));
+    }
+    let mut rows: Vec<usize> =
+        notation::heaps(scanner, rule)?.iter().map(|row| row.to_usize().unwrap_or(usize::MAX)).collect();
+    if !rows.is_sorted_by(|above, below| above >= below) || rows[0] == 0 {
+        let error = Error::input(
+            scanner.since(start),
+            "no row may be longer than the one above it, and the first has the poisoned cell",
+        );
+        return Err(error.with_hint("as in `chomp rows 3 1 1`"));
+    }
+    rows.retain(|&row| row > 0);
+    boards::fit_cells(rows[0].saturating_mul(rows.len()), scanner.since(start))?;
+    Ok(Box::new(Bar { rule: rule.clone(), text: written(&rows), rows }))
+}
+
+fn written(rows: &[usize]) -> String {
+    format!("chomp rows {}", joined(rows, " "))
+}
+
+/// The values of the staircases inside a shape, in dictionary order of their rows.
+#[derive(Default)]
+struct Staircases {
+    shape: Vec<usize>,
+    /// What a row of each length adds to the rank.
+    ranks: Vec<Vec<usize>>,
+    values: Vec<u16>,
+}
+
+impl Store for Staircases {
+    fn bytes(&self) -> u64 {
+        2 * self.values.len() as u64
+    }
+}
+
+impl Staircases {
+    fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
+        if rows.len() > self.shape.len() || rows.iter().zip(&self.shape).any(|(row, most)| row > most) {
+            *self = Self::default();
+            *self = Self::filled(rows, work)?;
+        }
+        Ok(self.values[rows.iter().zip(&self.ranks).map(|(&row, ranks)| ranks[row]).sum::<usize>()].into())
+    }
+
+    /// For each row and length: the staircases from that row down in which the row is shorter.
+    fn ranks(shape: &[usize]) -> Vec<Vec<usize>> {
+        let mut ranks: Vec<Vec<usize>> = Vec::new();
+        for &most in shape.iter().rev() {
+            let below = |len: usize| ranks.last().map_or(1, |below| below[(len + 1).min(below.len() - 1)]);
+            let counts = (0..=most).scan(0usize, |count, len| {
+                *count = count.saturating_add(below(len));
+                Some(*count)
+            });
+            ranks.push(std::iter::once(0).chain(counts).collect());
+        }
+        ranks.reverse();
+        ranks
+    }
+
+    fn filled(shape: &[usize], work: &mut Work) -> Result<Self> {
+        let (ranks, cells) = (Self::ranks(shape), shape.iter().sum::<usize>());
+        let len = ranks[0][shape[0] + 1];
+        if cells > LARGEST_SOLVED || len >> 48 > 0 {
+            return Err(Error::new(
+                ErrorKind::Size,
+                format!("a bar of {cells} cells in this shape is far out of reach"),
+            ));
+        }
+        work.afford(2 * len as u64).map_err(|error| error.knowing(format!("this bar has {len} positions")))?;
+        let (mut values, mut marks) = (Vec::new(), Marks::default());
+        reserve(&mut values, len)?;
+        marks.fit(cells as u32);
+        // What the rows from each one down add to the rank, once they are cut to each length.
+        let cut: Vec<Vec<usize>> =
+            (0..shape.len()).map(|row| Vec::from_iter((0..shape[row]).map(|len| ranks[row][len]))).collect();
+        let (mut rows, mut tails) = (vec![0; shape.len()], vec![0; shape[0]]);
+        (work.progress.total, work.progress.searching) = (Some(len as u64), true);
+        for rank in 0..len {
+            work.progress.done = rank as u64;
+            work.spend(2 * cells as u64)?;
+            marks.clear();
+            let (mut head, mut short) = (rank, 0);
+            for row in (0..rows.len()).rev() {
+                let (len, below) = (rows[row], rank - head);
+                head -= ranks[row][len];
+                // Past the length of the row below, a cut leaves the rows below whole.
+                tails[short..len].fill(below);
+                short = len;
+                let first = usize::from(row == 0).min(len);
+                let options = tails[first..len].iter_mut().zip(&cut[row][first..len]).map(|(tail, cut)| {
+                    *tail += cut;
+                    u32::from(values[head + *tail])
+                });
+                marks.extend(options);
+            }
+            values.push(marks.mex_from(0) as u16);
+            let grows = |&row: &usize| rows[row] < shape[row] && (row == 0 || rows[row] < rows[row - 1]);
+            if let Some(row) = (0..rows.len()).rfind(grows) {
+                rows[row] += 1;
+                rows[row + 1..].fill(0);
+            }
+        }
+        Ok(Self { shape: shape.into(), ranks, values })
+    }
+}
+
+#[derive(Clone)]
+struct Bar {
+    rule: Rule,
+    /// The lengths, which never rise and are not 0.
+    rows: Vec<usize>,
+    text: String,
+}
+
+impl Bar {
+    fn eaten(&self, row: usize, column: usize) -> Vec<usize> {
+        let rows = self.rows.iter().enumerate().map(|(place, &len)| if place < row { len } else { len.min(column) });
+        rows.take_while(|&len| len > 0).collect()
+    }
+
+    fn eating(&self, row: usize, column: usize) -> TermMove {
+        let name = format!("({},{})", row + 1, column + 1);
+        TermMove {
+            heap: None,
+            words: format!("eat {name}"),
+            name,
+            replaced: 0..self.text.len(),
+            replacement: written(&self.eaten(row, column)),
+        }
+    }
+
+    fn bites(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        self.rows.iter().enumerate().flat_map(|(row, &len)| (0..len).map(move |column| (row, column))).skip(1)
+    }
+}
+
+fn value(rows: &[usize], engines: &mut Engines) -> Result<(u32, Ground)> {
+    match rows {
+        // The arms of a hook are two Nim heaps.
+        [first, others @ ..] if others.iter().all(|&len| len == 1) => {
+            Ok((((first - 1) ^ others.len()) as u32, Ground::Formula))
+        }
+        _ => Ok((engines.stored(Staircases::default, |table, work| table.value(rows, work))?, Ground::Table)),
+    }
+}
+
+impl Term for Bar {
+    fn rule(&self) -> Rule {
+        self.rule.clone()
+    }
+
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        value(&self.rows, engines).map(|(value, ground)| (Worth::Value(u64::from(value).into()), ground))
+    }
+
+    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
+        if let Goal::Any { each } = goal {
+            return self.bites().take(each).try_for_each(|(row, column)| found(self.eating(row, column)));
+        }
+        let Some(target) = boards::target(self, goal, engines)? else { return Ok(()) };
+        self.bites().try_for_each(|(row, column)| {
+            engines.work.spend(100 + 4 * self.rows.len() as u64)?;
+            if value(&self.eaten(row, column), engines)?.0 == target { found(self.eating(row, column)) } else { Ok(()) }
+        })
+    }
+
+    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
+        match boards::named_cells(typed, self.how_to_move(), 1, (self.rows.len(), self.rows[0]))?[0] {
+            (0, 0) => Err(Error::illegal("(1,1) is poisoned, and may not be eaten")),
+            (row, column) if column >= self.rows[row] => {
+                Err(Error::illegal(format!("({},{}) is already eaten", row + 1, column + 1)))
+            }
+            (row, column) => Ok(vec![self.eating(row, column)]),
+        }
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        "the row and the column of the cell to eat, as in `(2,3)`"
+    }
+
+    fn components(&self) -> Vec<Component> {
+        vec![Component { place: String::new(), term: Box::new(self.clone()) }]
+    }
+
+    fn picture(&self) -> Picture<'_> {
+        let rows = self.rows.iter().map(|&len| "■".repeat(len) + &" ".repeat(self.rows[0] - len));
+        Picture::Board(joined(rows, "/").replacen('■', "X", 1))
+    }
+}

@@ -1,0 +1,138 @@
+//! Cram for the search: a piece is one connected region, and the least of its images. A region that a half turn maps
+//! to itself, with no domino in the middle, is lost, and is left out.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+
+use super::bits::{Bench, MOST_BITS, Packed, Split, WIDEST};
+use crate::{Impartial, Options};
+
+/// A row and a column.
+pub(super) type Cell = (i32, i32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Piece {
+    Packed(Packed),
+    /// The cells in rising order, and the width of the frame that its own pieces should be packed in.
+    Large(Arc<(Vec<Cell>, usize)>),
+}
+
+thread_local! {
+    static BENCH: RefCell<Bench> = const { RefCell::new(Bench::EMPTY) };
+}
+
+pub(super) struct Cram(pub Level);
+
+impl Impartial for Cram {
+    type Position = Piece;
+
+    fn options(&self, piece: &Piece, options: &mut Options<Piece>) {
+        match piece {
+            Piece::Packed(packed) => BENCH.with_borrow_mut(|bench| {
+                let Split { heaps, keys, owners } = dispatch!(self.0, simd => bench.options(simd, *packed));
+                options.add_all(heaps, keys.iter().map(|&key| Piece::Packed(Packed(key))), owners);
+            }),
+            Piece::Large(large) => {
+                let all = BTreeSet::from_iter(large.0.iter().copied());
+                dominoes(&all).for_each(|domino| options.add(self.pieces(without(&all, domino), large.1)));
+            }
+        }
+    }
+
+    #[inline]
+    fn size(&self, piece: &Piece) -> u32 {
+        match piece {
+            Piece::Packed(packed) => packed.moves(),
+            Piece::Large(large) => 2 * large.0.len() as u32,
+        }
+    }
+
+    #[inline]
+    fn key(&self, piece: &Piece) -> Option<u64> {
+        if let Piece::Packed(packed) = piece { Some(packed.0) } else { None }
+    }
+
+    fn heap_bytes(&self, piece: &Piece) -> usize {
+        if let Piece::Large(large) = piece { 64 + 8 * large.0.len() } else { 0 }
+    }
+}
+
+pub(super) fn dominoes(cells: &BTreeSet<Cell>) -> impl Iterator<Item = [Cell; 2]> + '_ {
+    let pairs = cells
+        .iter()
+        .flat_map(|&(row, column)| [(row, column + 1), (row + 1, column)].map(|other| [(row, column), other]));
+    pairs.filter(|[_, other]| cells.contains(other))
+}
+
+pub(super) fn without(cells: &BTreeSet<Cell>, domino: [Cell; 2]) -> BTreeSet<Cell> {
+    cells.iter().copied().filter(|cell| !domino.contains(cell)).collect()
+}
+
+/// Whether the second player wins these cells by answering each domino with its image under a half turn, which
+/// takes a cell to `sum` less that cell.
+pub(super) fn is_mirrored(cells: &BTreeSet<Cell>, sum: Cell) -> bool {
+    let has_middle = (sum.0 % 2 == 0 || sum.1 % 2 == 0) && cells.contains(&(sum.0 / 2, sum.1 / 2));
+    !has_middle && cells.iter().all(|(row, column)| cells.contains(&(sum.0 - row, sum.1 - column)))
+}
+
+/// The least and the most of the rows and of the columns.
+pub(super) fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, Cell) {
+    cells.fold(((i32::MAX, i32::MAX), (0, 0)), |(least, most), (row, column)| {
+        ((least.0.min(row), least.1.min(column)), (most.0.max(row), most.1.max(column)))
+    })
+}
+
+impl Cram {
+    /// The pieces of any cells. This is the slow way, for what a bitboard cannot hold. Like regions have like keys only
+    /// in frames of one width, so all the pieces of a board take `frame` if they can.
+    pub fn pieces(&self, mut cells: BTreeSet<Cell>, frame: usize) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        while let Some(first) = cells.pop_first() {
+            let (mut region, mut done) = (vec![first], 0);
+            while let Some(&(row, column)) = region.get(done) {
+                let beside = [(row, column + 1), (row + 1, column), (row, column - 1), (row - 1, column)];
+                region.extend(beside.into_iter().filter(|cell| cells.remove(cell)));
+                done += 1;
+            }
+            let (least, most) = bounds(region.iter().copied());
+            let (height, width) = (most.0 - least.0 + 1, most.1 - least.1 + 1);
+            let upright = |(row, column): Cell| {
+                if height < width { (column - least.1, row - least.0) } else { (row - least.0, column - least.1) }
+            };
+            let (region, height, width) =
+                (Vec::from_iter(region.into_iter().map(upright)), height.max(width), height.min(width));
+            let fits = |&frame: &usize| frame <= WIDEST && (frame + 1) * height as usize <= MOST_BITS + 1;
+            if let Some(frame) = [frame.max(width as usize), width as usize].into_iter().find(fits) {
+                let stride = frame as i32 + 1;
+                let board = region.iter().fold(0, |board, (row, column)| board | 1 << (row * stride + column));
+                BENCH.with_borrow_mut(|bench| {
+                    let Split { heaps, keys, .. } = dispatch!(self.0, simd => bench.one(simd, board, stride as u32));
+                    let domino = (heaps[0] == 1).then_some(Packed::DOMINO);
+                    pieces.extend(keys.iter().map(|&key| Packed(key)).chain(domino).map(Piece::Packed));
+                });
+            } else if !is_mirrored(&BTreeSet::from_iter(region.iter().copied()), (height - 1, width - 1)) {
+                pieces.extend(least_image(&region, height, width).map(|cells| Piece::Large((cells, frame).into())));
+            }
+        }
+        pieces
+    }
+}
+
+fn least_image(region: &[Cell], height: i32, width: i32) -> Option<Vec<Cell>> {
+    let images = (0..if height == width { 8 } else { 4 }).map(|image| {
+        let moved = |&(row, column): &Cell| {
+            let cell = (
+                if image & 1 == 0 { row } else { height - 1 - row },
+                if image & 2 == 0 { column } else { width - 1 - column },
+            );
+            if image & 4 == 0 { cell } else { (cell.1, cell.0) }
+        };
+        let mut cells = Vec::from_iter(region.iter().map(moved));
+        cells.sort_unstable();
+        cells
+    });
+    images.min()
+}

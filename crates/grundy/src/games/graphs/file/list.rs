@@ -1,0 +1,218 @@
+//! A list of edges, one to a line, perhaps under a header or a contest's count line.
+
+use std::borrow::Cow;
+
+use super::super::names::{normal, numeral};
+use super::super::{Graph, fit};
+use super::{lines, on_line, refusal};
+use crate::error::Result;
+use crate::words::{brief, plural};
+
+/// The names that headers give to the two ends, with letters and digits alone.
+const HEADS: [[&str; 2]; 17] = [
+    ["source", "target"],
+    ["source", "destination"],
+    ["source", "dest"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["from", "to"],
+    ["fromnode", "tonode"],
+    ["fromnodeid", "tonodeid"],
+    ["origin", "destination"],
+    ["tail", "head"],
+    ["parent", "child"],
+    ["nodea", "nodeb"],
+    // These could as well be vertices.
+    ["start", "end"],
+    ["node1", "node2"],
+    ["vertex1", "vertex2"],
+    ["v1", "v2"],
+    ["u", "v"],
+];
+const PLAIN_HEADS: usize = 12;
+
+type Cells<'a> = Vec<Cow<'a, str>>;
+
+/// Where the ends of an edge are in a row of so many cells.
+#[derive(Clone, Copy)]
+struct Columns {
+    ends: [usize; 2],
+    count: usize,
+}
+
+fn cells<'a>(line: &'a str, cells: &mut Cells<'a>) {
+    cells.clear();
+    if line.bytes().all(|c| c.is_ascii_digit() || c == b' ') {
+        return cells.extend(line.split_ascii_whitespace().map(Cow::from));
+    }
+    // NetworkX puts an edge's attributes in braces.
+    let line = line.split_once('{').filter(|_| line.ends_with('}')).map_or(line, |(ends, _)| ends);
+    let line = line.trim_end_matches([',', ';', ' ', '\t']);
+    let line = line.strip_prefix(['(', '[']).and_then(|line| line.strip_suffix([')', ']'])).unwrap_or(line);
+    let outside = |line: &'a str| line.split('"').step_by(2);
+    let separator = ['\t', ';', '|', ',', '，'].into_iter().find(|&c| outside(line).any(|text| text.contains(c)));
+    let mut is_quoted = false;
+    let split = line.trim_matches('|').split(|c: char| {
+        is_quoted ^= c == '"';
+        !is_quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
+    });
+    let bare = split.map(|cell| cell.trim().trim_start_matches('=').trim_matches(['"', '\'', '“', '”']).trim());
+    cells.extend(bare.filter(|cell| separator.is_some() || !cell.is_empty()).map(normal));
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    let dashes = ["->", "--", "→", "-"];
+    match &cells[..] {
+        [_, dash, _] if dashes.contains(&&**dash) => drop(cells.remove(1)),
+        [only] => {
+            let ends = dashes.iter().find(|dash| only.contains(*dash)).map(|dash| only.split(dash));
+            *cells = ends.map_or(cells.clone(), |ends| ends.map(|end| end.trim().to_owned().into()).collect());
+        }
+        _ => {}
+    }
+    // Data frames save whole numbers as `12.0`.
+    for cell in cells {
+        if let Some(whole) = cell.strip_suffix(".0").filter(|whole| numeral(whole).is_some()) {
+            *cell = whole.to_owned().into();
+        }
+    }
+}
+
+fn row(line: &str) -> Cells<'_> {
+    let mut row = Vec::new();
+    cells(line, &mut row);
+    row
+}
+
+/// The columns that a header names, and whether its words could hardly be vertices.
+fn head(row: &Cells) -> Option<(Columns, bool)> {
+    let words = Vec::from_iter(row.iter().map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")));
+    HEADS.iter().enumerate().find_map(|(place, names)| {
+        let [first, second] = names.map(|name| words.iter().position(|word| word == name));
+        Some((Columns { ends: [first?, second?], count: row.len() }, place < PLAIN_HEADS || row.len() > 2))
+    })
+}
+
+/// Why a cell cannot be a vertex.
+fn fault(cell: &str) -> Option<&'static str> {
+    let is_numeric = || {
+        cell.contains(|c: char| c.is_ascii_digit())
+            && cell.chars().all(|c| c.is_ascii_digit() || " ,.+-'eE".contains(c))
+            && cell.matches('.').count() < 2
+    };
+    match cell {
+        _ if !cell.is_empty() && cell.bytes().all(|c| c.is_ascii_alphanumeric()) => None,
+        _ if cell.starts_with('#') => Some("is a spreadsheet's error, and not a vertex"),
+        _ if !cell.contains(char::is_alphanumeric) => Some("is not the name of a vertex"),
+        _ if is_numeric() => Some("is neither a plain whole number nor a name"),
+        _ => None,
+    }
+}
+
+/// `header` is the text of one, which may come again where files were joined.
+fn edges<'a>(rows: impl Iterator<Item = (usize, &'a str)>, columns: Columns, header: &str) -> Result<Graph> {
+    let (mut graph, mut row) = (Graph::default(), Vec::new());
+    for (line, text) in rows.filter(|(_, text)| *text != header) {
+        cells(text, &mut row);
+        if row.len() > columns.count {
+            let error = refusal(line, format!("an edge has two ends, and `{}` has {} cells", brief(text), row.len()));
+            return Err(
+                error.with_hint("if the others are weights, name the columns in a header: source, target, weight")
+            );
+        } else if columns.ends.iter().any(|&end| end >= row.len()) {
+            let error = refusal(line, format!("an edge has two ends, and `{}` lacks one", brief(text)));
+            return Err(error.with_hint("put # before a title; a vertex with no edge needs a count line, or DOT"));
+        }
+        let [from, to] = columns.ends.map(|end| match fault(&row[end]) {
+            Some(fault) => Err(refusal(line, format!("`{}` {fault}", brief(&row[end])))),
+            None => graph.vertex(&row[end]).map_err(|error| on_line(line, error)),
+        });
+        graph.join([from?, to?]).map_err(|error| on_line(line, error))?;
+    }
+    Ok(graph)
+}
+
+pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
+    let (mut rows, plain) = (lines(text), Columns { ends: [0, 1], count: 2 });
+    // Titles may stand above a header.
+    let header = rows.clone().take(6).enumerate().find_map(|(place, (_, text))| {
+        let titles =
+            rows.clone().take(place).all(|(_, title)| row(title).len() != 2 || !title.contains(char::is_numeric));
+        head(&row(text)).filter(|&(_, is_plain)| is_plain && titles).map(|(columns, _)| (place, columns, text))
+    });
+    if let Some((place, columns, text)) = header {
+        let graph = edges(rows.clone().skip(place + 1), columns, text)?;
+        if columns.count > 2 || row(text).iter().all(|name| graph.names.find(name).is_none()) {
+            notes.extend((place > 0).then(|| format!("the {} above the header went unread", plural(place, "line"))));
+            return Ok(graph);
+        }
+    }
+    let (all, (line, text)) = (rows.clone(), rows.next().unwrap_or_default());
+    let first = row(text);
+    let rest = match edges(rows.clone(), plain, "") {
+        Ok(rest) if first.len() <= 2 => rest,
+        rest => return edges(all, plain, "").and(rest),
+    };
+    let numbers: Option<Vec<usize>> = (0..rest.len() as u32).map(|vertex| numeral(rest.names.get(vertex))).collect();
+    let is_apart = first.iter().all(|name| rest.names.find(name).is_none()) && !rest.edges.is_empty();
+    match (&Vec::from_iter(first.iter().map(|cell| numeral(cell)))[..], numbers) {
+        ([None, None], Some(_)) if is_apart => {
+            notes.push(format!("line {line} was read as a header"));
+            return Ok(rest);
+        }
+        ([None, None], None) if is_apart && head(&first).is_some() => {
+            let error = refusal(line, format!("`{}` could be a header or an edge", brief(text)));
+            return Err(error.with_hint("put # before a header, or begin with the header `source target`"));
+        }
+        ([None, None], None) if is_apart && rest.edges.len() > 2 => {
+            notes.push(format!("line {line} was read as an edge; if it is a header, put # before it"));
+        }
+        (&[Some(len)], numbers) => {
+            return counted(len, &rest, numbers.as_deref(), line, notes)?.ok_or_else(|| {
+                let first = usize::from(rest.names.find("0").is_none());
+                let is_stray =
+                    |name: &Cow<str>| !numeral(name).is_some_and(|number| (first..first + len).contains(&number));
+                let stray = rows.find_map(|(line, text)| Some((line, row(text).into_iter().find(is_stray)?)));
+                let (at, name) = stray.unwrap_or_default();
+                refusal(at, format!("line {line} counts {len} vertices from {first}, and `{}` is not one", brief(name)))
+            });
+        }
+        (&[Some(len), Some(count)], Some(numbers)) if count == rest.edges.len() => {
+            match counted(len, &rest, Some(&numbers), line, notes)? {
+                Some(graph) => return Ok(graph),
+                None => {
+                    notes.push(format!("line {line} was read as an edge: as a count line it would leave vertices out"))
+                }
+            }
+        }
+        (&[Some(len), Some(count)], Some(numbers))
+            if len > 2 && count > 1 && numbers.iter().all(|&number| number <= len) =>
+        {
+            let found = plural(rest.edges.len(), "edge");
+            notes.push(format!(
+                "line {line} was read as an edge: as a count line it would need {count} edges after it, not {found}"
+            ));
+        }
+        _ => {}
+    }
+    edges(all, plain, "")
+}
+
+/// The graph under a count line of `len` vertices, unless one of them is out of its range.
+fn counted(
+    len: usize,
+    rest: &Graph,
+    numbers: Option<&[usize]>,
+    line: usize,
+    notes: &mut Vec<String>,
+) -> Result<Option<Graph>> {
+    let Some(numbers) = numbers else { return Ok(None) };
+    let first = usize::from(!numbers.contains(&0));
+    if numbers.iter().any(|number| number - first >= len) {
+        return Ok(None);
+    }
+    fit(len, 0).map_err(|error| on_line(line, error))?;
+    let range =
+        if len == 0 { "there is no vertex".into() } else { format!("the vertices are {first}..{}", first + len - 1) };
+    notes.push(format!("line {line} was read as a count line, so {range}"));
+    let edges = rest.edges.iter().map(|edge| edge.map(|end| (numbers[end as usize] - first) as u32)).collect();
+    Ok(Some(Graph { edges, ..Graph::numbered(first..first + len) }))
+}

@@ -1,0 +1,97 @@
+//! Graphs in files: lists of edges, graph6 and DOT. The text decides the format, and an error names its line.
+
+mod dot;
+mod list;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::names::{is_in_name, normal};
+use super::{Edges, Graph, Names, graph6};
+use crate::error::{Error, Result};
+use crate::words::brief;
+
+fn on_line(line: usize, error: Error) -> Error {
+    error.after(&format!("line {line}: "))
+}
+
+fn refusal(line: usize, message: impl Into<String>) -> Error {
+    on_line(line, Error::illegal(message))
+}
+
+/// The lines that hold anything, without comments, and counted from 1.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(line, number)| (number, bare(line)));
+    lines.filter(|(_, line)| !line.is_empty())
+}
+
+fn bare(line: &str) -> &str {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a'));
+    if line.bytes().all(|c| c.is_ascii_digit() || c == b' ') {
+        return line;
+    }
+    let line = crate::compare::without_comment(line);
+    let line = line.split_once(" //").map_or(line, |(before, _)| before).trim_end();
+    let is_markup = ["%", "//", "```", "sep="].iter().any(|opening| line.starts_with(opening))
+        || line.chars().all(|c| "-=|:+ \t,;\"".contains(c));
+    if is_markup { "" } else { line }
+}
+
+/// The graph, and remarks on how it was read.
+pub(super) fn read(text: &str, edges: Edges) -> Result<(Graph, Vec<String>)> {
+    let mut notes = Vec::new();
+    let graph = match lines(text).next() {
+        None => return Err(Error::illegal("there is no graph in it")),
+        _ if text.contains('\0') => return Err(Error::illegal("it is not text").with_hint("save it as CSV")),
+        _ if dot::is_like(text) => dot::read(text, edges)?,
+        Some((first, line)) if lines(text).all(|(_, line)| graph6::is_like(line)) => {
+            let graph = graph6::read(line, edges).map_err(|error| on_line(first, error))?;
+            if let Some((second, _)) = lines(text).nth(1) {
+                return Err(refusal(second, "a second graph begins here").with_hint("keep one graph in a file"));
+            }
+            graph
+        }
+        _ => list::read(text, &mut notes)?,
+    };
+    if edges == Edges::Parallel && is_doubled(&graph) {
+        let error = Error::illegal("each edge is listed in both directions, which could mean one edge or two");
+        return Err(error.with_hint("list an edge once, and parallel edges the same way round"));
+    }
+    Ok((renamed(graph, &mut notes)?, notes))
+}
+
+fn is_doubled(graph: &Graph) -> bool {
+    let links = || graph.edges.iter().filter(|[a, b]| a != b);
+    let rising = links().filter(|[a, b]| a < b).count();
+    rising > 0 && 2 * rising == links().count() && {
+        let all = HashSet::<_>::from_iter(links());
+        links().all(|&[a, b]| all.contains(&[b, a]))
+    }
+}
+
+/// With names that the notation can hold.
+fn renamed(graph: Graph, notes: &mut Vec<String>) -> Result<Graph> {
+    let typable = |name| -> Cow<str> {
+        let name = normal(name);
+        if name.chars().all(is_in_name) { name } else { name.replace(|c| !is_in_name(c), "_").into() }
+    };
+    let old = || (0..graph.len() as u32).map(|vertex| graph.names.get(vertex));
+    let Some(changed) = old().find(|&name| typable(name) != name) else { return Ok(graph) };
+    notes.push(format!(
+        "a name has only letters, digits and _, so `{}` is now `{}`",
+        brief(changed.escape_debug()),
+        brief(typable(changed))
+    ));
+    let mut names = Names::default();
+    for (name, vertex) in old().zip(0..) {
+        let twin = names.add(&typable(name));
+        if twin != vertex {
+            let [one, other] = [graph.names.get(twin), name].map(|name| brief(name.escape_debug()));
+            let message = format!("`{one}` and `{other}` could be one vertex or two");
+            return Err(Error::illegal(message).with_hint("use only letters, digits and _ in names"));
+        }
+    }
+    Ok(Graph { names, edges: graph.edges })
+}

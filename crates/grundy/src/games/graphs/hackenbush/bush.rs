@@ -1,0 +1,187 @@
+//! The value of a green Hackenbush graph, and the edges that leave a given value, in near-linear time.
+//!
+//! By the fusion principle a *blob*, which no one cut divides, is one vertex with a loop for each edge. By the colon
+//! principle a bridge under a part of value g is a stalk of g + 1. Cutting an edge inside a blob turns into bridges
+//! just those edges that made a cut of two with it. Such edges form a ring, which the cut opens into two chains.
+
+use super::super::Graph;
+use super::chains::Chains;
+
+const NONE: u32 = u32::MAX;
+
+/// A vertex of the depth-first tree. Vertices are numbered as they are reached, and 0 is the ground.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: u32,
+    /// The edge to its parent.
+    edge: u32,
+    /// How many other edges lead from its subtree to above it, and their xor. With none, `edge` is a bridge.
+    covers: u32,
+    cover: u32,
+    /// What its subtree adds to its blob, without `edge`.
+    weight: u32,
+}
+
+pub(super) struct Bush {
+    nodes: Vec<Node>,
+    /// The edges outside the tree: the upper end, the lower end and the edge.
+    backs: Vec<[u32; 3]>,
+    /// For each of the graph's vertices, its node.
+    numbers: Vec<u32>,
+}
+
+impl Bush {
+    pub fn new(graph: &Graph, ground: &[u32]) -> Self {
+        let (incidence, mut numbers) = (graph.incidence(), vec![NONE; graph.len()]);
+        let (mut nodes, mut backs, mut is_used) = (vec![Node::default()], Vec::new(), vec![false; graph.edges.len()]);
+        ground.iter().for_each(|&vertex| numbers[vertex as usize] = 0);
+        let mut stack = Vec::from_iter(ground.iter().map(|&vertex| (vertex, incidence.of(vertex))));
+        while let Some((vertex, edges)) = stack.last_mut() {
+            let Some(&edge) = edges.split_off_first() else {
+                stack.pop();
+                continue;
+            };
+            if std::mem::replace(&mut is_used[edge as usize], true) {
+                continue;
+            }
+            let (here, other) = (numbers[*vertex as usize], graph.across(edge, *vertex));
+            match numbers[other as usize] {
+                NONE => {
+                    numbers[other as usize] = nodes.len() as u32;
+                    nodes.push(Node { parent: here, edge, ..Node::default() });
+                    stack.push((other, incidence.of(other)));
+                }
+                upper => backs.push([upper, here, edge]),
+            }
+        }
+        for &[upper, lower, edge] in &backs {
+            nodes[lower as usize].weight ^= 1;
+            for (end, change) in [(lower, 1), (upper, -1)] {
+                let node = &mut nodes[end as usize];
+                (node.covers, node.cover) = (node.covers.wrapping_add_signed(change), node.cover ^ edge);
+            }
+        }
+        for child in (1..nodes.len()).rev() {
+            let child = nodes[child];
+            let parent = &mut nodes[child.parent as usize];
+            (parent.covers, parent.cover) = (parent.covers.wrapping_add(child.covers), parent.cover ^ child.cover);
+            parent.weight ^= if child.covers == 0 { child.weight + 1 } else { child.weight ^ 1 };
+        }
+        Self { nodes, backs, numbers }
+    }
+
+    pub fn value(&self) -> u32 {
+        self.nodes[0].weight
+    }
+
+    pub fn stands(&self, vertex: u32) -> bool {
+        self.numbers[vertex as usize] != NONE
+    }
+
+    pub fn is_ground(&self, vertex: u32) -> bool {
+        self.numbers[vertex as usize] == 0
+    }
+
+    /// Whether a vertex stands once an edge is cut. What falls is a subtree, and so a run of nodes.
+    pub fn standing_after(&self, cut: u32) -> impl Fn(u32) -> bool {
+        let bridge = (1..self.nodes.len()).find(|&at| self.nodes[at].edge == cut && self.nodes[at].covers == 0);
+        let above =
+            |first: usize| self.nodes[first + 1..].iter().take_while(|node| node.parent as usize >= first).count();
+        let fallen = bridge.map_or(0..0, |first| first..first + 1 + above(first));
+        move |vertex| self.stands(vertex) && !fallen.contains(&(self.numbers[vertex as usize] as usize))
+    }
+
+    /// For each edge, the branch at the ground that it is in, by the first edge of that branch.
+    pub fn branches(&self, edges: usize) -> Vec<Option<u32>> {
+        let (mut branches, mut firsts) = (vec![None; edges], vec![NONE; self.nodes.len()]);
+        for (number, node) in self.nodes.iter().enumerate().skip(1) {
+            firsts[number] = if node.parent == 0 { node.edge } else { firsts[node.parent as usize] };
+            branches[node.edge as usize] = Some(firsts[number]);
+        }
+        for &[_, lower, edge] in &self.backs {
+            branches[edge as usize] = Some(if lower == 0 { edge } else { firsts[lower as usize] });
+        }
+        branches
+    }
+
+    /// Each bridge with the value above it, from the top down, and how many edges are on cycles.
+    pub fn bridges(&self) -> (Vec<(u32, u32)>, usize) {
+        let bridges = self.nodes[1..].iter().rev().filter(|node| node.covers == 0).map(|node| (node.edge, node.weight));
+        let bridges = Vec::from_iter(bridges);
+        let others = self.nodes.len() - 1 + self.backs.len() - bridges.len();
+        (bridges, others)
+    }
+
+    /// The edges whose cutting changes the value by xor with `change`, in rising order.
+    pub fn cuts(&self, change: u32) -> Vec<u32> {
+        // For each node, the change that its blob needs, if one would do.
+        let (mut needs, mut cuts) = (vec![Some(change); self.nodes.len()], Vec::new());
+        for (number, node) in self.nodes.iter().enumerate().skip(1) {
+            needs[number] = needs[node.parent as usize];
+            if let Some(stalk) = needs[number].map(|need| (node.weight + 1) ^ need).filter(|_| node.covers == 0) {
+                cuts.extend((stalk == 0).then_some(node.edge));
+                needs[number] = stalk.checked_sub(1).map(|above| above ^ node.weight);
+            }
+        }
+        let (above, mut chains) = (self.ring_links(), Chains::default());
+        let (mut is_done, mut in_rings, mut ring) = (vec![false; self.nodes.len()], Vec::new(), Vec::new());
+        for lowest in (1..self.nodes.len()).rev().filter(|&number| self.nodes[number].covers > 0) {
+            let (Some(need), false) = (needs[lowest], is_done[lowest]) else { continue };
+            // From the bottom up: each edge, and the weight of the piece between it and the one before.
+            ring.clear();
+            let (bottom, mut below) = (self.nodes[lowest], None);
+            if bottom.covers == 1 {
+                in_rings.push(bottom.cover);
+                ring.push((bottom.cover, 0));
+                below = Some(0);
+            }
+            for number in std::iter::successors(Some(lowest), |&number| above[number].map(|upper| upper as usize)) {
+                let node = self.nodes[number];
+                ring.push((node.edge, below.map_or(0, |below| node.weight ^ below ^ 1)));
+                (below, is_done[number]) = (Some(node.weight), true);
+            }
+            let whole = ring.iter().fold(ring.len() as u32 % 2, |xor, (_, weight)| xor ^ weight);
+            let onward = chains.values(Vec::from_iter(ring[1..].iter().map(|(_, weight)| *weight)));
+            let back = chains.values(Vec::from_iter(ring[1..].iter().rev().map(|(_, weight)| *weight)));
+            let changes = onward.iter().zip(back.iter().rev()).map(|(one, other)| whole ^ one ^ other);
+            cuts.extend(ring.iter().zip(changes).filter(|(_, made)| *made == need).map(|((edge, _), _)| edge));
+        }
+        in_rings.sort_unstable();
+        let is_spare =
+            |[_, lower, edge]: &&[u32; 3]| needs[*lower as usize] == Some(1) && in_rings.binary_search(edge).is_err();
+        cuts.extend(self.backs.iter().filter(is_spare).map(|[.., edge]| edge));
+        cuts.sort_unstable();
+        cuts
+    }
+
+    /// For each node, the nearest above it whose edge makes a cut of two with its own. That one has as many covers,
+    /// and all this node's covers end above it.
+    fn ring_links(&self) -> Vec<Option<u32>> {
+        // The lowest upper end of each node's covers. The lowest come first, and a node that has one is skipped.
+        let (mut lowest, mut skips) = (vec![0; self.nodes.len()], Vec::from_iter(0..self.nodes.len() as u32));
+        let mut backs = self.backs.clone();
+        backs.sort_unstable_by(|a, b| b.cmp(a));
+        for [upper, mut at, _] in backs {
+            while at > upper {
+                let next = skips[at as usize];
+                if next == at {
+                    (lowest[at as usize], skips[at as usize]) = (upper, self.nodes[at as usize].parent);
+                } else {
+                    skips[at as usize] = skips[next as usize];
+                }
+                at = skips[at as usize];
+            }
+        }
+        // For each count of covers, the lowest node on the path from the ground that has it.
+        let (mut latest, mut path, mut links) = (vec![None; self.backs.len() + 1], Vec::new(), vec![None]);
+        for (node, number) in self.nodes.iter().zip(0u32..).skip(1) {
+            while let Some((left, before)) = path.pop_if(|(last, _)| *last != node.parent) {
+                latest[self.nodes[left as usize].covers as usize] = before;
+            }
+            let before = latest[node.covers as usize].replace(number);
+            path.push((number, before));
+            links.push(before.filter(|&upper| node.covers > 0 && lowest[number as usize] < upper));
+        }
+        links
+    }
+}

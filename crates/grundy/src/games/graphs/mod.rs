@@ -1,0 +1,163 @@
+//! Games on graphs, and the graphs that they share.
+
+pub(crate) mod digraph;
+mod families;
+mod file;
+mod graph6;
+pub(crate) mod hackenbush;
+pub(crate) mod kayles;
+#[cfg(test)]
+pub(super) mod naive;
+mod names;
+mod notation;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Write;
+
+pub(crate) use self::names::Names;
+use crate::error::{Error, ErrorKind, Result};
+
+const MOST_VERTICES: usize = 3_000_000;
+const MOST_EDGES: usize = 3_000_000;
+
+/// Loops and parallel edges are allowed. An edge keeps the direction in which it was given.
+#[derive(Clone, Default)]
+pub(crate) struct Graph {
+    pub names: Names,
+    pub edges: Vec<[u32; 2]>,
+}
+
+/// What a game makes of a graph's edges, which decides whether a file can be read in one way only.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edges {
+    /// Only which vertices are joined matters.
+    Simple,
+    /// Each edge counts, even beside another.
+    Parallel,
+    Directed,
+}
+
+fn fit(vertices: usize, edges: usize) -> Result<()> {
+    if vertices <= MOST_VERTICES && edges <= MOST_EDGES {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Size,
+        format!("a graph may have at most {MOST_VERTICES} vertices and {MOST_EDGES} edges"),
+    ))
+}
+
+impl Graph {
+    fn numbered(vertices: std::ops::Range<usize>) -> Self {
+        let (mut graph, mut name) = (Self::default(), String::new());
+        for vertex in vertices {
+            name.clear();
+            let _ = write!(name, "{vertex}");
+            graph.names.add(&name);
+        }
+        graph
+    }
+
+    fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    fn vertex(&mut self, name: &str) -> Result<u32> {
+        let vertex = self.names.add(name);
+        fit(self.len(), 0).map(|()| vertex)
+    }
+
+    fn join(&mut self, edge: [u32; 2]) -> Result<()> {
+        self.edges.push(edge);
+        fit(0, self.edges.len())
+    }
+
+    fn edge_name(&self, edge: u32) -> String {
+        self.edges[edge as usize].map(|end| self.names.get(end)).join("-")
+    }
+
+    /// Some of the edges and vertices in the notation. The ends of those edges need not be among the vertices.
+    fn written(&self, edges: impl Iterator<Item = [u32; 2]>, vertices: impl Iterator<Item = u32>) -> String {
+        let (mut text, mut is_written) = (String::from("edges"), vec![false; self.len()]);
+        for edge in edges {
+            text.extend([" ", self.names.get(edge[0]), "-", self.names.get(edge[1])]);
+            edge.iter().for_each(|&end| is_written[end as usize] = true);
+        }
+        for name in vertices.filter(|&vertex| !is_written[vertex as usize]).map(|vertex| self.names.get(vertex)) {
+            let quote = if notation::is_keyword(name) { "\"" } else { "" };
+            text.extend([" ", quote, name, quote]);
+        }
+        if text == "edges" { text + " none" } else { text }
+    }
+
+    /// The graph of some edges and vertices, numbered anew.
+    fn part(&self, edges: impl Iterator<Item = [u32; 2]>, vertices: impl Iterator<Item = u32>) -> Self {
+        let mut names = Names::default();
+        let edges = edges.map(|edge| edge.map(|end| names.add(self.names.get(end)))).collect();
+        vertices.for_each(|vertex| _ = names.add(self.names.get(vertex)));
+        Self { names, edges }
+    }
+
+    fn whole(&self) -> String {
+        self.written(self.edges.iter().copied(), 0..self.len() as u32)
+    }
+
+    /// For each vertex, its edges by their places. A loop is there once.
+    fn incidence(&self) -> Lists {
+        let ends = || self.edges.iter().zip(0..);
+        Lists::new(self.len(), || {
+            ends().flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)].into_iter().take(1 + usize::from(a != b)))
+        })
+    }
+
+    fn across(&self, edge: u32, end: u32) -> u32 {
+        let [a, b] = self.edges[edge as usize];
+        a ^ b ^ end
+    }
+}
+
+/// A list of numbers for each vertex, all in one array.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Lists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    /// `pairs` gives each item after its vertex. They keep their order.
+    fn new<I: Iterator<Item = (u32, u32)>>(len: usize, pairs: impl Fn() -> I) -> Self {
+        let mut starts = vec![0u32; len + 2];
+        pairs().for_each(|(vertex, _)| starts[vertex as usize + 2] += 1);
+        (2..len + 2).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut items = vec![0; starts[len + 1] as usize];
+        for (vertex, item) in pairs() {
+            let next = &mut starts[vertex as usize + 1];
+            (items[*next as usize], *next) = (item, *next + 1);
+        }
+        starts.pop();
+        Self { starts, items }
+    }
+
+    fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    #[inline]
+    fn of(&self, vertex: u32) -> &[u32] {
+        &self.items[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+
+    /// Each list in rising order, with no repeats.
+    fn simplified(&self) -> Self {
+        let (mut simple, mut list) = (Self { starts: vec![0], items: Vec::new() }, Vec::new());
+        for vertex in 0..self.len() as u32 {
+            self.of(vertex).clone_into(&mut list);
+            list.sort_unstable();
+            list.dedup();
+            simple.items.extend(&list);
+            simple.starts.push(simple.items.len() as u32);
+        }
+        simple
+    }
+}

@@ -1,0 +1,87 @@
+//! The moves of the games on graphs, straight from their rules, on text.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::{Edges, notation};
+use crate::notation::Scanner;
+use crate::words::joined;
+
+type Edge<'a> = [&'a str; 2];
+
+fn written(edges: &[Edge], vertices: &[&str]) -> String {
+    let lone = vertices.iter().filter(|vertex| !edges.as_flattened().contains(vertex)).map(ToString::to_string);
+    let items = joined(edges.iter().map(|edge| edge.join("-")).chain(lone), " ");
+    format!("edges {}", if items.is_empty() { "none" } else { &items })
+}
+
+pub fn options(game: &str, start: &str) -> Vec<String> {
+    let (text, marked) = start.split_once(" ground ").or(start.split_once(" at ")).unwrap_or((start, "0"));
+    let (graph, _) = notation::graph(&mut Scanner::new(text).unwrap(), Edges::Simple, "+").unwrap();
+    let edges = Vec::from_iter(graph.edges.iter().map(|edge| edge.map(|end| graph.names.get(end))));
+    let (vertices, marks) =
+        ((0..graph.len() as u32).map(|vertex| graph.names.get(vertex)), marked.split(' ').collect_vec());
+    let without = |gone: &[&str]| {
+        let left = edges.iter().copied().filter(|edge| !edge.iter().any(|end| gone.contains(end))).collect_vec();
+        format!("{game} {}", written(&left, &vertices.clone().filter(|vertex| !gone.contains(vertex)).collect_vec()))
+    };
+    let cut = |cut: usize| {
+        let (mut left, mut held) = ([&edges[..cut], &edges[cut + 1..]].concat(), marks.clone());
+        while let Some(edge) = left.iter().find(|[a, b]| held.contains(a) != held.contains(b)) {
+            held.extend(edge);
+        }
+        left.retain(|edge| held.contains(&edge[0]));
+        let ground = if marked == "0" { String::new() } else { format!(" ground {marked}") };
+        (
+            held.contains(&edges[cut][0]) || held.contains(&edges[cut][1]),
+            format!("{game} {}{ground}", written(&left, &marks)),
+        )
+    };
+    let slid = |(place, to): (usize, &str)| {
+        format!("{game} {text} at {}", [&marks[..place], &[to], &marks[place + 1..]].concat().join(" "))
+    };
+    match game {
+        "node-kayles" => {
+            let closed = |vertex| {
+                edges.iter().filter(|edge| edge.contains(&vertex)).flatten().copied().chain([vertex]).collect_vec()
+            };
+            vertices.clone().map(|vertex| without(&closed(vertex))).collect()
+        }
+        "arc-kayles" => edges.iter().unique_by(|[a, b]| (a.min(b), a.max(b))).map(|edge| without(edge)).collect(),
+        "hackenbush" => (0..edges.len()).map(cut).filter(|(stood, _)| *stood).map(|(_, text)| text).collect(),
+        _ => {
+            let tokens = marks.iter().enumerate().unique_by(|(_, vertex)| **vertex);
+            let slides = tokens.flat_map(|(place, from)| {
+                edges.iter().filter(move |edge| edge[0] == *from).map(move |edge| (place, edge[1]))
+            });
+            slides.unique().map(slid).collect()
+        }
+    }
+}
+
+pub fn edges(vertices: u32, most: usize) -> impl Strategy<Value = Vec<[u32; 2]>> {
+    prop::collection::vec([0..vertices, 0..vertices], 1..=most)
+}
+
+pub fn listed(edges: &[[u32; 2]]) -> String {
+    format!("edges {}", joined(edges.iter().map(|[a, b]| format!("{a}-{b}")), " "))
+}
+
+/// A position in which play always ends. It grows with `size`.
+pub fn position(size: u32) -> impl Strategy<Value = String> {
+    let (size, games) = (size.min(8), &["node-kayles", "arc-kayles", "hackenbush", "digraph"][..]);
+    (prop::sample::select(games), edges(size, size as usize + 1)).prop_map(|(game, edges)| {
+        let [first, last] = [edges[0][0], edges[edges.len() - 1][1]];
+        match game {
+            "hackenbush" if first != last && edges.len() % 3 == 0 => {
+                format!("{game} {} ground {first} {last}", listed(&edges))
+            }
+            "hackenbush" if first > 0 => format!("{game} {} ground {first}", listed(&edges)),
+            "digraph" => {
+                let edges = Vec::from_iter(edges.iter().map(|&[a, b]| [a.min(b), a.max(b) + 1]));
+                format!("{game} {} at {} {}", listed(&edges), edges[0][0], edges[edges.len() - 1][0])
+            }
+            _ => format!("{game} {}", listed(&edges)),
+        }
+    })
+}

@@ -1,0 +1,280 @@
+//! The search itself, after Lemoine and Viennot: of the components that a move leaves, the small ones are solved, and
+//! the largest is only asked whether it has the one value that would matter.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::Impartial;
+use super::options::{Options, has, only};
+use super::table::{Known, RULED, Table};
+
+/// From this many moves, a wrong choice costs far more than a look at each.
+const WORTH_A_LOOK: usize = 38;
+/// Threads tell each other of the positions that they are in, down to this depth.
+const SHARED_DEPTH: usize = 5;
+const BUSY_PLACES: usize = 1 << 12;
+const REPORT_EVERY: u64 = 256;
+
+pub(super) enum Stop {
+    Halted,
+    Deep,
+    /// The lists of moves along one line of play do not fit in memory.
+    Full,
+}
+
+pub(super) type Found<T> = Result<T, Stop>;
+
+pub(super) struct Shared<'a, P> {
+    table: &'a Table<P>,
+    halted: AtomicBool,
+    expansions: AtomicU64,
+    /// Hashes of positions that some thread is in. They are only hints.
+    busy: std::sync::OnceLock<Vec<AtomicU64>>,
+}
+
+pub(super) struct Halting<'a>(&'a AtomicBool);
+
+impl Drop for Halting<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<'a, P> Shared<'a, P> {
+    pub fn new(table: &'a Table<P>) -> Self {
+        Self { table, halted: false.into(), expansions: 0.into(), busy: std::sync::OnceLock::new() }
+    }
+
+    pub fn expansions(&self) -> u64 {
+        self.expansions.load(Relaxed)
+    }
+
+    /// Stops every thread when it is dropped.
+    pub fn halting(&self) -> Halting<'_> {
+        Halting(&self.halted)
+    }
+}
+
+/// What a worker has left.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub expansions: u64,
+    pub depth: usize,
+    pub bytes: u64,
+}
+
+pub(super) struct Worker<'a, G: Impartial> {
+    game: &'a G,
+    shared: &'a Shared<'a, G::Position>,
+    budget: Budget,
+    has_company: bool,
+    depth: usize,
+    /// Lists to use again, so that an expansion allocates nothing. They are boxed since they move so often.
+    #[expect(clippy::vec_box)]
+    spare: Vec<Box<Options<G::Position>>>,
+    /// Expansions and new entries that the others have not been told of.
+    unreported: (u64, u64),
+}
+
+impl<G: Impartial> Drop for Worker<'_, G> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}
+
+impl<'a, G: Impartial> Worker<'a, G> {
+    pub fn new(game: &'a G, shared: &'a Shared<'a, G::Position>, budget: Budget, has_company: bool) -> Self {
+        Self { game, shared, budget, has_company, depth: 0, spare: Vec::new(), unreported: (0, 0) }
+    }
+
+    fn report(&mut self) {
+        let (expansions, filled) = std::mem::take(&mut self.unreported);
+        self.shared.expansions.fetch_add(expansions, Relaxed);
+        self.shared.table.count_filled(filled);
+    }
+
+    #[inline]
+    fn known(&self, position: &G::Position) -> Known {
+        self.shared.table.get(self.game, position)
+    }
+
+    fn learn(&mut self, position: &G::Position, known: Known) {
+        self.unreported.1 += u64::from(self.shared.table.put(self.game, position, known));
+    }
+
+    /// A sum as the one move of a list.
+    fn sum(&self, components: &[G::Position]) -> Options<G::Position> {
+        let mut sum = Options::new();
+        sum.add(components.iter().cloned());
+        sum.look_up(self.game, self.shared.table);
+        sum.arrange(self.game);
+        sum
+    }
+
+    pub fn value_of_sum(&mut self, components: &[G::Position]) -> Found<u32> {
+        let mut sum = self.sum(components);
+        if sum.open.is_empty() {
+            return Ok(sum.known_xor());
+        }
+        let xor = self.settle_smaller(&mut sum, 0)?;
+        Ok(xor ^ self.value(sum.part(sum.open[0].largest))?)
+    }
+
+    pub fn sum_has_value(&mut self, components: &[G::Position], value: u32) -> Found<bool> {
+        let mut sum = self.sum(components);
+        self.leaves(&mut sum, value)
+    }
+
+    /// Solves all but the largest component of an open move, and returns their xor.
+    #[inline]
+    fn settle_smaller(&mut self, options: &mut Options<G::Position>, open: usize) -> Found<u32> {
+        while let Some(place) = options.open[open].smaller.next() {
+            options.open[open].xor ^= self.value(options.part(place))?;
+        }
+        Ok(options.open[open].xor)
+    }
+
+    /// Whether an open move leaves this value.
+    #[inline]
+    fn reaches(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> Found<bool> {
+        let wanted = value ^ self.settle_smaller(options, open)?;
+        if has(options.open[open].ruled_out, wanted) {
+            return Ok(false);
+        }
+        let largest = options.part(options.open[open].largest);
+        let known = self.known(largest);
+        Ok(match known.value() {
+            None if has(known.ruled_out(), wanted) => None,
+            None => self.solve(largest, known.ruled_out(), Some(wanted).filter(|&wanted| wanted < RULED))?,
+            value => value,
+        } == Some(wanted))
+    }
+
+    fn value(&mut self, position: &G::Position) -> Found<u32> {
+        let known = self.known(position);
+        known.value().map_or_else(|| self.solve(position, known.ruled_out(), None).map(Option::unwrap_or_default), Ok)
+    }
+
+    /// The value, or `None` as soon as it is known not to be the one `asked`.
+    fn solve(&mut self, position: &G::Position, mut ruled_out: u16, asked: Option<u32>) -> Found<Option<u32>> {
+        let mut options = self.expand(position, &mut ruled_out)?;
+        let mut found = None;
+        if !asked.is_some_and(|asked| has(ruled_out, asked)) {
+            let (busy, bytes) = (self.busy_place(position), options.bytes(self.game));
+            busy.iter().for_each(|(place, hash)| place.store(*hash, Relaxed));
+            options.arrange(self.game);
+            (self.depth, self.budget.bytes) = (self.depth + 1, self.budget.bytes.checked_sub(bytes).ok_or(Stop::Full)?);
+            found = self.mex(position, &mut options, &mut ruled_out, asked)?;
+            (self.depth, self.budget.bytes) = (self.depth - 1, self.budget.bytes + bytes);
+            busy.iter().for_each(|(place, _)| place.store(0, Relaxed));
+        }
+        self.learn(position, found.map_or(Known::is_not(ruled_out), Known::is));
+        self.spare.push(options);
+        Ok(found)
+    }
+
+    /// The value is the first that no move leaves. One move that leaves the value asked settles the question.
+    #[inline]
+    fn mex(
+        &mut self,
+        position: &G::Position,
+        options: &mut Options<G::Position>,
+        ruled_out: &mut u16,
+        asked: Option<u32>,
+    ) -> Found<Option<u32>> {
+        if let Some(asked) = asked
+            && self.leaves(options, asked)?
+        {
+            *ruled_out |= only(asked);
+            return Ok(None);
+        }
+        let mut next = 0;
+        while Some(next) != asked && (has(*ruled_out, next) || self.leaves(options, next)?) {
+            (*ruled_out, next) = (*ruled_out | only(next), next + 1);
+            // A search that meets its limit can then say what it learned.
+            if self.depth == 1 {
+                self.learn(position, Known::is_not(*ruled_out));
+            }
+        }
+        Ok(Some(next))
+    }
+
+    /// Lists the moves, and rules out the values that they are known to leave.
+    #[inline]
+    fn expand(&mut self, position: &G::Position, ruled_out: &mut u16) -> Found<Box<Options<G::Position>>> {
+        let left = self.budget.expansions.checked_sub(1).filter(|_| !self.shared.halted.load(Relaxed));
+        self.budget.expansions = left.ok_or(Stop::Halted)?;
+        self.unreported.0 += 1;
+        if self.depth >= self.budget.depth {
+            return Err(Stop::Deep);
+        } else if self.unreported.0 == REPORT_EVERY {
+            self.report();
+            self.shared.table.is_crowded().then_some(Err(Stop::Halted)).unwrap_or(Ok(()))?;
+        }
+        let mut options = self.spare.pop().unwrap_or_else(|| Box::new(Options::new()));
+        options.clear();
+        self.game.options(position, &mut options);
+        *ruled_out |= options.look_up(self.game, self.shared.table);
+        Ok(options)
+    }
+
+    /// Whether some move leaves this value. Moves that another thread is in wait for a second pass.
+    fn leaves(&mut self, options: &mut Options<G::Position>, value: u32) -> Found<bool> {
+        if options.is_left(value) {
+            return Ok(true);
+        } else if options.len() >= WORTH_A_LOOK && value < RULED {
+            for place in 0..options.order.len() {
+                let open = options.order[place] as u32;
+                let Some(rank) = self.promise(options, open as usize, value)? else { return Ok(true) };
+                options.order[place] = u64::from(rank) << 32 | u64::from(open);
+            }
+            options.order.sort_by_key(|entry| entry >> 32);
+        }
+        let mut waiting = Vec::new();
+        for place in 0..options.order.len() {
+            let open = options.order[place] as u32 as usize;
+            let busy = self.busy_place(options.part(options.open[open].largest));
+            if busy.is_some_and(|(place, hash)| place.load(Relaxed) == hash) {
+                waiting.push(open);
+            } else if self.reaches(options, open, value)? {
+                return Ok(true);
+            }
+        }
+        for open in waiting {
+            if self.reaches(options, open, value)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Looks one move past an open move, and ranks it by what remains to show that it leaves `value`: its own moves
+    /// that might leave that value, and the smaller values that none yet leaves. `None` if it is known to leave it.
+    fn promise(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> Found<Option<u32>> {
+        let wanted = value ^ self.settle_smaller(options, open)?;
+        let largest = options.part(options.open[open].largest);
+        let known = self.known(largest);
+        let mut ruled_out = known.ruled_out();
+        if known.value().is_some() || has(ruled_out, wanted) {
+            return Ok((known.value() != Some(wanted)).then_some(u32::MAX));
+        }
+        let mut next = self.expand(largest, &mut ruled_out)?;
+        self.learn(largest, Known::is_not(ruled_out));
+        let mut rank = u32::MAX;
+        if !has(ruled_out, wanted) {
+            next.arrange(self.game);
+            let missing = (0..wanted.min(RULED)).filter(|&smaller| !has(ruled_out, smaller)).count();
+            rank = (1 + next.doubts(wanted) as u32).saturating_mul(3u32.pow(missing as u32));
+        }
+        self.spare.push(next);
+        Ok(Some(rank))
+    }
+
+    #[inline]
+    fn busy_place(&self, position: &G::Position) -> Option<(&'a AtomicU64, u64)> {
+        (self.has_company && self.depth <= SHARED_DEPTH).then(|| {
+            let places = self.shared.busy.get_or_init(|| (0..BUSY_PLACES).map(|_| AtomicU64::new(0)).collect());
+            let hash = Table::hash(position);
+            (&places[hash as usize % BUSY_PLACES], hash)
+        })
+    }
+}
