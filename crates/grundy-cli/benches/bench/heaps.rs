@@ -1,26 +1,17 @@
 //! Octal games, beside ogsolve.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::{RUNS, Result, grundy, least, scratch, timed};
+use crate::{RUNS, Result, geometric_means, grundy, install, least, timed};
 
 pub const SUITE: &str =
     "0.6:1e6 0.161:2e6 0.14:5e5 0.354:4e6 0.376:3e5 0.106:5e6 0.104:1e7 0.007:1e5 0.06:1e5 0.76:6e4";
 const PEER_VERSION: &str = "0.0.7";
 const METHODS: [&str; 3] = ["rc2", "rc", "naive"];
 const CAP: Duration = Duration::from_secs(120);
-
-fn install_peer() -> Result<PathBuf> {
-    let root = scratch("ogsolve");
-    let mut install = Command::new(env!("CARGO"));
-    install.args(["install", "--quiet", "ogsolve", "--version", PEER_VERSION, "--root"]).arg(&root);
-    timed(install.env("RUSTFLAGS", "-C target-cpu=native").env_remove("CARGO_ENCODED_RUSTFLAGS"))?;
-    Ok(root.join("bin/ogsolve"))
-}
 
 /// The peer's own figure for its calculation, or `None` if it passes `cap`.
 fn peer_seconds(command: &mut Command, cap: Duration) -> Result<Option<f64>> {
@@ -39,7 +30,7 @@ fn peer_seconds(command: &mut Command, cap: Duration) -> Result<Option<f64>> {
 }
 
 pub fn speed(games: &[&str]) -> Result<()> {
-    let peer = install_peer()?;
+    let peer = install("ogsolve", PEER_VERSION, &[])?;
     println!(
         "\n| Game | Last heap | ogsolve | Method | grundy | Ratio | One thread | Ratio |\n|---|--:|--:|---|--:|--:|--:|--:|"
     );
@@ -74,8 +65,8 @@ pub fn speed(games: &[&str]) -> Result<()> {
         );
         ratios.push([ratio, single]);
     }
-    let mean = |column: usize| (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("| Geometric mean | | | | | **{:.1}** | | **{:.1}** |", mean(0), mean(1));
+    let [all, one] = geometric_means(&ratios);
+    println!("| Geometric mean | | | | | **{all:.1}** | | **{one:.1}** |");
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! `cargo bench`: the program beside its peers, and its memory and latency. See `docs/benchmark.md`.
 //!
-//! `cargo bench -- speed` (or `rules`, `memory`, `latency`) runs one part. `cargo bench -- 0.127:1e6` races other games.
+//! `cargo bench -- speed` (or another of `PARTS`) runs one part. `cargo bench -- 0.127:1e6` races other games.
 
+mod boards;
 mod heaps;
 mod rules;
 
@@ -17,6 +18,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Each time is the least of this many runs, for both programs.
 const RUNS: usize = 3;
+const PARTS: [&str; 6] = ["speed", "rules", "boards", "large", "memory", "latency"];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -26,13 +28,16 @@ fn main() -> Result<()> {
     }
     let words: Vec<&str> = args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
     let (games, parts): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains(':'));
-    if let Some(other) = parts.iter().find(|part| !["speed", "rules", "memory", "latency"].contains(part)) {
-        return Err(format!("expected speed, rules, memory, latency or CODE:HEAP, but found {other}").into());
+    if let Some(other) = parts.iter().find(|part| !PARTS.contains(part)) {
+        return Err(format!("expected {} or CODE:HEAP, but found {other}", PARTS.join(", ")).into());
     }
     let wanted = |part| words.is_empty() || parts.contains(&part);
     // First, while this process is small: a child's peak memory starts from its parent's.
     if wanted("memory") {
         memory()?;
+    }
+    if wanted("large") {
+        boards::large()?;
     }
     if wanted("latency") {
         latency()?;
@@ -44,6 +49,9 @@ fn main() -> Result<()> {
     }
     if wanted("rules") {
         rules::speed()?;
+    }
+    if wanted("boards") {
+        boards::speed()?;
     }
     Ok(())
 }
@@ -69,6 +77,29 @@ fn timed(command: &mut Command) -> Result<(String, f64)> {
     Ok((String::from_utf8(output.stdout)?, seconds))
 }
 
+/// The same, with the peak of its resident memory in bytes.
+fn peak(command: &mut Command) -> Result<(String, f64, f64)> {
+    let (start, mut child) = (Instant::now(), command.stdout(Stdio::piped()).spawn()?);
+    let output = std::io::read_to_string(child.stdout.take().ok_or("no output")?)?;
+    let used = child.wait4()?;
+    if !used.status.success() {
+        return Err(format!("{command:?} failed").into());
+    }
+    Ok((output, start.elapsed().as_secs_f64(), used.rusage.maxrss as f64))
+}
+
+/// Builds a peer for this very machine.
+fn install(name: &str, version: &str, flags: &[&str]) -> Result<PathBuf> {
+    let (root, mut install) = (scratch(name), Command::new(env!("CARGO")));
+    install.args(["install", "--quiet", name, "--version", version]).args(flags).arg("--root").arg(&root);
+    timed(install.env("RUSTFLAGS", "-C target-cpu=native").env_remove("CARGO_ENCODED_RUSTFLAGS"))?;
+    Ok(root.join("bin").join(name))
+}
+
+fn geometric_means(ratios: &[[f64; 2]]) -> [f64; 2] {
+    [0, 1].map(|column| (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp())
+}
+
 fn least(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
     (0..RUNS).try_fold(f64::INFINITY, |least, _| Ok(run()?.min(least)))
 }
@@ -76,12 +107,7 @@ fn least(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
 fn memory() -> Result<()> {
     println!("\n| Heaps of 0.161 | Time | Time a heap | Peak memory | Memory a heap |\n|--:|--:|--:|--:|--:|");
     for heaps in [1e7, 1e8] {
-        let start = Instant::now();
-        let used = grundy(&format!("values 0.161 --to {heaps} --summary")).stdout(Stdio::null()).spawn()?.wait4()?;
-        let (seconds, peak) = (start.elapsed().as_secs_f64(), used.rusage.maxrss as f64);
-        if !used.status.success() {
-            return Err("the run failed".into());
-        }
+        let (_, seconds, peak) = peak(&mut grundy(&format!("values 0.161 --to {heaps} --summary")))?;
         println!(
             "| {heaps:e} | {seconds:.2} s | {:.0} ns | {:.0} MiB | {:.1} bytes |",
             1e9 * seconds / heaps,

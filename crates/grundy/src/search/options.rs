@@ -16,6 +16,7 @@ pub struct Options<P> {
     unknown: Vec<u32>,
     /// Those others, each with its place in `parts` and the values that are ruled out.
     pending: Vec<(u32, u16)>,
+    pending_len: usize,
     grouped: Vec<(u32, u16)>,
     pub(super) open: Vec<Open>,
     /// Places in `open`, each under its rank, in the order to try them.
@@ -60,7 +61,7 @@ impl<P> Options<P> {
 
     pub(super) fn new() -> Self {
         let (parts, owners, xors, unknown, pending, grouped, open, order) = Default::default();
-        Self { parts, owners, xors, unknown, pending, grouped, open, order }
+        Self { parts, owners, xors, unknown, pending, pending_len: 0, grouped, open, order }
     }
 
     pub(super) fn clear(&mut self) {
@@ -101,16 +102,17 @@ impl<P: Clone + Eq + std::hash::Hash> Options<P> {
         self.parts.iter().for_each(|part| table.touch(game, part));
         self.unknown.clear();
         self.unknown.resize(self.xors.len(), 0);
-        self.pending.resize(self.parts.len(), (0, 0));
-        let mut len = 0;
+        self.pending.resize(self.pending.len().max(self.parts.len()), (0, 0));
+        let (mut len, xors, pending) = (0, &mut self.xors[..], &mut self.pending[..]);
+        let unknown = &mut self.unknown[..xors.len()];
         for ((part, &owner), place) in self.parts.iter().zip(&self.owners).zip(0..) {
             let known = table.get(game, part);
-            self.xors[owner as usize] ^= known.value_or_zero();
-            self.unknown[owner as usize] += u32::from(known.value().is_none());
-            self.pending[len] = (place, known.ruled_out());
+            xors[owner as usize] ^= known.value_or_zero();
+            unknown[owner as usize] += u32::from(known.value().is_none());
+            pending[len] = (place, known.ruled_out());
             len += usize::from(known.value().is_none());
         }
-        self.pending.truncate(len);
+        self.pending_len = len;
         let left = |(&xor, &unknown): (&u32, &u32)| only(if unknown == 0 { xor } else { RULED });
         self.xors.iter().zip(&self.unknown).map(left).fold(0, |all, one| all | one)
     }
@@ -123,8 +125,8 @@ impl<P: Clone + Eq + std::hash::Hash> Options<P> {
             end += unknown;
             u64::from(end)
         }));
-        self.grouped.resize(self.pending.len(), (0, 0));
-        for &pending in &self.pending {
+        self.grouped.resize(self.pending_len, (0, 0));
+        for &pending in &self.pending[..self.pending_len] {
             let next = &mut self.order[self.owners[pending.0 as usize] as usize];
             *next -= 1;
             self.grouped[*next as usize] = pending;

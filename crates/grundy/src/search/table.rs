@@ -18,6 +18,7 @@ pub(super) const RULED: u32 = 10;
 const EXACT: u64 = 1 << RULED;
 /// A value from here up is kept with the positions that have no key.
 const ELSEWHERE: u32 = EXACT as u32 - 1;
+const BUCKET: u64 = size_of::<Bucket>() as u64;
 const SHARDS: usize = 64;
 
 /// A value, or else a bit for each value that is ruled out.
@@ -62,14 +63,14 @@ impl Known {
     }
 }
 
-/// One cache line. An entry is one word, so that threads need no lock, and 0 is empty:
+/// A full bucket forgets its lightest entry. An entry is one word, so that threads need no lock, and 0 is empty:
 ///
 /// ```text
 /// | rest of the mixed key: 50 | weight: 3 | exact: 1 | the value, or those ruled out: 10 |
 /// ```
 #[derive(Default)]
-#[repr(align(64))]
-struct Bucket([AtomicU64; 8]);
+#[repr(align(32))]
+struct Bucket([AtomicU64; 4]);
 
 struct Shard<P> {
     known: HashMap<P, Known, FixedState>,
@@ -96,8 +97,7 @@ impl<P> Default for Table<P> {
 
 /// Invertible, so that the bucket and the stored bits are the whole key.
 fn mixed(key: u64) -> u64 {
-    let once = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (once ^ once >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    key.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 fn locked<P>(shard: &Mutex<Shard<P>>) -> MutexGuard<'_, Shard<P>> {
@@ -106,7 +106,7 @@ fn locked<P>(shard: &Mutex<Shard<P>>) -> MutexGuard<'_, Shard<P>> {
 
 impl<P: Clone + Eq + Hash> Table<P> {
     pub fn bytes(&self) -> u64 {
-        64 * self.buckets.len() as u64 + self.shards.iter().map(|shard| locked(shard).bytes).sum::<u64>()
+        BUCKET * self.buckets.len() as u64 + self.shards.iter().map(|shard| locked(shard).bytes).sum::<u64>()
     }
 
     pub fn is_crowded(&self) -> bool {
@@ -119,7 +119,7 @@ impl<P: Clone + Eq + Hash> Table<P> {
 
     /// Grows the buckets if they are crowded and `room` allows. The old and the new are held at once.
     pub fn make_room(&mut self, room: u64) {
-        let (len, most) = (self.buckets.len(), 1usize << (room / 5 * 4 / 64).max(1).ilog2());
+        let (len, most) = (self.buckets.len(), 1usize << (room / 5 * 4 / BUCKET).max(1).ilog2());
         let wanted = if len == 0 { 1 << LEAST_INDEX } else { (4 * len).min(most) };
         // With too little room for the least table, keys go unused. The first choice stands, so that none is lost.
         let starts = len == 0 && self.shard_room == 0 && wanted <= most;
@@ -139,11 +139,11 @@ impl<P: Clone + Eq + Hash> Table<P> {
             }
         }
         let can_grow = !self.buckets.is_empty() && self.buckets.len() < most;
-        self.crowded_at = 5 * self.buckets.len() as u64;
+        self.crowded_at = 2 * self.buckets.len() as u64;
         if !can_grow || self.is_crowded() {
             self.crowded_at = u64::MAX;
         }
-        self.shard_room = (room.saturating_sub(64 * self.buckets.len() as u64) / SHARDS as u64).max(1);
+        self.shard_room = (room.saturating_sub(BUCKET * self.buckets.len() as u64) / SHARDS as u64).max(1);
     }
 
     #[inline]
@@ -167,7 +167,9 @@ impl<P: Clone + Eq + Hash> Table<P> {
     /// Reads a position's bucket, so that many can be on their way from memory at once.
     #[inline]
     pub fn touch(&self, game: &impl Impartial<Position = P>, position: &P) {
-        self.mixed_key(game, position).map(|mixed| self.bucket(mixed).0[0].load(Relaxed)).into_iter().for_each(drop);
+        if let Some(mixed) = self.mixed_key(game, position) {
+            self.bucket(mixed).0[0].load(Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ mod notation;
 mod tests;
 
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 pub(crate) use self::names::Names;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,6 +27,8 @@ const MOST_EDGES: usize = 3_000_000;
 pub(crate) struct Graph {
     pub names: Names,
     pub edges: Vec<[u32; 2]>,
+    /// The edges as text, with where each starts. Every move writes most of them again.
+    listing: OnceLock<(String, Vec<usize>)>,
 }
 
 /// What a game makes of a graph's edges, which decides whether a file can be read in one way only.
@@ -77,11 +80,20 @@ impl Graph {
         self.edges[edge as usize].map(|end| self.names.get(end)).join("-")
     }
 
-    /// Some of the edges and vertices in the notation. The ends of those edges need not be among the vertices.
-    fn written(&self, edges: impl Iterator<Item = [u32; 2]>, vertices: impl Iterator<Item = u32>) -> String {
-        let (mut text, mut is_written) = (String::from("edges"), vec![false; self.len()]);
-        for edge in edges {
-            text.extend([" ", self.names.get(edge[0]), "-", self.names.get(edge[1])]);
+    /// The edges that are kept, by their places, and some vertices, in the notation.
+    fn written(&self, is_kept: impl Fn(u32, [u32; 2]) -> bool, vertices: impl Iterator<Item = u32>) -> String {
+        let (listing, starts) = self.listing.get_or_init(|| {
+            let (mut listing, mut starts) = (String::new(), vec![0]);
+            for edge in &self.edges {
+                listing.extend([" ", self.names.get(edge[0]), "-", self.names.get(edge[1])]);
+                starts.push(listing.len());
+            }
+            (listing, starts)
+        });
+        let (mut text, mut is_written) = (String::with_capacity(listing.len() + 16), vec![false; self.len()]);
+        text += "edges";
+        for (place, &edge) in self.edges.iter().enumerate().filter(|&(place, &edge)| is_kept(place as u32, edge)) {
+            text += &listing[starts[place]..starts[place + 1]];
             edge.iter().for_each(|&end| is_written[end as usize] = true);
         }
         for name in vertices.filter(|&vertex| !is_written[vertex as usize]).map(|vertex| self.names.get(vertex)) {
@@ -96,11 +108,11 @@ impl Graph {
         let mut names = Names::default();
         let edges = edges.map(|edge| edge.map(|end| names.add(self.names.get(end)))).collect();
         vertices.for_each(|vertex| _ = names.add(self.names.get(vertex)));
-        Self { names, edges }
+        Self { names, edges, ..Self::default() }
     }
 
     fn whole(&self) -> String {
-        self.written(self.edges.iter().copied(), 0..self.len() as u32)
+        self.written(|_, _| true, 0..self.len() as u32)
     }
 
     /// For each vertex, its edges by their places. A loop is there once.

@@ -93,5 +93,5 @@ fn renamed(graph: Graph, notes: &mut Vec<String>) -> Result<Graph> {
             return Err(Error::illegal(message).with_hint("use only letters, digits and _ in names"));
         }
     }
-    Ok(Graph { names, edges: graph.edges })
+    Ok(Graph { names, ..graph })
 }

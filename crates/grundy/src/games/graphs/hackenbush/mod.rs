@@ -94,8 +94,7 @@ impl Plant {
 
     fn cutting(&self, cut: u32) -> TermMove {
         let (graph, stands) = (&self.graph, self.bush().standing_after(cut));
-        let edges = graph.edges.iter().zip(0..).filter(|(ends, edge)| *edge != cut && stands(ends[0]));
-        let left = graph.written(edges.map(|(ends, _)| *ends), self.ground.iter().copied());
+        let left = graph.written(|edge, ends| edge != cut && stands(ends[0]), self.ground.iter().copied());
         let (name, replacement) = (self.name(cut), written(graph, &left, &self.ground));
         TermMove { heap: None, words: format!("cut {name}"), name, replaced: 0..self.text.len(), replacement }
     }

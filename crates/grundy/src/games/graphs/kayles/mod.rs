@@ -112,8 +112,8 @@ impl<const ARCS: bool> Standing<ARCS> {
     fn taking(&self, ends: [u32; 2]) -> TermMove {
         let (graph, mut is_left) = (&self.graph, vec![true; self.graph.len()]);
         Kayles::<ARCS>::taken(&self.parts().neighbours, ends).for_each(|vertex| is_left[vertex as usize] = false);
-        let edges = graph.edges.iter().copied().filter(|edge| edge.iter().all(|&end| is_left[end as usize]));
-        let left = graph.written(edges, (0..graph.len() as u32).filter(|&vertex| is_left[vertex as usize]));
+        let is_kept = |_, edge: [u32; 2]| edge.iter().all(|&end| is_left[end as usize]);
+        let left = graph.written(is_kept, (0..graph.len() as u32).filter(|&vertex| is_left[vertex as usize]));
         let [a, b] = ends.map(|end| graph.names.get(end));
         let name = if ARCS { format!("edge {a}-{b}") } else { format!("vertex {a}") };
         let replacement = format!("{} {left}", self.rule);
