@@ -20,6 +20,8 @@ Examples:
   grundy solve 'take divisors(n) if k<n from 96'
   grundy count take squares --heaps 3 --in 0..29
   grundy compare 0.161 --with 0.36
+  grundy solve kayles 1000 37 --misere
+  grundy quotient 0.123
   grundy games";
 
 /// Solves, explains and plays impartial games: who wins, every winning move, nim-values and proved periods.
@@ -31,6 +33,16 @@ pub struct Args {
     /// Print one JSON object a line, and nothing else
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Play misère: whoever makes the last move loses
+    #[arg(
+        long,
+        global = true,
+        alias = "misère",
+        alias = "mise\u{300}re",
+        overrides_with = "misere",
+        display_order = 98
+    )]
+    pub misere: bool,
     /// Give a name in a typed rule a value, such as K=2
     #[arg(long = "let", global = true, value_name = "NAME=VALUE", display_order = 99)]
     pub lets: Vec<String>,
@@ -61,6 +73,16 @@ pub enum Command {
     Count(Count),
     /// Find the first heap at which a rule differs from another, from a formula, or from a file
     Compare(Compare),
+    /// Give the genus of a position, or of each heap, and say whether it is tame
+    Genus(Genus),
+    /// Find a rule's misère quotient, with a proof where there is one
+    Quotient(Quotient),
+    /// Check a certificate
+    Verify {
+        /// The certificate, or `-` for standard input
+        #[arg(value_hint = clap::ValueHint::FilePath)]
+        file: String,
+    },
     /// List the games, or give the rules of one
     Games {
         /// A game, such as kayles
@@ -261,6 +283,31 @@ pub struct Period {
     pub all: bool,
 }
 
+#[derive(clap::Args)]
+#[command(mut_arg("game", |arg| arg.value_name("POSITION|RULE").help("A position such as `kayles 5 9`, or a rule such as `kayles`")))]
+pub struct Genus {
+    #[command(flatten)]
+    pub words: RuleWords,
+    /// The last heap, for a rule [default: 20]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub to: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Quotient {
+    #[command(flatten)]
+    pub rule: RuleWords,
+    /// Take no heap past N [default: go on for a minute]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub to: Option<String>,
+    /// Save the quotient in FILE, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+    /// List every relation, losing element and heap, however many
+    #[arg(long)]
+    pub all: bool,
+}
+
 impl Args {
     pub fn parser(&self) -> Result<grundy::Parser, Failure> {
         let bind = |parser: grundy::Parser, text: &String| {
@@ -271,8 +318,12 @@ impl Args {
 }
 
 impl RuleWords {
+    pub fn text(&self) -> String {
+        self.words.join(" ")
+    }
+
     pub fn parse(&self, parser: &grundy::Parser) -> Result<grundy::Rule, Failure> {
-        let text = self.words.join(" ");
+        let text = self.text();
         rule(&text, parser).map_err(|failure| match parser.position(&text) {
             Ok(_) => failure
                 .with_hint("give the heaps with a flag such as --to N, or ask `grundy solve` about this position"),

@@ -1,9 +1,10 @@
 //! Text for people: styles, wrapping, and grids of values.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Grid, Ground, Rule};
+use grundy::{Ground, Rule};
 
 use crate::output::Output;
 use crate::watch;
@@ -102,6 +103,7 @@ pub fn ground(ground: Ground) -> &'static str {
         Ground::Formula => "by formula",
         Ground::Period => "by a proved period",
         Ground::Search => "by search",
+        Ground::Quotient => "by its misère quotient",
         _ => "computed from the rules",
     }
 }
@@ -133,14 +135,13 @@ pub fn grid(
     writeln!(out)
 }
 
-/// Writes a grid with its last coordinate across and the others down. `cell` gives at most `widest` characters.
+/// Writes cells of at most `widest` characters, which come in dictionary order, with the last coordinate across.
 pub fn matrix(
     out: &mut Output,
     variables: &[String],
-    grid: &Grid,
     last: u64,
     widest: usize,
-    cell: impl Fn(u64) -> String,
+    cells: impl Iterator<Item = impl Display>,
 ) -> io::Result<()> {
     let (dim, down) = (out.style(DIM), variables.len() - 1);
     let corner = format!("{}↓ {}→", tuple(&variables[..down]), variables[down]);
@@ -149,12 +150,13 @@ pub fn matrix(
     write!(out, "{dim}{corner:>label$} |")?;
     (0..=last).try_for_each(|column| write!(out, "{column:>width$}"))?;
     write!(out, "{dim:#}")?;
-    for (place, value) in (0u64..).zip(grid.iter()) {
+    for (place, cell) in (0u64..).zip(cells) {
         if place.is_multiple_of(last + 1) {
             watch::go_on()?;
-            write!(out, "\n{dim}{:>label$} |{dim:#}", tuple(&grid.position(place)[..down]))?;
+            let row = Vec::from_iter((1..=down as u32).rev().map(|power| place / (last + 1).pow(power) % (last + 1)));
+            write!(out, "\n{dim}{:>label$} |{dim:#}", tuple(&row))?;
         }
-        write!(out, "{:>width$}", cell(value))?;
+        write!(out, "{cell:>width$}")?;
     }
     writeln!(out)
 }

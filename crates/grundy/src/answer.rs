@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::{Nimber, Position, Rule};
+use crate::{Convention, Nimber, Position, Rule};
 
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +13,7 @@ use crate::{Nimber, Position, Rule};
 pub enum Outcome {
     /// The next player, who is about to move.
     N,
-    /// The previous player: whoever must move loses.
+    /// The previous player: the one who is about to move loses.
     P,
     /// Neither: each can keep the game going for ever, so it is a draw.
     D,
@@ -41,16 +41,19 @@ pub enum Ground {
     Table,
     /// A search of the positions that can be reached.
     Search,
+    /// A misère quotient that has passed its check.
+    Quotient,
 }
 
 impl fmt::Display for Ground {
-    /// Writes `formula`, `period`, `table` or `search`.
+    /// Writes `formula`, `period`, `table`, `search` or `quotient`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Formula => "formula",
             Self::Period => "period",
             Self::Table => "table",
             Self::Search => "search",
+            Self::Quotient => "quotient",
         })
     }
 }
@@ -61,9 +64,11 @@ impl fmt::Display for Ground {
 pub struct Answer {
     /// The position that was solved.
     pub position: Position,
+    /// The convention that it was solved under.
+    pub convention: Convention,
     /// Who wins.
     pub outcome: Outcome,
-    /// The nim-value. A position has none where a move ends the whole game, as in Treblecross.
+    /// The nim-value. A position has none in misère play, or where a move ends the whole game, as in Treblecross.
     pub value: Option<Nimber>,
     /// Whether the position has a value that is left out, since a theorem gives only the outcome, as in Wythoff's game.
     pub unknown_value: bool,

@@ -7,11 +7,12 @@ use crate::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::heap::{Facts, Recipe, Sequence};
 use crate::job::Work;
 use crate::loopy::{self, Infinite, Way};
+use crate::misere::Misere;
 use crate::search::{Impartial, Searcher};
 use crate::shelf::Shelf;
 use crate::term::{Goal, Worth};
 use crate::typed::{Program, Search};
-use crate::{Answer, BigUint, Ground, Job, Move, Nimber, Outcome, Part, Position};
+use crate::{Answer, BigUint, Convention, Ground, Job, Move, Nimber, Outcome, Part, Position};
 
 /// A sample takes this many moves from one component, and ends at this many bytes in all.
 const SAMPLE_EACH: usize = 256;
@@ -32,12 +33,44 @@ pub(crate) struct Engines {
     stores: Vec<Box<dyn Store>>,
     sequences: Shelf<Sequence>,
     searches: Shelf<Search>,
+    pub misere: Option<Box<Misere>>,
+    pub convention: Convention,
     pub work: Work,
+}
+
+/// Takes moves until it has enough.
+pub(crate) struct Listing {
+    pub moves: Vec<Move>,
+    most: usize,
+    room: u64,
+}
+
+impl Listing {
+    pub fn new(most: usize, engines: &Engines) -> Self {
+        Self { moves: Vec::new(), most, room: engines.work.memory() }
+    }
+
+    pub fn add(&mut self, found: Move) -> Flow {
+        if self.moves.len() == self.most {
+            return Err(Halt::Enough);
+        }
+        let full = || Error::new(ErrorKind::Memory, "the moves do not fit in memory").with_hint("ask for fewer moves");
+        self.room = self.room.checked_sub(found.bytes() as u64).ok_or_else(full)?;
+        self.moves.push(found);
+        Ok(())
+    }
 }
 
 impl Engines {
     pub fn new(job: Job) -> Self {
-        Self { stores: Vec::new(), sequences: Shelf::default(), searches: Shelf::default(), work: Work::new(job) }
+        Self {
+            stores: Vec::new(),
+            sequences: Shelf::default(),
+            searches: Shelf::default(),
+            misere: None,
+            convention: Convention::Normal,
+            work: Work::new(job),
+        }
     }
 
     pub fn sequence<T>(
@@ -67,10 +100,15 @@ impl Engines {
         let place = self.stores.iter().position(|store| (&**store as &dyn Any).is::<S>());
         let kept = place.and_then(|place| (self.stores.swap_remove(place) as Box<dyn Any>).downcast::<S>().ok());
         let mut store = kept.unwrap_or_else(|| Box::new(new()));
-        self.work.held = self.trim_stores() + self.sequences.trim(&self.work) + self.searches.trim(&self.work);
+        self.make_room();
         let result = task(&mut store, &mut self.work);
         self.stores.push(store);
         result
+    }
+
+    /// Leaves most of the memory to whatever is not kept here.
+    pub fn make_room(&mut self) {
+        self.work.held = self.trim_stores() + self.sequences.trim(&self.work) + self.searches.trim(&self.work);
     }
 
     /// Drops the stores if they crowd the memory, and returns the bytes that remain.
@@ -89,6 +127,9 @@ impl Engines {
     }
 
     pub fn answer(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {
+        if self.convention == Convention::Misere {
+            return self.with_misere(|misere, engines| misere.answer(position, most_moves, engines));
+        }
         let (mut parts, unknown_value) = (Vec::new(), self.wins_without_value(position)?);
         let (mut sum, mut wins_at_once, mut over) = (Nimber::default(), false, false);
         let mut is_infinite = false;
@@ -133,6 +174,7 @@ impl Engines {
         let value = (!over && !wins_at_once && !unknown_value && !is_infinite).then_some(sum);
         Ok(Answer {
             position: position.clone(),
+            convention: Convention::Normal,
             outcome,
             value,
             unknown_value,
@@ -156,18 +198,9 @@ impl Engines {
 
     /// The first `most` moves that meet `goal`, and whether there are more.
     pub fn list(&mut self, position: &Position, goal: Goal, most: usize) -> Result<(Vec<Move>, bool)> {
-        let (mut moves, mut room) = (Vec::new(), self.work.memory());
-        let more = self.each_move(position, goal, |found| {
-            if moves.len() == most {
-                return Err(Halt::Enough);
-            }
-            let full =
-                || Error::new(ErrorKind::Memory, "the moves do not fit in memory").with_hint("ask for fewer moves");
-            room = room.checked_sub(found.bytes() as u64).ok_or_else(full)?;
-            moves.push(found);
-            Ok(())
-        })?;
-        Ok((moves, more))
+        let mut listing = Listing::new(most, self);
+        let more = self.each_move(position, goal, |found| listing.add(found))?;
+        Ok((listing.moves, more))
     }
 
     /// The first `most` of all the moves, and whether there are more.

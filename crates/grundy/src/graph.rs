@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::words::joined;
-use crate::{Answer, Outcome, Position, Solver};
+use crate::{Answer, Convention, Outcome, Position, Solver};
 
 const MOST_POSITIONS: usize = 1000;
 const MOST_MOVES: usize = 20_000;
@@ -54,7 +54,8 @@ impl Solver {
 }
 
 fn dot(start: &Position, answers: &[Answer], edges: &[(usize, usize, String)]) -> String {
-    let legend = "A double border is a P-position, and a bold arrow a winning move.";
+    let convention = if answers[0].convention == Convention::Misere { "Misère play. " } else { "" };
+    let legend = format!("{convention}A double border is a P-position, and a bold arrow a winning move.");
     let mut lines = vec![
         "digraph game {".into(),
         format!("  graph [label=\"{}\\n{legend}\", labelloc=t, fontname=Helvetica];", escaped(start.text())),

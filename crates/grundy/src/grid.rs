@@ -1,10 +1,13 @@
 //! The values of every tuple in a box.
 
+use std::sync::Arc;
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::heap::Recipe;
 use crate::job::{Patience, reserve};
+use crate::typed::Program;
 use crate::words::bytes;
-use crate::{Rule, Solver};
+use crate::{Convention, Rule, Solver};
 
 /// The nim-values of the positions whose coordinates are each from 0 to some last number.
 ///
@@ -69,8 +72,16 @@ impl Solver {
         }
     }
 
-    /// Reports the value of each tuple with its coordinates from `least` to `most`, in dictionary order.
-    pub(crate) fn each_tuple(&mut self, rule: &Rule, least: u64, most: u64, found: impl FnMut(u32)) -> Result<()> {
+    /// The P-positions with each coordinate from 0 to `last`, in dictionary order, for a rule on tuples.
+    pub fn losing_tuples(&mut self, rule: &Rule, last: u64) -> Result<Vec<Vec<u64>>> {
+        match self.convention() {
+            Convention::Normal => Ok(self.grid(rule, last)?.losing().collect()),
+            Convention::Misere => self.misere_losing_tuples(rule, last),
+        }
+    }
+
+    /// The program of a rule on tuples, and `most` as a coordinate.
+    pub(crate) fn fit_tuples(&self, rule: &Rule, least: u64, most: u64) -> Result<(Arc<Program>, i64)> {
         let Some(Recipe::Typed(program)) = Some(rule.recipe()?).filter(|_| rule.variables().len() > 1) else {
             return Err(
                 Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")
@@ -78,6 +89,13 @@ impl Solver {
         };
         self.fit_box(program.arity(), (most - least).saturating_add(1))?;
         let most = i64::try_from(most).map_err(|_| Error::new(ErrorKind::Size, "a coordinate must fit in 64 bits"))?;
+        Ok((program, most))
+    }
+
+    /// Reports the value of each tuple with its coordinates from `least` to `most`, in dictionary order.
+    pub(crate) fn each_tuple(&mut self, rule: &Rule, least: u64, most: u64, found: impl FnMut(u32)) -> Result<()> {
+        self.need_normal_play()?;
+        let (program, most) = self.fit_tuples(rule, least, most)?;
         self.engines.work.begin(Patience::Endless);
         self.engines.search(&program, |search, work| search.each_in_range(least as i64, most, work, found))
     }

@@ -129,6 +129,8 @@ pub(crate) struct Work {
     pub patience: Patience,
     /// Bytes that tables other than the one being filled hold.
     pub held: u64,
+    /// The effort that is left to a method that takes turns with another.
+    pub allowance: Option<u64>,
 }
 
 impl Work {
@@ -143,6 +145,7 @@ impl Work {
             progress: Progress::default(),
             patience: Patience::Endless,
             held: 0,
+            allowance: None,
         }
     }
 
@@ -184,7 +187,13 @@ impl Work {
 
     #[cold]
     fn look(&mut self) -> Result<()> {
-        self.effort = 0;
+        let effort = std::mem::take(&mut self.effort);
+        self.look_at_clock()?;
+        self.allowance = self.allowance.map(|left| left.saturating_sub(effort));
+        if self.allowance == Some(0) { Err(Error::new(ErrorKind::Time, "this turn is over")) } else { Ok(()) }
+    }
+
+    fn look_at_clock(&mut self) -> Result<()> {
         let now = Instant::now();
         if let Some(watcher) = &self.job.watcher
             && now - self.watched >= WATCH_EVERY

@@ -12,6 +12,14 @@ use crate::{Move, Nimber, Position};
 
 /// A term whose moves may lead in a circle.
 pub(crate) trait Loopy {
+    /// The vertex of each. Terms that differ only in their tokens number their vertices alike.
+    fn tokens(&self) -> &[u32];
+
+    fn followers(&self, vertex: u32) -> &[u32];
+
+    /// Whether a token can reach a cycle.
+    fn can_circle(&self) -> bool;
+
     /// The xor of its finite tokens, and for up to two infinite ones the finite values that each can move to.
     fn infinite_tokens(&self, engines: &mut Engines) -> Result<(Nimber, Vec<BTreeSet<u32>>)>;
 

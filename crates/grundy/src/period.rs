@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use crate::ErrorKind;
 use crate::heap::{Facts, Law, Sequence};
 
-/// How sure a [`Period`] is.
+/// How sure a [`Period`] or a [`Quotient`](crate::Quotient) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -17,15 +17,18 @@ pub enum Status {
     Observed,
     /// There is no such pattern in the range.
     Unknown,
+    /// A quotient holds up to some heap, and nothing is known of larger ones.
+    Partial,
 }
 
 impl fmt::Display for Status {
-    /// Writes `proved`, `observed` or `unknown`.
+    /// Writes `proved`, `observed`, `unknown` or `partial`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Proved => "proved",
             Self::Observed => "observed",
             Self::Unknown => "unknown",
+            Self::Partial => "partial",
         })
     }
 }

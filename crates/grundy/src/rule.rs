@@ -31,6 +31,16 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
     /// Corrects the values of the recipe where this game departs from it.
     fn amend(&self, _facts: &mut Facts) {}
 
+    /// Whether play ends only for want of a move.
+    fn has_misere(&self) -> bool {
+        true
+    }
+
+    /// The start that is one heap of this size.
+    fn heap(&self, size: u64) -> String {
+        size.to_string()
+    }
+
     /// Whether `from` must stand between the game and its start, because the game ends in numbers.
     fn needs_from(&self) -> bool {
         false
@@ -77,6 +87,10 @@ impl Rule {
             ))
             .with_hint("ask for its table of values, or its losing positions")),
         }
+    }
+
+    pub(crate) fn heap(&self, size: u64) -> Result<Position> {
+        self.position(&self.0.heap(size))
     }
 
     /// Remarks on text that was valid, but that may have been meant another way.

@@ -1,13 +1,17 @@
 //! The trait through which sums, play and explanations reach every game.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::engines::Engines;
 use crate::error::{Flow, Halt, Result};
 use crate::explain::Theory;
+use crate::heap::HeapRule;
 use crate::loopy::{Loopy, Way};
+use crate::misere::{Forest, Sum};
 use crate::picture::Picture;
-use crate::{Ground, Nimber, Rule};
+use crate::{BigUint, Ground, Nimber, Rule};
 
 /// Enough to show that text could mean several moves.
 pub(crate) const MOST_READINGS: usize = 4;
@@ -52,6 +56,18 @@ pub(crate) trait Term: Send + Sync {
         None
     }
 
+    fn heaps(&self) -> Option<&dyn OfHeaps> {
+        None
+    }
+
+    /// Its game tree, for misère play. A game needs its own way here only for speed.
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        match self.heaps() {
+            Some(heaps) => forest.of_heaps(heaps.rule(), &heaps.sizes(), engines),
+            None => forest.of_text(self, engines),
+        }
+    }
+
     /// Reports each move that meets `goal`, lazily, since there may be too many to list.
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow;
 
@@ -71,6 +87,23 @@ pub(crate) trait Term: Send + Sync {
     }
 
     fn picture(&self) -> Picture<'_>;
+}
+
+/// Receives the non-empty heaps that a move leaves, in rising order.
+pub(crate) type Leave<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
+
+/// A term that is heaps under one rule.
+pub(crate) trait OfHeaps {
+    fn rule(&self) -> &Arc<HeapRule>;
+
+    fn sizes(&self) -> Cow<'_, [BigUint]>;
+
+    /// Reports the moves that `choose` picks. It is given each of the sizes in turn.
+    fn leaving(
+        &self,
+        choose: &mut dyn FnMut(&BigUint, &mut Leave) -> Flow,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow;
 }
 
 /// What a term brings to a sum.
@@ -118,10 +151,10 @@ pub(crate) struct Component {
 }
 
 /// Passes on at most `most` of the moves that `list` reports. Running out of those ends only this listing.
-pub(crate) fn at_most(
+pub(crate) fn at_most<M>(
     mut most: usize,
-    found: &mut dyn FnMut(TermMove) -> Flow,
-    list: impl FnOnce(&mut dyn FnMut(TermMove) -> Flow) -> Flow,
+    found: &mut dyn FnMut(M) -> Flow,
+    list: impl FnOnce(&mut dyn FnMut(M) -> Flow) -> Flow,
 ) -> Flow {
     let mut outer = Ok(());
     Halt::was_enough(list(&mut |made| {

@@ -107,6 +107,8 @@ impl fmt::Debug for Values {
 #[derive(Clone, Debug)]
 pub struct Losing {
     values: Values,
+    /// The value of a losing heap: 0, or 1 in a misère subtraction game.
+    lost: u64,
     /// The heaps that are read one by one.
     head: u64,
     /// After them the pattern of losses repeats, with this period and these runs in each.
@@ -115,19 +117,21 @@ pub struct Losing {
 }
 
 impl Losing {
-    pub(crate) fn new(values: Values) -> Self {
+    pub(crate) fn new(values: Values, lost: u64) -> Self {
         let (facts, len) = (&values.facts, values.last + 1);
         let (head, period, runs) = match (facts.cycle(), facts.plateau()) {
-            (Some((_, period, _)), Some(plateau)) => (0, period, std::iter::once(0..plateau).collect()),
+            (Some((_, period, _)), Some(plateau)) => {
+                (0, period, std::iter::once(lost * plateau..plateau.saturating_mul(lost + 1)).collect())
+            }
             (Some((preperiod, period, 0)), _) => {
-                let places = (0..period).filter(|place| facts.at(preperiod + place) == 0);
+                let places = (0..period).filter(|place| facts.at(preperiod + place) == lost);
                 (preperiod, period, places.map(|place| place..place + 1).collect())
             }
-            // With a saltus, the values leave 0 behind after one period.
-            (Some((preperiod, period, _)), _) => (preperiod + period, 1, Vec::new()),
+            // With a saltus, the values leave 0 behind after one period, and 1 after two.
+            (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
             (None, _) => (len, 1, Vec::new()),
         };
-        Self { head: head.min(len), period, runs, values }
+        Self { head: head.min(len), period, runs, values, lost }
     }
 
     /// The losing heaps, in rising order.
@@ -150,6 +154,6 @@ impl Losing {
     }
 
     fn head_heaps(&self) -> impl Iterator<Item = u64> + '_ {
-        (0..self.head).filter(|&heap| self.values.facts.at(heap) == 0)
+        (0..self.head).filter(|&heap| self.values.facts.at(heap) == self.lost)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use grundy::{Grid, Losing, Parser, Rule, Solver};
+use grundy::{Convention, Losing, Parser, Rule, Solver};
 
 use crate::args::Range;
 use crate::failure::Failure;
-use crate::layout::{heading, matrix, plural, tuple, wrap};
+use crate::json::{self, Object};
+use crate::layout::{heading, matrix, paragraph, plural, tuple, wrap};
 use crate::output::Output;
-use crate::{json, plot, watch};
+use crate::{plot, watch};
 
 /// The last coordinate of a picture that fits a screen.
 const LARGEST_PICTURE: u64 = 23;
@@ -16,42 +17,61 @@ const LARGEST_PICTURE: u64 = 23;
 pub fn run(args: &Range, json: bool, parser: &Parser, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
     let (rule, last) = args.parse(parser)?;
     args.plot.iter().try_for_each(|path| plot::write(path, &rule, last, solver))?;
+    let range = Asked { rule: &rule, last, convention: solver.convention(), json };
     match rule.variables().len() {
-        1 => heaps(&rule, last, &watch::finish(solver.losing(&rule, last))?, json, out)?,
-        _ => tuples(&rule, last, &watch::finish(solver.grid(&rule, last))?, json, out)?,
+        1 => range.heaps(&watch::finish(solver.losing(&rule, last))?, out)?,
+        _ => range.tuples(&watch::finish(solver.losing_tuples(&rule, last))?, out)?,
     }
     Ok(args.plot.iter().filter(|_| !json).try_for_each(|path| plot::say_where(path, out))?)
 }
 
-fn heaps(rule: &Rule, last: u64, losing: &Losing, json: bool, out: &mut Output) -> io::Result<()> {
-    if json {
-        return json::line(out, |object| {
-            object.rule(rule)?;
-            object.field("to", last)?;
-            object.numbers("losing", losing.heaps())
-        });
-    }
-    heading(out, rule)?;
-    writeln!(out, "Heaps 0 to {last} have {}, where the player to move loses:", plural(losing.count(), "P-position"))?;
-    wrap(out, "  ", losing.heaps().map(|heap| heap.to_string()))
+struct Asked<'a> {
+    rule: &'a Rule,
+    last: u64,
+    convention: Convention,
+    json: bool,
 }
 
-fn tuples(rule: &Rule, last: u64, grid: &Grid, json: bool, out: &mut Output) -> io::Result<()> {
-    let variables = rule.variables();
-    if json {
-        return json::line(out, |object| {
-            object.rule(rule)?;
-            object.field("to", last)?;
-            object.nested("losing", 2, variables.len() as u64, grid.losing().flatten())
-        });
+impl Asked<'_> {
+    fn write_json(&self, out: &mut Output, losing: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
+        json::line(out, |object| {
+            object.rule(self.rule)?;
+            object.shown("convention", Some(self.convention))?;
+            object.field("to", self.last)?;
+            losing(object)
+        })
     }
-    heading(out, rule)?;
-    let count = plural(grid.losing().count() as u64, "P-position");
-    writeln!(out, "Coordinates 0 to {last} have {count}, where the player to move loses:")?;
-    wrap(out, "  ", grid.losing().map(|position| tuple(&position)))?;
-    if variables.len() > 2 || last > LARGEST_PICTURE {
-        return Ok(());
+
+    fn open(&self, noun: &str, count: u64, out: &mut Output) -> io::Result<()> {
+        let (count, play) =
+            (plural(count, "P-position"), if self.convention == Convention::Misere { " in misère play" } else { "" });
+        heading(out, self.rule)?;
+        paragraph(out, &format!("{noun} 0 to {} have {count}{play}, where the player to move loses:", self.last))
     }
-    writeln!(out)?;
-    matrix(out, &variables, grid, last, 1, |value| if value == 0 { "●" } else { "·" }.into())
+
+    fn heaps(&self, losing: &Losing, out: &mut Output) -> io::Result<()> {
+        if self.json {
+            return self.write_json(out, |object| object.numbers("losing", losing.heaps()));
+        }
+        self.open("Heaps", losing.count(), out)?;
+        wrap(out, "  ", losing.heaps().map(|heap| heap.to_string()))
+    }
+
+    fn tuples(&self, losing: &[Vec<u64>], out: &mut Output) -> io::Result<()> {
+        let (variables, side) = (self.rule.variables(), self.last + 1);
+        if self.json {
+            return self.write_json(out, |object| {
+                object.nested("losing", 2, variables.len() as u64, losing.iter().flatten().copied())
+            });
+        }
+        self.open("Coordinates", losing.len() as u64, out)?;
+        wrap(out, "  ", losing.iter().map(|position| tuple(position)))?;
+        if variables.len() > 2 || self.last > LARGEST_PICTURE {
+            return Ok(());
+        }
+        writeln!(out)?;
+        let marks =
+            (0..side * side).map(|place| if losing.contains(&vec![place / side, place % side]) { "●" } else { "·" });
+        matrix(out, &variables, self.last, 1, marks)
+    }
 }

@@ -4,13 +4,16 @@ mod compare;
 mod completions;
 mod count;
 mod games;
+mod genus;
 mod losing;
 mod period;
 mod play;
+mod quotient;
 mod solve;
 mod values;
+mod verify;
 
-use grundy::Solver;
+use grundy::{Convention, Solver};
 
 use crate::args::{Args, Command};
 use crate::failure::Failure;
@@ -26,6 +29,7 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
     let writing = || file.map_or("write the answer".into(), |path| format!("write {}", path.display()));
     let run = || {
         let (solver, json, parser) = (&mut Solver::new(watch::job(args)), args.json, &args.parser()?);
+        solver.set_convention(if args.misere { Convention::Misere } else { Convention::Normal });
         let mut out = file.map_or_else(|| Ok(Output::stdout()), Output::file)?;
         let mut code = 0;
         match &args.command {
@@ -36,6 +40,9 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
             Command::Period(period) => period::run(period, json, parser, solver, &mut out)?,
             Command::Count(count) => count::run(count, json, parser, solver, &mut out)?,
             Command::Compare(compare) => code = compare::run(compare, json, parser, solver, &mut out)?,
+            Command::Genus(genus) => genus::run(genus, json, parser, solver, &mut out)?,
+            Command::Quotient(quotient) => quotient::run(quotient, json, parser, solver, &mut out)?,
+            Command::Verify { file } => code = verify::run(file, json, solver, &mut out)?,
             Command::Games { name } => games::run(&name.join(" "), json, &mut out)?,
             Command::Completions { shell } => completions::run(*shell, json, &mut out)?,
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 
-use grundy::{Answer, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Trial};
+use grundy::{Answer, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Trial};
 use serde_json::json;
 
 use crate::args::{self, Solve, WorkingFormat};
@@ -178,6 +178,7 @@ fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8
 
 fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> io::Result<()> {
     object.text("position", &answer.position.to_string())?;
+    object.shown("convention", Some(answer.convention))?;
     object.shown("outcome", Some(answer.outcome))?;
     object.shown("value", answer.value.as_ref())?;
     object.objects("winning_moves", &answer.winning_moves, |object, winning_move| {
@@ -206,6 +207,7 @@ fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> 
 
 fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
     write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
+    write!(out, "{}", in_play(answer))?;
     answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
     for (place, winning_move) in answer.winning_moves.iter().enumerate() {
         write!(out, "{} {winning_move}", if place == 0 { ", won by" } else { " |" })?;
@@ -213,9 +215,14 @@ fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Re
     write!(out, "{}", if answer.more_moves && !answer.winning_moves.is_empty() { " | ..." } else { "" })?;
     match trial {
         Some(Trial { tried, reply: Some(reply), .. }) => writeln!(out, "; {tried} loses to {reply}"),
-        Some(Trial { tried, draws, .. }) => writeln!(out, "; {tried} {}", if *draws { "draws" } else { "wins" }),
+        Some(Trial { tried, wins: true, .. }) => writeln!(out, "; {tried} wins"),
+        Some(Trial { tried, draws, .. }) => writeln!(out, "; {tried} {}", if *draws { "draws" } else { "loses" }),
         None => writeln!(out),
     }
+}
+
+fn in_play(answer: &Answer) -> &'static str {
+    if answer.convention == Convention::Misere { " in misère play" } else { "" }
 }
 
 fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
@@ -223,13 +230,18 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     notes(out, answer.position.notes())?;
     let bold = out.style(BOLD);
     if let Some(drawing_move) = &answer.drawing_move {
-        writeln!(out, "\n{bold}The game is drawn.{bold:#} D-position: neither player can force it to a win.")?;
+        writeln!(
+            out,
+            "\n{bold}The game is drawn{}.{bold:#} D-position: neither player can force a win.",
+            in_play(answer)
+        )?;
         return writeln!(out, "\nA move that keeps the draw:\n  {}", drawing_move.describe());
     }
     let verdict = if answer.outcome == Outcome::N { "wins" } else { "loses" };
     write!(out, "\n{bold}The player to move {verdict}.{bold:#} {}-position", answer.outcome)?;
     match &answer.value {
         Some(value) => writeln!(out, ", value {value}.")?,
+        None if answer.convention == Convention::Misere => writeln!(out, " in misère play.")?,
         None if answer.unknown_value => writeln!(out, ": the theorem does not give its value.")?,
         None if answer.infinite_value => writeln!(out, ", with an infinite value.")?,
         None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
@@ -246,8 +258,8 @@ fn write_parts(answer: &Answer, out: &mut Output) -> io::Result<()> {
         write!(out, "{label}{bold}{}{bold:#}", shortened(&part.position, 2 * WIDTH))?;
         match &part.value {
             Some(value) if is_sum => writeln!(out, " has value {value} ({})", ground(part.ground))?,
-            Some(_) => writeln!(out, " ({})", ground(part.ground))?,
-            None => writeln!(out)?,
+            None if answer.convention == Convention::Normal => writeln!(out)?,
+            _ => writeln!(out, " ({})", ground(part.ground))?,
         }
         wrap(out, "  ", format!("Rule: {}.", shortened(&part.rule.describe(), 8 * WIDTH)).split(' '))?;
     }

@@ -89,7 +89,7 @@ fn write_grid(rule: &Rule, last: u64, grid: &Grid, format: Option<Format>, out: 
         }),
         Some(Format::Table) => {
             heading(out, rule)?;
-            matrix(out, &variables, grid, last, largest.to_string().len(), |value| value.to_string())
+            matrix(out, &variables, last, largest.to_string().len(), grid.iter())
         }
         Some(Format::Csv | Format::Bfile) => {
             writeln!(out, "{},value", variables.join(","))?;

@@ -3,6 +3,7 @@
 
 mod markup;
 mod mex;
+mod misere;
 mod replies;
 mod step;
 mod sum;
@@ -20,7 +21,7 @@ use crate::error::Result;
 use crate::loopy::Infinite;
 use crate::term::{Term, Worth};
 use crate::words::shortened;
-use crate::{Answer, BigUint, Move, Nimber, Outcome, Position, Solver};
+use crate::{Answer, BigUint, Convention, Move, Nimber, Outcome, Position, Solver};
 
 const MOST_RULES: usize = 8;
 /// The values that are written out in one xor.
@@ -44,6 +45,10 @@ struct Piece {
 
 /// `None` if the position has no value, or none that is known.
 fn pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
+    if engines.convention == Convention::Normal { normal_pieces(engines, position) } else { Ok(None) }
+}
+
+fn normal_pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
     if engines.wins_without_value(position)? {
         return Ok(None);
     }
@@ -100,8 +105,18 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn explain(&mut self, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
+        let convention = std::mem::replace(&mut self.engines.convention, answer.convention);
+        let steps = self.explain_as_set(answer, depth);
+        self.engines.convention = convention;
+        steps
+    }
+
+    fn explain_as_set(&mut self, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
         let (engines, position) = (self.begin(), &answer.position);
         let mut steps = vec![rules(answer)];
+        if answer.convention == Convention::Misere {
+            steps.extend(misere::steps(engines, answer, depth)?);
+        }
         if let Some(pieces) = pieces(engines, position)? {
             steps.extend(mex::values(engines, &pieces, depth)?);
             steps.extend(sum::steps(engines, position, &pieces, depth)?);
@@ -124,8 +139,12 @@ fn rules(answer: &Answer) -> Step {
     let rules = answer.position.rules().into_iter().take(MOST_RULES);
     let rules = rules.map(|rule| format!("{}: {}.", code(&rule), shortened(rule.describe(), 600))).collect();
     let turn = if answer.parts.len() > 1 { "A turn is one move in any one part" } else { "The players take turns" };
+    let end = match answer.convention {
+        Convention::Normal => "whoever cannot move loses",
+        Convention::Misere => "play is misère: whoever makes the last move loses",
+    };
     let step = Step::new(StepKind::Rules, "The game")
-        .says(format!("The position is `{}`. {turn}, and whoever cannot move loses.", abridged(&answer.position, 400)))
+        .says(format!("The position is `{}`. {turn}, and {end}.", abridged(&answer.position, 400)))
         .lists(rules);
     let step = answer.position.notes().iter().fold(step, |step, note| step.says(format!("Note: {note}.")));
     if answer.value.is_none() {
@@ -161,6 +180,12 @@ fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
         (_, Outcome::D) => {
             let way = answer.drawing_move.iter().map(|made| format!(" One move that keeps it: {}.", code(made)));
             format!("This is a draw: neither player can force a win.{}", String::from_iter(way))
+        }
+        (_, Outcome::P) if answer.convention == Convention::Misere => {
+            "In misère play this is a P-position: the player to move loses against best play.".into()
+        }
+        _ if answer.convention == Convention::Misere => {
+            "In misère play this is an N-position: the player to move wins.".into()
         }
         _ if answer.unknown_value || answer.infinite_value => "This is an N-position: the player to move wins.".into(),
         (None, Outcome::N) => "One move ends the whole game, so this is an N-position: the player to move wins.".into(),

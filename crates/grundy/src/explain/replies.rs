@@ -4,7 +4,7 @@ use super::{Step, StepKind, Table, abridged, allowance, code, number, worked_aft
 use crate::engines::Engines;
 use crate::error::Result;
 use crate::play::read_move;
-use crate::{Move, Nimber, Outcome, Position, Solver};
+use crate::{Convention, Move, Nimber, Outcome, Position, Solver};
 
 /// At depth 1: the moves that are all answered, and the sample of more.
 const MOST_ANSWERED: usize = 20;
@@ -22,7 +22,7 @@ pub struct Trial {
     pub draws: bool,
     /// The value of the position that it leaves, if that has one.
     pub value: Option<Nimber>,
-    /// If it loses, a move with which the opponent then wins.
+    /// If it loses, a move with which the opponent then wins. None is needed after the last move of a misère game.
     pub reply: Option<Move>,
     /// The same, as a step of the working.
     pub step: Step,
@@ -60,6 +60,7 @@ impl Solver {
             None if draws => {
                 step.says(format!("{opening} This is a draw: each player can keep the game going for ever."))
             }
+            None if !wins => step.says(format!("{opening} That is the last move, and in misère play it loses.")),
             None => step.says(format!("{opening} This is a P-position, so the opponent loses against best play.")),
             Some(reply) => step
                 .says(format!("{opening} This is an N-position."))
@@ -89,7 +90,16 @@ pub(super) fn to_each_move(engines: &mut Engines, position: &Position, depth: us
         rows.push([code(abridged(made, 32)), value, reply.unwrap_or_default()]);
     }
     let which = if more { "There are many moves, so here is a sample." } else { "Here is every move." };
-    let step = Step::new(StepKind::Replies, "Every move has an answer")
+    let step = Step::new(StepKind::Replies, "Every move has an answer");
+    if engines.convention == Convention::Misere {
+        let step =
+            step.says(format!("Every move leaves an N-position, so the second player always has a reply. {which}"));
+        let rows = rows
+            .into_iter()
+            .map(|[made, _, reply]| [made, if reply.is_empty() { "none is needed".into() } else { reply }]);
+        return Ok((!moves.is_empty()).then(|| step.shows(Table::new(["Move", "Reply"], rows))));
+    }
+    let step = step
         .says(format!("No move keeps the value 0, so the second player can always bring it back to 0. {which}"))
         .shows(Table::new(["Move", "Value left", "Reply"], rows));
     Ok((!moves.is_empty()).then_some(step))

@@ -13,9 +13,15 @@ const MOST_COLUMNS: u64 = 10;
 /// Of longer values, this many bits are shown.
 const MOST_BITS: u64 = 32;
 
-pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece], depth: usize) -> Result<Vec<Step>> {
+/// The step that adds two or more values, and the pieces that it shows. `opening` is its text up to "move".
+pub(super) fn addition<'a>(
+    position: &Position,
+    pieces: &'a [Piece],
+    depth: usize,
+    opening: &str,
+) -> Option<(Step, Vec<&'a Piece>)> {
     if pieces.len() < 2 {
-        return Ok(Vec::new());
+        return None;
     }
     let sum = total(pieces);
     let leading = sum.0.bits().checked_sub(1);
@@ -36,15 +42,21 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
     let (table, remark) = binary(&rows, leading);
     let step = Step::new(StepKind::Xor, "Add the values")
         .says(format!(
-            "A move changes just one of {} independent pieces. By the Sprague-Grundy theorem, the value of the whole is \
+            "{opening} move changes just one of {} independent pieces. By the Sprague-Grundy theorem, the value of the whole is \
              the xor of their values: write them in binary, and add each column without carrying.{remark}",
             pieces.len()
         ))
         .shows(table)
         .says(format!("So the value is ${}$.", xor(operands.iter())))
-        .finding(position.text(), operands, sum.clone());
-    let Some(leading) = leading else { return Ok(vec![step]) };
+        .finding(position.text(), operands, sum);
+    Some((step, shown))
+}
 
+pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece], depth: usize) -> Result<Vec<Step>> {
+    let Some((step, shown)) = addition(position, pieces, depth, "A") else { return Ok(Vec::new()) };
+    let sum = total(pieces);
+    let Some(leading) = sum.0.bits().checked_sub(1) else { return Ok(vec![step]) };
+    let has_bit = |piece: &Piece| piece.value.0.bit(leading);
     let holders = pieces.iter().filter(|piece| has_bit(piece)).count();
     let named = shown.iter().filter(|piece| has_bit(piece)).map(|piece| piece.place.replace(',', ""));
     let named: Vec<String> = named.collect();

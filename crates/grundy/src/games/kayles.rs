@@ -1,8 +1,10 @@
 //! Kayles, as heaps or as a row of pins.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::heaps::{Heaps, Ruleset, coded};
@@ -13,9 +15,9 @@ use crate::heap::{HeapRule, Recipe};
 use crate::notation::{self, Noun, Phrase, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth};
 use crate::words::brief;
-use crate::{Ground, Rule};
+use crate::{BigUint, Ground, Rule};
 
 const PREFIX: &str = "kayles row ";
 
@@ -92,7 +94,37 @@ impl Row {
     }
 }
 
+impl OfHeaps for Row {
+    fn rule(&self) -> &Arc<HeapRule> {
+        &self.game.moves
+    }
+
+    fn sizes(&self) -> Cow<'_, [BigUint]> {
+        self.runs().map(|(_, len)| len.into()).collect()
+    }
+
+    fn leaving(
+        &self,
+        choose: &mut dyn FnMut(&BigUint, &mut Leave) -> Flow,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow {
+        self.runs().try_for_each(|(before, len)| {
+            choose(&len.into(), &mut |parts| {
+                // Either part may be the one on the left.
+                let mut sides = parts.iter().rev().map(|part| part.to_u64().unwrap_or(0));
+                let (larger, smaller) = (sides.next().unwrap_or(0), sides.next().unwrap_or(0));
+                let mut lefts = [smaller, larger].into_iter().dedup();
+                lefts.try_for_each(|left| found(self.knocking(before + left, len - smaller - larger)))
+            })
+        })
+    }
+}
+
 impl Term for Row {
+    fn heaps(&self) -> Option<&dyn OfHeaps> {
+        Some(self)
+    }
+
     fn rule(&self) -> Rule {
         self.game.rule.clone()
     }

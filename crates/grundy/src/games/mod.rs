@@ -9,7 +9,7 @@ pub(crate) mod graphs;
 pub(crate) mod heaps;
 pub(crate) mod kayles;
 #[cfg(test)]
-mod naive;
+pub(crate) mod naive;
 mod pins;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -45,6 +45,10 @@ impl Game for Treblecross {
         Some((&self.0).into())
     }
 
+    fn has_misere(&self) -> bool {
+        false
+    }
+
     /// On a strip of two cells the second cross is safe too, since there is no room for a third.
     fn amend(&self, facts: &mut Facts) {
         each_width!(Arc::make_mut(&mut facts.table), values => values.iter_mut().skip(2).take(1).for_each(|value| *value = 0));

@@ -16,6 +16,16 @@ pub(crate) enum HeapRule {
     TakeAndBreak(Code),
 }
 
+impl HeapRule {
+    pub fn is_subtraction(&self) -> bool {
+        matches!(self, Self::Subtraction(_))
+    }
+
+    pub fn is_nim(&self) -> bool {
+        matches!(self, Self::Subtraction(amounts) if amounts.is_all_but() && amounts.listed().is_empty())
+    }
+}
+
 impl From<Code> for HeapRule {
     fn from(code: Code) -> Self {
         let takes = |digit: &Digit| digit.bits() == Some(3);

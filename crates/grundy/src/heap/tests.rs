@@ -81,7 +81,7 @@ proptest! {
         let len = 1 + (share.powi(3) * table_limit(&rule) as f64) as usize;
         if let Some(sequence) = with_law(&rule, len) {
             let table = long_table(&rule, (10 * len).max(300));
-            prop_assert!((0..table.len()).all(|heap| sequence.facts.at(heap as u64) == table.get(heap).into()));
+            prop_assert!((0..table.len()).all(|heap| sequence.facts.at(heap as u64) == u64::from(table.get(heap))));
             if let Some(Law::Periodic(pattern)) = sequence.facts.law {
                 let holds = |period: usize, from: usize| {
                     let steps = (from..table.len() - period).map(|heap| i64::from(table.get(heap + period)) - i64::from(table.get(heap)));
@@ -172,7 +172,7 @@ fn check_totals(sequence: &Sequence, last: u64) {
     assert_eq!((summary.largest, summary.sum), (largest, list.iter().sum::<u64>().into()));
     assert_eq!(list.iter().position(|&value| value == largest), Some(summary.largest_at as usize));
     let (losing, zeros): (_, Vec<u64>) =
-        (Losing::new(values), (0..=last).filter(|&heap| list[heap as usize] == 0).collect());
+        (Losing::new(values, 0), (0..=last).filter(|&heap| list[heap as usize] == 0).collect());
     assert_eq!((losing.heaps().collect(), losing.count()), (zeros.clone(), zeros.len() as u64));
 }
 
@@ -184,7 +184,7 @@ fn formulas_follow_the_definition() {
         let (mut sequence, values) = (sequence_of(&rule), naive::values(&rule, 70));
         assert!(sequence.facts.law.is_some(), "{text}");
         for heap in 0..70 {
-            assert_eq!(sequence.facts.at(heap as u64), values[heap].into(), "{text} {heap}");
+            assert_eq!(sequence.facts.at(heap as u64), u64::from(values[heap]), "{text} {heap}");
             check_options(&mut sequence, &values, heap);
             check_totals(&sequence, heap as u64);
         }

@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::notation::{plain, without_part};
 use crate::picture::Picture;
 use crate::words::{brief, joined, plural, series};
-use crate::{Move, Outcome, Position, Solver};
+use crate::{Convention, Move, Outcome, Position, Solver};
 
 /// The readings, or the parts' reasons, that a refusal names.
 const MOST_NAMED: usize = 3;
@@ -46,6 +46,9 @@ pub struct Mistake {
 impl Solver {
     /// The first `most` legal moves. There is none when the game is over. No value is computed.
     pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        if self.convention() == Convention::Misere {
+            position.terms().try_for_each(|term| term.rule().allow_misere())?;
+        }
         Ok(self.begin().moves(position, most)?.0)
     }
 
@@ -76,7 +79,7 @@ impl Solver {
             position.text().bytes().fold(seed, |seed, byte| fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..));
         let mut dice = fastrand::Rng::with_seed(mixed);
         // Through 64 bits, so that a seed means the same on every machine.
-        let mut pick = |mut moves: Vec<Move>| {
+        let mut pick = |moves: &mut Vec<Move>| {
             (!moves.is_empty()).then(|| moves.swap_remove(dice.u64(..moves.len() as u64) as usize))
         };
         // Where play can circle, only the first winning move is sure to make progress.
@@ -88,14 +91,25 @@ impl Solver {
             }
         }
         let looks = level == Level::Perfect || mixed.is_multiple_of(3);
-        Ok(pick(if looks && !winning.is_empty() { winning } else { engines.sample(position)? }))
+        let mut moves = if looks && !winning.is_empty() { winning } else { engines.sample(position)? };
+        // Not even in a lost position does one take the last stone of a misère game by choice.
+        while let Some(made) = pick(&mut moves) {
+            if engines.convention == Convention::Normal
+                || moves.is_empty()
+                || !engines.moves(&made.reached()?, 1)?.0.is_empty()
+            {
+                return Ok(Some(made));
+            }
+        }
+        Ok(None)
     }
 
     /// Looks back over the `moves` of a finished game, for the loser's last chance. `None` means that the
     /// loser never had one.
     pub fn review(&mut self, moves: &[Move]) -> Result<Option<Mistake>> {
         let engines = self.begin();
-        for (index, made) in moves.iter().enumerate().rev().skip(1).step_by(2) {
+        let winner_is_last = engines.convention == Convention::Normal;
+        for (index, made) in moves.iter().enumerate().rev().skip(winner_is_last.into()).step_by(2) {
             let mut answer = engines.answer(&made.from().parse()?, 1)?;
             if let Some(better) = answer.winning_moves.pop().or(answer.drawing_move) {
                 return Ok(Some(Mistake { index, better, draws: answer.outcome == Outcome::D }));

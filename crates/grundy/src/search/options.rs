@@ -59,7 +59,12 @@ impl<P> Options<P> {
         self.owners.extend(owners);
     }
 
-    pub(super) fn new() -> Self {
+    /// The components, the move that leaves each, and a Nim heap for each move.
+    pub(crate) fn listed(&self) -> (&[P], &[u32], &[u32]) {
+        (&self.parts, &self.owners, &self.xors)
+    }
+
+    pub(crate) fn new() -> Self {
         let (parts, owners, xors, unknown, pending, grouped, open, order) = Default::default();
         Self { parts, owners, xors, unknown, pending, pending_len: 0, grouped, open, order }
     }
@@ -72,7 +77,7 @@ impl<P> Options<P> {
         self.order.clear();
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.xors.len()
     }
 

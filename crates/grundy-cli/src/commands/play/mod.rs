@@ -3,7 +3,7 @@
 mod dialogue;
 mod setup;
 
-use grundy::{ErrorKind, Level, Move, Parser, Position, Rule, Solver, StepKind};
+use grundy::{Convention, ErrorKind, Level, Move, Parser, Position, Rule, Solver, StepKind};
 use serde_json::json;
 
 use self::dialogue::{Dialogue, Event, Leave};
@@ -30,6 +30,7 @@ struct Game {
     /// Player 1 is the user, and player 2 the opponent.
     first: usize,
     level: Level,
+    convention: Convention,
     seed: u64,
 }
 
@@ -57,6 +58,13 @@ fn is_classic(rule: &Rule) -> bool {
     rule.to_string().strip_prefix("take 1").is_some_and(|rest| {
         rest.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',') && rest.starts_with(['.', ','])
     })
+}
+
+fn ending(convention: Convention, last: &str) -> String {
+    match convention {
+        Convention::Normal => format!("Whoever {last} wins."),
+        _ => format!("Play is misère: whoever {last} loses."),
+    }
 }
 
 impl Game {
@@ -136,11 +144,8 @@ impl Game {
     fn rules(&self) -> String {
         let rules = self.position.rules();
         let each = rules.iter().take(MOST_RULES).map(|rule| filled(&format!("{}.", rule_in_words(rule))));
-        let end = match rules.iter().all(is_classic) {
-            true => "Whoever takes the last stone wins.\n",
-            false => "Whoever makes the last move wins.\n",
-        };
-        each.chain([end.into()]).collect()
+        let last = if rules.iter().all(is_classic) { "takes the last stone" } else { "makes the last move" };
+        each.chain([ending(self.convention, last) + "\n"]).collect()
     }
 
     fn opening(&self) -> Event {
@@ -149,7 +154,7 @@ impl Game {
         let advice = filled(&format!("To move, {}. For more, type `help`.", self.position.how_to_move()));
         let fields = json!({
             "position": self.position.to_string(), "notes": self.position.notes(), "opponent": args::name(self.opponent),
-            "first": self.first, "seed": self.seed.to_string(),
+            "convention": self.convention.to_string(), "first": self.first, "seed": self.seed.to_string(),
         });
         Event::new("start", format!("{}{notes}{advice}", self.rules()), fields)
     }
@@ -225,14 +230,16 @@ impl Game {
             (_, Level::Beginner) => format!("--level beginner --seed {}", self.seed),
             _ => format!("--seed {}", self.seed),
         };
+        let misere = if self.convention == Convention::Misere { " --misere" } else { "" };
         let command =
-            format!("grundy play {} --first {} {opponent}", quoted(&self.position.to_string()), self.to_move());
+            format!("grundy play {}{misere} --first {} {opponent}", quoted(&self.position.to_string()), self.to_move());
         Event::new("quit", format!("To resume this game:\n  {command}\n"), json!({ "command": command }))
     }
 
     fn close(&self, solver: &mut Solver, dialogue: &mut Dialogue) -> Result<(), Leave> {
         dialogue.stop_offering();
-        let (loser, bold, dim) = (self.to_move(), dialogue.style(BOLD), dialogue.style(DIM));
+        let loser = if self.convention == Convention::Normal { self.to_move() } else { 3 - self.to_move() };
+        let (bold, dim) = (dialogue.style(BOLD), dialogue.style(DIM));
         let winner = self.name(3 - loser);
         let verdict = format!("{} {}", capital(&winner), if winner == "you" { "win" } else { "wins" });
         let reason = if self.moves.is_empty() { "There is no move to make. " } else { "" };

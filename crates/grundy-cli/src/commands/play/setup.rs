@@ -1,10 +1,10 @@
 //! The game that the flags ask for, and the questions of the classic stone game.
 
-use grundy::{BigUint, Level, Parser, Position, Solver};
+use grundy::{BigUint, Convention, Level, Parser, Position, Solver};
 use serde_json::json;
 
-use super::Game;
 use super::dialogue::{self, Dialogue, Event, Leave};
+use super::{Game, ending};
 use crate::args::{self, First, Opponent, Play, Strength};
 use crate::failure::Failure;
 use crate::layout::{filled, shortened};
@@ -19,7 +19,9 @@ pub(super) fn game(args: &Play, parser: &Parser, solver: &mut Solver, dialogue: 
     };
     let level = if args.level == Strength::Beginner { Level::Beginner } else { Level::Perfect };
     let first = args.first.map(|first| if first == First::One { 1 } else { 2 });
-    let game = |position, opponent, first| Game { position, moves: Vec::new(), opponent, first, level, seed };
+    let convention = solver.convention();
+    let game =
+        |position, opponent, first| Game { position, moves: Vec::new(), opponent, first, level, convention, seed };
     if !args.position.is_empty() {
         return Ok(game(
             start(&args.position.join(" "), parser)?,
@@ -29,10 +31,10 @@ pub(super) fn game(args: &Play, parser: &Parser, solver: &mut Solver, dialogue: 
     }
     let opponent = match args.opponent {
         Some(opponent) => opponent,
-        None => until_valid(dialogue, "opponent", "Play a human (1) or the computer (2)?", opponent)?,
+        None => until_valid(dialogue, convention, "opponent", "Play a human (1) or the computer (2)?", opponent)?,
     };
     let question = "Starting pile and largest move, as in 30,4 (or any position)?";
-    let position = until_valid(dialogue, "game", question, |typed| {
+    let position = until_valid(dialogue, convention, "game", question, |typed| {
         let position = start(typed, parser)?;
         match watch::finish(solver.moves(&position, 1))?.is_empty() {
             true => Err(Failure::input("that position has no move", PAIR)),
@@ -43,7 +45,7 @@ pub(super) fn game(args: &Play, parser: &Parser, solver: &mut Solver, dialogue: 
         (Some(first), _) => first,
         (None, Opponent::Human) => 1,
         (None, Opponent::Computer) => {
-            until_valid(dialogue, "first", "Go first (1) or second (any other number)?", turn)?
+            until_valid(dialogue, convention, "first", "Go first (1) or second (any other number)?", turn)?
         }
     };
     dialogue.gap()?;
@@ -52,6 +54,7 @@ pub(super) fn game(args: &Play, parser: &Parser, solver: &mut Solver, dialogue: 
 
 fn until_valid<T>(
     dialogue: &mut Dialogue,
+    convention: Convention,
     name: &str,
     question: &str,
     mut read: impl FnMut(&str) -> Result<T, Failure>,
@@ -59,10 +62,11 @@ fn until_valid<T>(
     loop {
         let typed = dialogue.ask(name, question)?;
         if matches!(dialogue::command(&typed).as_str(), "help" | "?") {
-            let text = filled(
-                "Two players take turns to take from 1 up to the largest move from a pile, and whoever takes the last \
-                 stone wins. `grundy games` lists the other games, and `quit` leaves.",
-            );
+            let text = filled(&format!(
+                "Two players take turns to take from 1 up to the largest move from a pile. {} `grundy games` lists the \
+                 other games, and `quit` leaves.",
+                ending(convention, "takes the last stone")
+            ));
             dialogue.tell(Event::new("help", text.clone(), json!({ "text": text })))?;
             continue;
         }

@@ -20,6 +20,7 @@ use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, Theory};
 use crate::heap::Recipe;
+use crate::misere::{Forest, Sum};
 use crate::notation::{self, Amount, Phrase, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
@@ -205,6 +206,14 @@ impl Term for Numbers {
             }
         };
         Ok((Worth::Value(value.into()), ground))
+    }
+
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        let coordinates: Option<Vec<i64>> = self.numbers.iter().map(ToPrimitive::to_i64).collect();
+        match self.game.arrow().zip(coordinates) {
+            Some((program, coordinates)) => forest.of_tuples(program, &coordinates, engines),
+            None => forest.of_text(self, engines),
+        }
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {

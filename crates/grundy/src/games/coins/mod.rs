@@ -87,6 +87,10 @@ impl Game for Coins {
         Vec::from_iter(self.down.is_none().then(|| "n".into()))
     }
 
+    fn heap(&self, size: u64) -> String {
+        "T".repeat(size.saturating_sub(1) as usize) + if size == 0 { "T" } else { "H" }
+    }
+
     fn needs_from(&self) -> bool {
         matches!(self.down.unwrap_or(self.along), Turning::UpTo(1 | 4..))
     }

@@ -62,7 +62,7 @@ impl Bench {
 
     /// What each move leaves.
     #[inline(always)]
-    pub fn options<S: Simd>(&mut self, simd: S, packed: Packed) -> Split<'_> {
+    pub fn options<S: Simd>(&mut self, simd: S, packed: Packed, drops_mirrored: bool) -> Split<'_> {
         let (cells, stride) = packed.cells();
         let gap = COLUMNS[stride as usize] << (stride - 1);
         let (board, mut len) = (cells << (0..stride).find(|shift| cells << shift & gap == 0).unwrap_or(0), 0);
@@ -73,17 +73,17 @@ impl Bench {
                 (firsts, self.boards[len], len) = (firsts ^ first, board ^ first ^ first << step, len + 1);
             }
         }
-        self.split(simd, len, stride)
+        self.split(simd, len, stride, drops_mirrored)
     }
 
     #[inline(always)]
-    pub fn one<S: Simd>(&mut self, simd: S, board: u64, stride: u32) -> Split<'_> {
+    pub fn one<S: Simd>(&mut self, simd: S, board: u64, stride: u32, drops_mirrored: bool) -> Split<'_> {
         self.boards[0] = board;
-        self.split(simd, 1, stride)
+        self.split(simd, 1, stride, drops_mirrored)
     }
 
     #[inline(always)]
-    fn split<S: Simd>(&mut self, simd: S, count: usize, stride: u32) -> Split<'_> {
+    fn split<S: Simd>(&mut self, simd: S, count: usize, stride: u32, drops_mirrored: bool) -> Split<'_> {
         let Self { boards, owners, heaps } = self;
         for at in (0..count).step_by(LANES) {
             let (board, dominoes) = reduced(u64x8::from_slice(simd, &boards[at..at + LANES]), stride);
@@ -118,7 +118,7 @@ impl Bench {
         }
         let mut kept = 0;
         for at in (0..len).step_by(LANES) {
-            let least = least_image(u64x8::from_slice(simd, &boards[at..at + LANES]), stride);
+            let least = least_image(u64x8::from_slice(simd, &boards[at..at + LANES]), stride, drops_mirrored);
             let images: [u64; LANES] = least.into();
             for (lane, image) in images.into_iter().enumerate() {
                 (boards[kept], owners[kept]) = (image >> 1 << 3 | u64::from(stride - 2), owners[at + lane]);
@@ -178,9 +178,9 @@ fn grown<S: Simd>(region: u64x8<S>, board: u64x8<S>, stride: u32) -> u64x8<S> {
     (along | along >> 1 | along << stride | along >> stride) & board
 }
 
-/// Moved down to bit 0. It is 0 if a half turn keeps the region and no domino meets its image, since that is lost.
+/// Moved down to bit 0. A region is mirrored if a half turn keeps it and no domino meets its image. Dropped, it is 0.
 #[inline(always)]
-fn least_image<S: Simd>(region: u64x8<S>, stride: u32) -> u64x8<S> {
+fn least_image<S: Simd>(region: u64x8<S>, stride: u32, drops_mirrored: bool) -> u64x8<S> {
     let mut mirrored = region & COLUMNS[stride as usize];
     for column in 1..stride - 1 {
         mirrored = mirrored << 1 | region >> column & COLUMNS[stride as usize];
@@ -190,7 +190,7 @@ fn least_image<S: Simd>(region: u64x8<S>, stride: u32) -> u64x8<S> {
     let below = last + u64::from(stride);
     let has_middle = (plain >> (last >> 1) | plain >> (below >> 1) & !below) & 1;
     let least = plain.min(turned).min(lowered(mirrored)).min(lowered(mirrored.reverse_bits()));
-    (plain ^ turned | has_middle).simd_eq(0).select(least ^ least, least)
+    (plain ^ turned | has_middle | u64::from(!drops_mirrored)).simd_eq(0).select(least ^ least, least)
 }
 
 #[inline(always)]

@@ -10,7 +10,8 @@ use super::boards::{self, Named};
 use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
-use crate::job::Patience;
+use crate::job::{Patience, Work};
+use crate::misere::{Forest, Sum};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::search::Searcher;
@@ -117,25 +118,32 @@ impl Board {
         })
     }
 
-    /// The pieces of some of the free cells, if a search of this board could end.
-    fn searched(&self, cells: BTreeSet<Cell>, engines: &mut Engines) -> Result<Vec<Piece>> {
-        let pieces = Cram(engines.work.level()).pieces(cells, self.width.min(self.height()));
-        let largest = pieces
-            .iter()
-            .map(|piece| if let Piece::Large(large) = piece { large.0.len() } else { 0 })
-            .max()
-            .unwrap_or(0);
-        match self.squares() {
-            squares if largest > LARGEST_SEARCHED || (squares > HOPELESS && largest > HOPELESS) => {
-                return Err(Error::new(
-                    ErrorKind::Size,
-                    format!("a region of {largest} cells is far out of the reach of any search"),
-                ));
-            }
-            ..=IN_REACH if largest <= 2 * IN_REACH => engines.work.patience = Patience::Endless,
-            _ => {}
+    /// The pieces of some of the free cells, and the cells of the largest, if a search of this board could end.
+    fn pieces(&self, game: &Cram, cells: BTreeSet<Cell>) -> Result<(Vec<Piece>, usize)> {
+        let pieces = game.pieces(cells, self.width.min(self.height()));
+        let cells = |piece: &Piece| if let Piece::Large(large) = piece { large.0.len() } else { 0 };
+        let largest = pieces.iter().map(cells).max().unwrap_or(0);
+        if largest > LARGEST_SEARCHED || (self.squares() > HOPELESS && largest > HOPELESS) {
+            let message = format!("a region of {largest} cells is far out of the reach of any search");
+            return Err(Error::new(ErrorKind::Size, message));
         }
-        engines.work.spend(500 * self.free.len() as u64).map(|()| pieces)
+        Ok((pieces, largest))
+    }
+
+    /// Asks a question of the search, on some of the free cells.
+    fn ask<T>(
+        &self,
+        cells: BTreeSet<Cell>,
+        engines: &mut Engines,
+        question: impl FnOnce(&mut Searcher<Cram>, &[Piece], &mut Work) -> Result<T>,
+    ) -> Result<T> {
+        let game = Cram::new(engines.work.level());
+        let (pieces, largest) = self.pieces(&game, cells)?;
+        if self.squares() <= IN_REACH && largest <= 2 * IN_REACH {
+            engines.work.patience = Patience::Endless;
+        }
+        engines.work.spend(500 * self.free.len() as u64)?;
+        engines.stored(|| Searcher::new(game), |search, work| question(search, &pieces, work))
     }
 }
 
@@ -160,9 +168,13 @@ impl Term for Board {
         if self.is_mirrored() {
             return Ok((Worth::Value(0.into()), Ground::Formula));
         }
-        let (pieces, level) = (self.searched(self.free.clone(), engines)?, engines.work.level());
-        let value = engines.stored(|| Searcher::new(Cram(level)), |search, work| search.value(&pieces, work))?;
+        let value = self.ask(self.free.clone(), engines, Searcher::value)?;
         Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+    }
+
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        let game = Cram { drops_mirrored: false, ..Cram::new(engines.work.level()) };
+        forest.of_pieces("cram", &game, self.pieces(&game, self.free.clone())?.0, engines)
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
@@ -175,9 +187,8 @@ impl Term for Board {
         };
         let Some(target) = target else { return Ok(()) };
         dominoes(&self.free).try_for_each(|domino| {
-            let (pieces, level) = (self.searched(without(&self.free, domino), engines)?, engines.work.level());
-            let reaches = engines
-                .stored(|| Searcher::new(Cram(level)), |search, work| search.has_value(&pieces, target, work))?;
+            let left = without(&self.free, domino);
+            let reaches = self.ask(left, engines, |search, pieces, work| search.has_value(pieces, target, work))?;
             if reaches { found(self.covering(domino)) } else { Ok(()) }
         })
     }
@@ -223,18 +234,17 @@ mod tests {
 
     use super::*;
     use crate::Job;
-    use crate::job::Work;
 
     fn rectangle(height: i32, width: i32) -> Vec<Piece> {
         let cells = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
-        Cram(Level::new()).pieces(cells.collect(), height.min(width) as usize)
+        Cram::new(Level::new()).pieces(cells.collect(), height.min(width) as usize)
     }
 
     /// The values are from the tables of Martin Schneider and Piotr Beling. A change that alters the search alters the count.
     #[test]
     fn the_signature_of_the_search() {
         for level in crate::heap::naive::levels() {
-            let (mut search, mut work) = (Searcher::new(Cram(level)), Work::new(Job::new().threads(1)));
+            let (mut search, mut work) = (Searcher::new(Cram::new(level)), Work::new(Job::new().threads(1)));
             let values = [(3, 6), (4, 5), (5, 5), (3, 9), (4, 7), (2, 9), (1, 23)]
                 .map(|(height, width)| search.value(&rectangle(height, width), &mut work).unwrap());
             assert_eq!((values, search.expansions), ([4, 2, 0, 1, 3, 1, 1], 27620));
@@ -245,7 +255,7 @@ mod tests {
     fn a_full_table_stays_exact() {
         for (memory, threads, height, width, value) in [(1400 << 10, 3, 5, 7, 1), (64 << 10, 2, 4, 5, 2)] {
             let (mut search, mut work) =
-                (Searcher::new(Cram(Level::new())), Work::new(Job::new().threads(threads).memory(memory)));
+                (Searcher::new(Cram::new(Level::new())), Work::new(Job::new().threads(threads).memory(memory)));
             assert_eq!(search.value(&rectangle(height, width), &mut work), Ok(value));
             assert!(search.bytes() <= memory + memory / 4);
         }

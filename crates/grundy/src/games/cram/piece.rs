@@ -24,7 +24,12 @@ thread_local! {
     static BENCH: RefCell<Bench> = const { RefCell::new(Bench::EMPTY) };
 }
 
-pub(super) struct Cram(pub Level);
+#[derive(Clone, Copy)]
+pub(super) struct Cram {
+    pub level: Level,
+    /// That keeps the value, but not the tree, which misère play needs.
+    pub drops_mirrored: bool,
+}
 
 impl Impartial for Cram {
     type Position = Piece;
@@ -32,7 +37,8 @@ impl Impartial for Cram {
     fn options(&self, piece: &Piece, options: &mut Options<Piece>) {
         match piece {
             Piece::Packed(packed) => BENCH.with_borrow_mut(|bench| {
-                let Split { heaps, keys, owners } = dispatch!(self.0, simd => bench.options(simd, *packed));
+                let Split { heaps, keys, owners } =
+                    dispatch!(self.level, simd => bench.options(simd, *packed, self.drops_mirrored));
                 options.add_all(heaps, keys.iter().map(|&key| Piece::Packed(Packed(key))), owners);
             }),
             Piece::Large(large) => {
@@ -86,6 +92,10 @@ pub(super) fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, Cell) {
 }
 
 impl Cram {
+    pub fn new(level: Level) -> Self {
+        Self { level, drops_mirrored: true }
+    }
+
     /// The pieces of any cells. This is the slow way, for what a bitboard cannot hold. Like regions have like keys only
     /// in frames of one width, so all the pieces of a board take `frame` if they can.
     pub fn pieces(&self, mut cells: BTreeSet<Cell>, frame: usize) -> Vec<Piece> {
@@ -109,11 +119,14 @@ impl Cram {
                 let stride = frame as i32 + 1;
                 let board = region.iter().fold(0, |board, (row, column)| board | 1 << (row * stride + column));
                 BENCH.with_borrow_mut(|bench| {
-                    let Split { heaps, keys, .. } = dispatch!(self.0, simd => bench.one(simd, board, stride as u32));
+                    let Split { heaps, keys, .. } =
+                        dispatch!(self.level, simd => bench.one(simd, board, stride as u32, self.drops_mirrored));
                     let domino = (heaps[0] == 1).then_some(Packed::DOMINO);
                     pieces.extend(keys.iter().map(|&key| Packed(key)).chain(domino).map(Piece::Packed));
                 });
-            } else if !is_mirrored(&BTreeSet::from_iter(region.iter().copied()), (height - 1, width - 1)) {
+            } else if !self.drops_mirrored
+                || !is_mirrored(&BTreeSet::from_iter(region.iter().copied()), (height - 1, width - 1))
+            {
                 pieces.extend(least_image(&region, height, width).map(|cells| Piece::Large((cells, frame).into())));
             }
         }

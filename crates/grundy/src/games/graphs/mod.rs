@@ -111,6 +111,12 @@ impl Graph {
         Self { names, edges, ..Self::default() }
     }
 
+    fn in_written_order(self) -> Self {
+        let next =
+            self.edges.as_flattened().iter().try_fold(0, |next, &end| (end <= next).then_some(next.max(end + 1)));
+        if next.is_some() { self } else { self.part(self.edges.iter().copied(), 0..self.len() as u32) }
+    }
+
     fn whole(&self) -> String {
         self.written(|_, _| true, 0..self.len() as u32)
     }

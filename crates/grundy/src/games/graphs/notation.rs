@@ -42,6 +42,8 @@ pub(super) fn graph(scanner: &mut Scanner, edges: Edges, next: &str) -> Result<(
         let hint = format!("begin with `edges`, `file` or `graph6`, or with {}", series(families::NAMES, "or"));
         return Err(scanner.expected("a graph").with_hint(hint));
     };
+    // Tokens keep their vertices' numbers from one move to the next, so these must be those that the text gives.
+    let graph = if edges == Edges::Directed { graph.in_written_order() } else { graph };
     let text = graph.whole();
     if text.len() > LONGEST_WRITTEN {
         let error = Error::new(ErrorKind::Size, "a graph may take at most 60 MiB as a list of edges");

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::naive::{edges, listed};
 use crate::games::tests::options;
 use crate::heap::naive::seeded;
-use crate::{ErrorKind, Job, Level, Outcome, Position, Solver};
+use crate::{Convention, ErrorKind, Job, Level, Outcome, Position, Solver};
 
 fn value(text: &str) -> u64 {
     Solver::default().solve_listing(&text.parse().unwrap(), 0).unwrap().value.unwrap().to_u64().unwrap()
@@ -37,12 +37,15 @@ fn check_moves(solver: &mut Solver, text: &str, values: impl Iterator<Item = u64
 }
 
 /// The outcome of every position that can be reached, by working back from the ends.
-fn retrograde(start: &str) -> HashMap<String, (Outcome, Vec<String>)> {
+fn retrograde(start: &str, convention: Convention) -> HashMap<String, (Outcome, Vec<String>)> {
     let (mut all, mut waiting) = (HashMap::new(), vec![start.to_owned()]);
     while let Some(text) = waiting.pop() {
         all.entry(text).or_insert_with_key(|text| {
             waiting.extend(options(text));
-            (Outcome::D, options(text))
+            (
+                if convention == Convention::Misere && options(text).is_empty() { Outcome::N } else { Outcome::D },
+                options(text),
+            )
         });
     }
     loop {
@@ -87,10 +90,12 @@ proptest! {
     }
 
     #[test]
-    fn loopy_sums_agree_with_retrograde_analysis(edges in edges(7, 13), tokens in 1..3usize, heap in 0..4u32) {
+    fn loopy_sums_agree_with_retrograde_analysis(edges in edges(7, 13), tokens in 1..3usize, heap in 0..4u32, misere: bool) {
+        let convention = if misere { Convention::Misere } else { Convention::Normal };
         let tokens = edges.iter().cycle().take(tokens).map(|edge| edge[0]).join(" ");
-        let all = retrograde(&format!("nim {heap} + digraph {} at {tokens}", listed(&edges)));
+        let all = retrograde(&format!("nim {heap} + digraph {} at {tokens}", listed(&edges)), convention);
         let (mut solver, mut chosen) = (Solver::default(), HashMap::new());
+        solver.set_convention(convention);
         for (text, (outcome, options)) in &all {
             let position: Position = text.parse().unwrap();
             let answer = solver.solve_listing(&position, usize::MAX).unwrap();
@@ -101,7 +106,7 @@ proptest! {
             let choice = solver.choose(&position, Level::Perfect, 1).unwrap().map(|made| made.to());
             match outcome {
                 Outcome::D => prop_assert_eq!(all[&choice.unwrap()].0, Outcome::D, "{}", text),
-                Outcome::N => drop(chosen.insert(text, choice.unwrap())),
+                Outcome::N => chosen.extend(choice.map(|choice| (text, choice))),
                 _ => {}
             }
         }

@@ -3,6 +3,7 @@
 mod reading;
 mod theory;
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use crate::heap::{Amounts, Code, HeapRule, Recipe};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
+use crate::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth, at_most};
 use crate::words::{joined, series};
 use crate::{Ground, Rule};
 
@@ -159,7 +160,34 @@ impl Heap<'_> {
     }
 }
 
+impl OfHeaps for Heaps {
+    fn rule(&self) -> &Arc<HeapRule> {
+        &self.game.moves
+    }
+
+    fn sizes(&self) -> Cow<'_, [BigUint]> {
+        self.heaps[..].into()
+    }
+
+    fn leaving(
+        &self,
+        choose: &mut dyn FnMut(&BigUint, &mut Leave) -> Flow,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow {
+        let mut twins = None;
+        self.each().try_for_each(|heap| {
+            choose(heap.size, &mut |parts| {
+                found(heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter()))))
+            })
+        })
+    }
+}
+
 impl Term for Heaps {
+    fn heaps(&self) -> Option<&dyn OfHeaps> {
+        Some(self)
+    }
+
     fn rule(&self) -> Rule {
         self.game.rule.clone()
     }
@@ -186,24 +214,21 @@ impl Term for Heaps {
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        let (rule, mut twins) = (&self.game.moves, None);
-        let mut leaving = |heap: &Heap, parts: Vec<BigUint>| {
-            heap.leaving(&parts, twins.get_or_insert_with(|| repeated(self.heaps.iter())))
-        };
+        let rule = &self.game.moves;
         match goal {
             Goal::WinAtOnce | Goal::Win | Goal::Loop(_) => Ok(()),
             Goal::Change(change) => engines.sequence(rule, |sequence, work| {
                 sequence.reach(&self.largest(), work)?;
-                Ok(self.each().try_for_each(|heap| {
-                    let target = sequence.facts().value(heap.size) ^ &change.0;
-                    sequence.options_worth(rule, heap.size, &target, work, &mut |parts| found(leaving(&heap, parts)))
-                }))
+                let mut choose = |heap: &BigUint, leave: &mut Leave| {
+                    let target = sequence.facts().value(heap) ^ &change.0;
+                    sequence.options_worth(rule, heap, &target, work, leave)
+                };
+                Ok(self.leaving(&mut choose, found))
             })?,
-            Goal::Any { each } => self.each().try_for_each(|heap| {
-                at_most(each, found, |found| {
-                    rule.options(heap.size, &mut engines.work, &mut |parts| found(leaving(&heap, parts)))
-                })
-            }),
+            Goal::Any { each } => self.leaving(
+                &mut |heap, leave| at_most(each, leave, |leave| rule.options(heap, &mut engines.work, leave)),
+                found,
+            ),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::engines::Engines;
 use crate::error::{Flow, Result};
 use crate::explain::{Step, StepKind, Theory, code};
 use crate::heap::{HeapRule, Recipe};
+use crate::misere::{Forest, Sum};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::rule::Game;
@@ -184,6 +185,10 @@ impl Term for Tuples {
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
         let mut valuer = Valuer::new(&self.program, &self.coordinates, engines)?;
         Ok((Worth::Value(u64::from(valuer.xor(&self.coordinates, engines)?).into()), valuer.ground()))
+    }
+
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        forest.of_tuples(&self.program, &self.coordinates, engines)
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {

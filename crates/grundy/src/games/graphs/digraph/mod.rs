@@ -14,6 +14,7 @@ use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, Table, Theory, code};
 use crate::games::boards::Named;
 use crate::loopy::{Loopy, Way};
+use crate::misere::{Forest, Sum};
 use crate::notation::Scanner;
 use crate::picture::Picture;
 use crate::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth};
@@ -129,6 +130,34 @@ impl Tokens {
 }
 
 impl Loopy for Tokens {
+    fn tokens(&self) -> &[u32] {
+        &self.tokens
+    }
+
+    fn followers(&self, vertex: u32) -> &[u32] {
+        self.map.followers.of(vertex)
+    }
+
+    fn can_circle(&self) -> bool {
+        // For each vertex that has been entered, whether it is still on the path.
+        let (mut is_open, mut path) = (vec![None; self.map.graph.len()], vec![(None, &self.tokens[..])]);
+        while let Some((vertex, others)) = path.last_mut() {
+            match others.split_off_first().map(|&next| (next, is_open[next as usize])) {
+                Some((_, Some(true))) => return true,
+                Some((_, Some(false))) => {}
+                Some((next, None)) => {
+                    is_open[next as usize] = Some(true);
+                    path.push((Some(next), self.followers(next)));
+                }
+                None => {
+                    vertex.iter().for_each(|&vertex: &u32| is_open[vertex as usize] = Some(false));
+                    path.pop();
+                }
+            }
+        }
+        false
+    }
+
     fn infinite_tokens(&self, engines: &mut Engines) -> Result<(Nimber, Vec<BTreeSet<u32>>)> {
         let labels = self.labels(engines)?;
         let finite =
@@ -166,6 +195,13 @@ impl Term for Tokens {
 
     fn loopy(&self) -> Option<&dyn Loopy> {
         Some(self)
+    }
+
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        forest.grow(&self.map.opening, self.tokens.iter().copied(), engines, |&vertex, moves, _| {
+            self.followers(vertex).iter().for_each(|&to| moves.add([to]));
+            Ok(0)
+        })
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {

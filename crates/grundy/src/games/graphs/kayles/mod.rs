@@ -11,6 +11,7 @@ use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
 use crate::games::boards::Named;
+use crate::misere::{Forest, Sum};
 use crate::notation::Scanner;
 use crate::picture::Picture;
 use crate::search::Searcher;
@@ -86,12 +87,12 @@ impl<const ARCS: bool> Standing<ARCS> {
     /// A path is a heap of one of Dawson's games, whose periods are proved.
     fn game(engines: &mut Engines) -> Result<Kayles<ARCS>> {
         let dawson: Rule = if ARCS { "0.07" } else { "0.137" }.parse()?;
-        Ok(Kayles { paths: engines.facts(dawson.recipe()?, u32::MAX)? })
+        Ok(Kayles { paths: Some(engines.facts(dawson.recipe()?, u32::MAX)?) })
     }
 
     fn piece(&self, game: &Kayles<ARCS>, remains: &mut Remains, part: u32) -> Result<Piece> {
         let (parts, members) = (self.parts(), self.parts().members.of(part));
-        if parts.shapes[part as usize].is_none() && parts.size(part) > LARGEST_SEARCHED {
+        if (parts.shapes[part as usize].is_none() || game.paths.is_none()) && parts.size(part) > LARGEST_SEARCHED {
             let message = format!(
                 "a component of {} vertices with no formula is far out of the reach of any search",
                 members.len()
@@ -154,6 +155,13 @@ impl<const ARCS: bool> Term for Standing<ARCS> {
         let value = engines.stored(|| Searcher::new(game), |search, work| search.value(&pieces, work))?;
         let ground = if parts.shapes.contains(&None) { Ground::Search } else { Ground::Formula };
         Ok((Worth::Value(u64::from(value).into()), ground))
+    }
+
+    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+        let (game, parts) = (Kayles::<ARCS> { paths: None }, self.parts());
+        let mut remains = Remains::new(&parts.neighbours);
+        let pieces = (0..parts.members.len() as u32).map(|part| self.piece(&game, &mut remains, part));
+        forest.of_pieces(&self.rule.to_string(), &game, pieces.collect::<Result<_>>()?, engines)
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {

@@ -27,8 +27,8 @@ pub(super) enum Shape {
 /// A move takes two ends of an edge if `ARCS`, and otherwise a vertex with its neighbours.
 #[derive(Clone)]
 pub(super) struct Kayles<const ARCS: bool> {
-    /// The values of paths, by their vertices.
-    pub paths: Facts,
+    /// The values of paths, by their vertices. Without them no formula is used, and trees are kept.
+    pub paths: Option<Facts>,
 }
 
 /// A graph with some vertices gone. Only in Arc Kayles is a vertex with a loop its own neighbour.
@@ -131,7 +131,7 @@ impl<'a> Remains<'a> {
 
 impl<const ARCS: bool> Kayles<ARCS> {
     pub fn path(&self, len: usize) -> u32 {
-        self.paths.at(len as u64) as u32
+        self.paths.as_ref().map_or(0, |paths| paths.at(len as u64) as u32)
     }
 
     pub fn formula(&self, shape: Shape, len: usize) -> u32 {
@@ -156,7 +156,7 @@ impl<const ARCS: bool> Kayles<ARCS> {
 
     /// `members` come back in another order.
     pub fn piece(&self, remains: &mut Remains, members: &mut Vec<u32>) -> Piece {
-        match remains.shape(members) {
+        match self.paths.as_ref().and_then(|_| remains.shape(members)) {
             Some(shape) => Piece::Known(self.formula(shape, members.len())),
             None => Piece::Graph(remains.code(members, ARCS)),
         }

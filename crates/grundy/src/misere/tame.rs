@@ -1,0 +1,77 @@
+//! Bouton's rule for misère Nim: play as in normal play, unless that would leave no heap above 1. It holds for the
+//! values of any subtraction game, by Ferguson's pairing, and beside any tame game, by Conway's theorem.
+
+use num_bigint::BigUint;
+
+use super::forest::Forest;
+use crate::engines::Engines;
+use crate::error::{Flow, Result};
+use crate::term::{Leave, OfHeaps, Term, TermMove};
+use crate::{Ground, Position};
+
+/// A sum of tame games.
+#[derive(Default)]
+pub(crate) struct Bouton {
+    /// In normal play.
+    pub value: BigUint,
+    /// The components that are firm, as a Nim heap above 1 is.
+    pub firm: usize,
+}
+
+pub(super) fn subtraction(term: &dyn Term) -> Option<&dyn OfHeaps> {
+    term.heaps().filter(|heaps| heaps.rule().is_subtraction())
+}
+
+fn largest(heaps: &dyn OfHeaps) -> BigUint {
+    heaps.sizes().iter().max().cloned().unwrap_or_default()
+}
+
+impl Bouton {
+    /// With the ground of each term. `None` if one is wild.
+    pub(super) fn of(
+        position: &Position,
+        forest: &mut Forest,
+        engines: &mut Engines,
+    ) -> Result<Option<(Self, Vec<Ground>)>> {
+        let (mut sum, mut grounds) = (Self::default(), vec![Ground::Search; position.terms().len()]);
+        for term in position.terms().filter(|term| subtraction(*term).is_none()) {
+            let tree = term.tree(forest, engines)?;
+            let Some(tame) = forest.tame(forest.sums.get(tree)) else { return Ok(None) };
+            (sum.value, sum.firm) = (sum.value ^ BigUint::from(tame.value), sum.firm + usize::from(tame.is_firm));
+        }
+        for (heaps, ground) in
+            position.terms().zip(&mut grounds).filter_map(|(term, ground)| Some((subtraction(term)?, ground)))
+        {
+            let facts = engines.facts(heaps.rule(), largest(heaps))?;
+            for value in heaps.sizes().iter().map(|heap| facts.value(heap)) {
+                sum.firm += usize::from(value.bits() > 1);
+                sum.value ^= value;
+            }
+            *ground = facts.ground(&largest(heaps));
+        }
+        Ok(Some((sum, grounds)))
+    }
+
+    pub fn misere(&self) -> BigUint {
+        &self.value ^ BigUint::from(self.firm == 0)
+    }
+
+    /// The winning moves in a term of a subtraction game.
+    pub(super) fn moves(
+        &self,
+        heaps: &dyn OfHeaps,
+        engines: &mut Engines,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow {
+        let rule = heaps.rule();
+        engines.sequence(rule, |sequence, work| {
+            sequence.reach(&largest(heaps), work)?;
+            let mut choose = |heap: &BigUint, leave: &mut Leave| {
+                let value = sequence.facts().value(heap);
+                let others = Self { firm: self.firm - usize::from(value.bits() > 1), value: value ^ &self.value };
+                sequence.options_worth(rule, heap, &others.misere(), work, leave)
+            };
+            Ok(heaps.leaving(&mut choose, found))
+        })?
+    }
+}
