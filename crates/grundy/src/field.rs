@@ -148,7 +148,7 @@ mod tests {
         #[test]
         fn the_laws_of_a_field_hold(x in nimber(), y in nimber(), z in nimber()) {
             prop_assert_eq!(&(&x * &y) * &z, &x * &(&z * &y));
-            prop_assert_eq!(&x * &(&y ^ &z), &x * &y ^ &x * &z);
+            prop_assert_eq!(&x * &(&y ^ &z), (&x * &y) ^ (&x * &z));
             prop_assert_eq!(x.inverse().map(|inverse| &inverse * &x), (!x.is_zero()).then(|| 1.into()));
             prop_assert_eq!(x.sqrt() * x.sqrt(), x);
         }

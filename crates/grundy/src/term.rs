@@ -60,6 +60,11 @@ pub(crate) trait Term: Send + Sync {
         None
     }
 
+    /// Whether each move takes from one heap, and the same amounts from every heap that has them.
+    fn is_subtraction(&self) -> bool {
+        self.heaps().is_some_and(|heaps| heaps.rule().is_subtraction())
+    }
+
     /// Its game tree, for misère play. A game needs its own way here only for speed.
     fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
         match self.heaps() {

@@ -4,6 +4,7 @@
 
 mod boards;
 mod heaps;
+mod quotients;
 mod rules;
 
 use std::error::Error;
@@ -18,7 +19,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Each time is the least of this many runs, for both programs.
 const RUNS: usize = 3;
-const PARTS: [&str; 6] = ["speed", "rules", "boards", "large", "memory", "latency"];
+const PARTS: [&str; 7] = ["speed", "rules", "boards", "large", "quotients", "memory", "latency"];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -35,6 +36,9 @@ fn main() -> Result<()> {
     // First, while this process is small: a child's peak memory starts from its parent's.
     if wanted("memory") {
         memory()?;
+    }
+    if wanted("quotients") {
+        quotients::speed()?;
     }
     if wanted("large") {
         boards::large()?;

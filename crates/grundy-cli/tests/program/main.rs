@@ -1,5 +1,7 @@
 //! The program as other programs meet it: JSON fields, exit codes, files, pipes and signals.
 
+mod graphs;
+mod misere;
 mod play;
 mod rules;
 #[cfg(unix)]
@@ -74,7 +76,7 @@ fn json_fields_keep_their_names_and_types() {
     assert_eq!(
         object("solve nim 27 18 4"),
         json!({
-            "position": "nim 27 18 4", "outcome": "N", "value": "13", "more_moves": false, "unknown_moves": false, "notes": [],
+            "position": "nim 27 18 4", "convention": "normal", "outcome": "N", "value": "13", "more_moves": false, "unknown_moves": false, "notes": [],
             "winning_moves": [{"move": "27 to 22", "to": "nim 22 18 4"}],
             "parts": [{"rule": "nim", "value": "13", "ground": "formula"}],
         })
@@ -86,7 +88,7 @@ fn json_fields_keep_their_names_and_types() {
     );
     assert_eq!(
         object("losing take 1..6 --to 14"),
-        json!({"rule": "take 1..6", "notes": [], "to": 14, "losing": [0, 7, 14]})
+        json!({"rule": "take 1..6", "notes": [], "convention": "normal", "to": 14, "losing": [0, 7, 14]})
     );
     assert_eq!(
         object("period 0.31 --to 20"),

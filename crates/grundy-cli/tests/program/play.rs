@@ -111,7 +111,7 @@ fn from_30_4_the_second_player_wins() {
 #[test]
 fn events_keep_their_names_and_fields() {
     let expected = json!([
-        {"event": "start", "position": "nim 1 2", "notes": [], "opponent": "human", "first": 2, "seed": "7"},
+        {"event": "start", "position": "nim 1 2", "notes": [], "opponent": "human", "convention": "normal", "first": 2, "seed": "7"},
         {"event": "hint", "winning_move": {"move": "2 to 1", "to": "nim 1 1"}},
         {"event": "moves", "moves": ["1 to 0", "2 to 1", "2 to 0"], "more_moves": false},
         {"event": "move", "player": 2, "move": "2 to 1", "to": "nim 1 1"},

@@ -12,11 +12,11 @@ fn a_tried_move_has_its_verdict_and_its_reply() {
         |typed: &str| object(&format!("solve nim 27 18 4 --try {}", typed.replace(' ', "\u{a0}")))["tried"].clone();
     assert_eq!(
         tried("27 to 22"),
-        json!({"move": "27 to 22", "to": "nim 22 18 4", "wins": true, "value": "0", "reply": null})
+        json!({"move": "27 to 22", "to": "nim 22 18 4", "wins": true, "draws": false, "value": "0", "reply": null})
     );
     assert_eq!(
         tried("take 3 from heap 2"),
-        json!({"move": "18 to 15", "to": "nim 27 15 4", "wins": false, "value": "16", "reply": {"move": "27 to 11", "to": "nim 11 15 4"}})
+        json!({"move": "18 to 15", "to": "nim 27 15 4", "wins": false, "draws": false, "value": "16", "reply": {"move": "27 to 11", "to": "nim 11 15 4"}})
     );
     assert!(feed("solve - --rule nim --try 1", b"1\n3\n").text().ends_with("; 3 to 2 loses to 2 to 0\n"));
 }

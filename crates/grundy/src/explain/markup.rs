@@ -193,6 +193,7 @@ fn latex(text: &str) -> String {
             '>' => set += r"\textgreater{}",
             '|' => set += r"\textbar{}",
             '…' => set += r"\dots{}",
+            'è' => set += r"\`e",
             c => set.push(c),
         }
         // A long number or row must be able to break.

@@ -15,7 +15,7 @@ const ROWS: usize = 40;
 pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
     let (position, rows) = (&answer.position, allowance(ROWS, depth));
     let method = engines.with_misere(|misere, engines| misere.method_of(answer, engines))?;
-    let is_subtraction = position.terms().all(|term| term.heaps().is_some_and(|heaps| heaps.rule().is_subtraction()));
+    let is_subtraction = position.terms().all(|term| term.is_subtraction());
     let first = match method {
         Some(Method::Bouton(bouton, _)) if is_subtraction => return by_bouton(engines, position, &bouton, depth),
         Some(Method::Quotient(quotient)) => return Ok(by_quotient(position, &quotient, rows)),
@@ -74,7 +74,7 @@ fn by_bouton(engines: &mut Engines, position: &Position, bouton: &Bouton, depth:
             format!("No {noun} is above 1, and the number of those that are 1 is {ones}, which is {parity}.")
         }
         (1, _) => format!(
-            "Just one {noun} is above 1, so the xor is ${value}$, and not 0. To win, bring that {noun} to 0 or to 1, \
+            "Just one {noun} is above 1, so the xor is ${value}$, and not 0. One way to win is to bring that {noun} to 0 or to 1, \
              whichever leaves an odd number of ones."
         ),
         (firm, true) => format!("{} are above 1, and the xor is 0.", plural(firm, noun)),

@@ -27,7 +27,7 @@ use crate::engines::{Engines, Listing};
 use crate::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::heap::HeapRule;
 use crate::term::{Goal, Leave, OfHeaps, Term, TermMove};
-use crate::{Answer, Ground, Move, Outcome, Part, Position, Rule};
+use crate::{Answer, Ground, Move, Nimber, Outcome, Part, Position, Rule};
 
 /// The rough cycles that each of two rival methods is first given.
 const FIRST_TURN: u64 = 1 << 23;
@@ -234,7 +234,7 @@ impl Misere {
         }
         for (part, term) in position.terms().enumerate() {
             let placed = &mut |edit: TermMove| found(position.placed(part, edit));
-            match (method, tame::subtraction(term)) {
+            match (method, term.heaps().filter(|_| term.is_subtraction())) {
                 (Method::Bouton(bouton, _), Some(heaps)) => bouton.moves(heaps, engines, placed)?,
                 (Method::Tall { heap, value }, _) => {
                     let mut choose = |size: &BigUint, leave: &mut Leave| {
@@ -242,7 +242,13 @@ impl Misere {
                     };
                     nim(term).map_or(Ok(()), |heaps| heaps.leaving(&mut choose, placed))?;
                 }
-                _ => self.try_each_move(position, (part, term), engines, found)?,
+                // A winning move makes the xor of the values 0 or 1.
+                (Method::Bouton(bouton, _), None) if term.is_subtraction() => {
+                    for change in [0u32, 1].map(|left| Nimber(&bouton.value ^ BigUint::from(left))) {
+                        self.try_each_move(position, (part, term), Goal::Change(&change), engines, found)?;
+                    }
+                }
+                _ => self.try_each_move(position, (part, term), Goal::Any { each: usize::MAX }, engines, found)?,
             }
         }
         Ok(())
@@ -253,14 +259,14 @@ impl Misere {
         &mut self,
         position: &Position,
         (part, term): (usize, &dyn Term),
+        goal: Goal,
         engines: &mut Engines,
         found: &mut dyn FnMut(Move) -> Flow,
     ) -> Flow {
         let mut done = 0;
         loop {
             let mut listing = Listing::new(4 * done + 64, engines);
-            let listed = term
-                .moves(Goal::Any { each: usize::MAX }, engines, &mut |edit| listing.add(position.placed(part, edit)));
+            let listed = term.moves(goal, engines, &mut |edit| listing.add(position.placed(part, edit)));
             let more = Halt::was_enough(listed)?;
             for made in listing.moves.into_iter().skip(done) {
                 engines.work.spend(5000 + 100 * position.text().len() as u64)?;

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::forest::Forest;
 use crate::engines::Engines;
 use crate::error::{Flow, Result};
-use crate::term::{Leave, OfHeaps, Term, TermMove};
+use crate::term::{Leave, OfHeaps, TermMove, Worth};
 use crate::{Ground, Position};
 
 /// A sum of tame games.
@@ -16,10 +16,6 @@ pub(crate) struct Bouton {
     pub value: BigUint,
     /// The components that are firm, as a Nim heap above 1 is.
     pub firm: usize,
-}
-
-pub(super) fn subtraction(term: &dyn Term) -> Option<&dyn OfHeaps> {
-    term.heaps().filter(|heaps| heaps.rule().is_subtraction())
 }
 
 fn largest(heaps: &dyn OfHeaps) -> BigUint {
@@ -34,20 +30,27 @@ impl Bouton {
         engines: &mut Engines,
     ) -> Result<Option<(Self, Vec<Ground>)>> {
         let (mut sum, mut grounds) = (Self::default(), vec![Ground::Search; position.terms().len()]);
-        for term in position.terms().filter(|term| subtraction(*term).is_none()) {
+        for term in position.terms().filter(|term| !term.is_subtraction()) {
             let tree = term.tree(forest, engines)?;
             let Some(tame) = forest.tame(forest.sums.get(tree)) else { return Ok(None) };
             (sum.value, sum.firm) = (sum.value ^ BigUint::from(tame.value), sum.firm + usize::from(tame.is_firm));
         }
-        for (heaps, ground) in
-            position.terms().zip(&mut grounds).filter_map(|(term, ground)| Some((subtraction(term)?, ground)))
-        {
-            let facts = engines.facts(heaps.rule(), largest(heaps))?;
-            for value in heaps.sizes().iter().map(|heap| facts.value(heap)) {
-                sum.firm += usize::from(value.bits() > 1);
-                sum.value ^= value;
+        let mut add = |value: BigUint| {
+            sum.firm += usize::from(value.bits() > 1);
+            sum.value ^= value;
+        };
+        for (term, ground) in position.terms().zip(&mut grounds).filter(|(term, _)| term.is_subtraction()) {
+            *ground = term.worth(engines)?.1;
+            if let Some(heaps) = term.heaps() {
+                let facts = engines.facts(heaps.rule(), largest(heaps))?;
+                heaps.sizes().iter().for_each(|heap| add(facts.value(heap)));
+                continue;
             }
-            *ground = facts.ground(&largest(heaps));
+            for component in term.components() {
+                if let (Worth::Value(value), _) = component.term.worth(engines)? {
+                    add(value.0);
+                }
+            }
         }
         Ok(Some((sum, grounds)))
     }

@@ -76,7 +76,7 @@ proptest! {
     #[test]
     fn a_genus_follows_its_definition(term in prop_oneof![heaps(WILD, 8, 1), heaps(WILD, 5, 2), term()]) {
         let (genus, known) = (solver().genus(&term.parse().unwrap()).unwrap(), &mut HashMap::new());
-        prop_assert_eq!(Some(&genus.value), crate::solve(&format!("{term} + nim 0")).unwrap().value.as_ref());
+        prop_assert_eq!(Some(genus.value.clone()), crate::solve(&format!("{term} + nim 0")).unwrap().value);
         for twos in 0..4 {
             let beside = format!("{term} + nim {}{}", genus.exponent(twos), " 2".repeat(twos));
             prop_assert!(loses(&beside, known), "{}", beside);
@@ -93,6 +93,18 @@ proptest! {
         }
         prop_assert_eq!(moves.len() % 2, perfect);
         prop_assert!(solver.review(&moves).unwrap().is_none());
+    }
+}
+
+#[test]
+fn every_example_in_the_catalog_agrees_with_search() {
+    let is_small = |example: &&&str| {
+        !["treblecross", "dawsons", "0.137", "officers", "nim", "take", "lasker"]
+            .iter()
+            .any(|game| example.starts_with(game))
+    };
+    for example in crate::catalog().iter().flat_map(|game| game.examples).filter(is_small).chain(&["fibonacci-nim 6"]) {
+        check(&mut solver(), example);
     }
 }
 
@@ -149,6 +161,7 @@ fn huge_positions_have_winning_moves_that_lose_for_the_opponent() {
         ("kayles 1000 10^20 37", Ground::Quotient),
         ("dawsons-kayles 33 32 31 30 29 28 27 26 25 24 20", Ground::Quotient),
         ("nim 10^30 1 1", Ground::Formula),
+        ("take squares from 100000 5000", Ground::Table),
         ("take 1..10^12 from 10^30 7 + nim 3", Ground::Formula),
         ("kayles 5 9 + nim 10^30 2", Ground::Search),
     ];

@@ -204,7 +204,9 @@ impl<G: Impartial> Searcher<G> {
                 };
                 std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, run).ok()
             });
-            started.last()?;
+            if started.count() == 0 {
+                return None;
+            }
             drop(sender);
             let _halt = shared.halting();
             Some(loop {

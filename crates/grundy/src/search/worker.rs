@@ -208,7 +208,9 @@ impl<'a, G: Impartial> Worker<'a, G> {
             return Err(Stop::Deep);
         } else if self.unreported.0 == REPORT_EVERY {
             self.report();
-            self.shared.table.is_crowded().then_some(Err(Stop::Halted)).unwrap_or(Ok(()))?;
+            if self.shared.table.is_crowded() {
+                return Err(Stop::Halted);
+            }
         }
         let mut options = self.spare.pop().unwrap_or_else(|| Box::new(Options::new()));
         options.clear();

@@ -209,7 +209,8 @@ impl Term for Numbers {
     }
 
     fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
-        let coordinates: Option<Vec<i64>> = self.numbers.iter().map(ToPrimitive::to_i64).collect();
+        let coordinates: Option<Vec<i64>> =
+            self.game.coordinates(&self.numbers, &self.numbers).iter().map(ToPrimitive::to_i64).collect();
         match self.game.arrow().zip(coordinates) {
             Some((program, coordinates)) => forest.of_tuples(program, &coordinates, engines),
             None => forest.of_text(self, engines),

@@ -23,7 +23,7 @@ impl Turning {
             Self::UpTo(1) => Some(1),
             Self::UpTo(2) => Some(coin),
             // The numbers with an odd number of ones in binary.
-            Self::UpTo(3) => Some(2 * (coin - 1) + u64::from((coin - 1).count_ones() % 2 == 0)),
+            Self::UpTo(3) => Some(2 * (coin - 1) + u64::from((coin - 1).count_ones().is_multiple_of(2))),
             Self::UpTo(_) => None,
             Self::Ruler => Some(1 << coin.trailing_zeros()),
         }

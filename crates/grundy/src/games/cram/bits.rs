@@ -190,7 +190,7 @@ fn least_image<S: Simd>(region: u64x8<S>, stride: u32, drops_mirrored: bool) -> 
     let below = last + u64::from(stride);
     let has_middle = (plain >> (last >> 1) | plain >> (below >> 1) & !below) & 1;
     let least = plain.min(turned).min(lowered(mirrored)).min(lowered(mirrored.reverse_bits()));
-    (plain ^ turned | has_middle | u64::from(!drops_mirrored)).simd_eq(0).select(least ^ least, least)
+    (plain ^ turned | has_middle | u64::from(!drops_mirrored)).simd_eq(0).select(u64x8::splat(least.simd, 0), least)
 }
 
 #[inline(always)]

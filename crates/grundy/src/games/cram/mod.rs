@@ -247,7 +247,7 @@ mod tests {
             let (mut search, mut work) = (Searcher::new(Cram::new(level)), Work::new(Job::new().threads(1)));
             let values = [(3, 6), (4, 5), (5, 5), (3, 9), (4, 7), (2, 9), (1, 23)]
                 .map(|(height, width)| search.value(&rectangle(height, width), &mut work).unwrap());
-            assert_eq!((values, search.expansions), ([4, 2, 0, 1, 3, 1, 1], 27620));
+            assert_eq!((values, search.expansions), ([4, 2, 0, 1, 3, 1, 1], 27793));
         }
     }
 

@@ -187,6 +187,10 @@ impl Term for Tuples {
         Ok((Worth::Value(u64::from(valuer.xor(&self.coordinates, engines)?).into()), valuer.ground()))
     }
 
+    fn is_subtraction(&self) -> bool {
+        self.program.is_subtraction()
+    }
+
     fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
         forest.of_tuples(&self.program, &self.coordinates, engines)
     }

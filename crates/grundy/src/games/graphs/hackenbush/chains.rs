@@ -16,6 +16,10 @@ pub(super) struct Chains {
     bits: u32,
 }
 
+fn node(input: u32, bit: u32) -> usize {
+    ((1 << bit) + input % (1 << bit)) as usize
+}
+
 impl Chains {
     /// The values of the first 0, 1, 2, … bridges, each under a piece of the weight given.
     pub fn values(&mut self, weights: Vec<u32>) -> Vec<u32> {
@@ -31,8 +35,7 @@ impl Chains {
             // Adding 1 flips each bit that has only ones below it. That input then maps to 0.
             let mut input = 0;
             for bit in 0..self.bits {
-                let node = 1 << bit | input;
-                let flip = &mut self.flips[node as usize];
+                let flip = &mut self.flips[node(input, bit)];
                 input |= (1 ^ u32::from(*flip) ^ self.mask >> bit & 1) << bit;
                 *flip ^= true;
             }
@@ -41,13 +44,13 @@ impl Chains {
         }
         values.iter_mut().for_each(|value| *value = self.image(*value));
         for input in self.flipped.drain(..) {
-            (0..self.bits).for_each(|bit| self.flips[(1 << bit | input % (1 << bit)) as usize] = false);
+            (0..self.bits).for_each(|bit| self.flips[node(input, bit)] = false);
         }
         values
     }
 
     fn image(&self, input: u32) -> u32 {
-        let flip = |bit: u32| u32::from(self.flips[(1 << bit | input % (1 << bit)) as usize]) << bit;
+        let flip = |bit: u32| u32::from(self.flips[node(input, bit)]) << bit;
         (0..self.bits).fold(input ^ self.mask, |image, bit| image ^ flip(bit))
     }
 }
