@@ -109,7 +109,7 @@ fn write_monoid(quotient: &Quotient, most: usize, out: &mut Output) -> io::Resul
     list("Losing elements", quotient.losing().map(String::from).collect())?;
     let (heaps, dim) = (heaps(quotient), out.style(DIM));
     let repeats =
-        quotient.period.map(|period| format!(", of which the last {period} repeat")).filter(|_| heaps.len() <= most);
+        quotient.period.map(|period| format!(", with period {period} at the end")).filter(|_| heaps.len() <= most);
     writeln!(out, "\nThe element of each heap{}{}:", repeats.unwrap_or_default(), cut(heaps.len()))?;
     let shown = &heaps[..heaps.len().min(most)];
     let (label, cell) =

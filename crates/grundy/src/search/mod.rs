@@ -179,7 +179,7 @@ impl<G: Impartial> Searcher<G> {
                     return Err(error.with_hint("a game must always end"));
                 }
                 Err(Stop::Full) => return Err(work.too_little_memory()),
-                Err(_) => work.spend(EFFORT * spent)?,
+                Err(_) => work.spend(u64::MAX)?,
             }
             // Where no thread can start, the asking thread goes on in stretches.
             (quick, is_quick) = ((quick.0.saturating_mul(2).min(1 << 20), 10 * QUICK.1), false);
@@ -194,7 +194,7 @@ impl<G: Impartial> Searcher<G> {
         question: &(impl Fn(&mut Worker<G>) -> worker::Found<T> + Sync),
     ) -> Option<Result<worker::Found<T>>> {
         let (threads, (sender, receiver)) = (work.threads(), mpsc::channel());
-        let budget = Budget { expansions: u64::MAX, depth: DEEPEST, bytes: lists(work) / threads as u64 };
+        let budget = Budget { expansions: worker::UNTIL_HALTED, depth: DEEPEST, bytes: lists(work) / threads as u64 };
         std::thread::scope(|scope| {
             let started = (0..threads).map(|_| sender.clone()).filter_map(|sender| {
                 let run = move || {

@@ -19,6 +19,8 @@ const EXACT: u64 = 1 << RULED;
 /// A value from here up is kept with the positions that have no key.
 const ELSEWHERE: u32 = EXACT as u32 - 1;
 const BUCKET: u64 = size_of::<Bucket>() as u64;
+/// From a gigabyte of buckets, light entries are not worth their memory: the table grows later, and less.
+const LARGE: usize = 1 << 25;
 const SHARDS: usize = 64;
 
 /// A value, or else a bit for each value that is ruled out.
@@ -120,7 +122,7 @@ impl<P: Clone + Eq + Hash> Table<P> {
     /// Grows the buckets if they are crowded and `room` allows. The old and the new are held at once.
     pub fn make_room(&mut self, room: u64) {
         let (len, most) = (self.buckets.len(), 1usize << (room / 5 * 4 / BUCKET).max(1).ilog2());
-        let wanted = if len == 0 { 1 << LEAST_INDEX } else { (4 * len).min(most) };
+        let wanted = if len == 0 { 1 << LEAST_INDEX } else { (if len < LARGE { 4 * len } else { 2 * len }).min(most) };
         // With too little room for the least table, keys go unused. The first choice stands, so that none is lost.
         let starts = len == 0 && self.shard_room == 0 && wanted <= most;
         let mut buckets = Vec::new();
@@ -139,7 +141,7 @@ impl<P: Clone + Eq + Hash> Table<P> {
             }
         }
         let can_grow = !self.buckets.is_empty() && self.buckets.len() < most;
-        self.crowded_at = 2 * self.buckets.len() as u64;
+        self.crowded_at = self.buckets.len() as u64 * if self.buckets.len() < LARGE { 4 } else { 7 } / 2;
         if !can_grow || self.is_crowded() {
             self.crowded_at = u64::MAX;
         }

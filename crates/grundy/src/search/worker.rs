@@ -12,6 +12,10 @@ const WORTH_A_LOOK: usize = 38;
 /// Threads tell each other of the positions that they are in, down to this depth.
 const SHARED_DEPTH: usize = 5;
 const BUSY_PLACES: usize = 1 << 12;
+/// A budget that never runs out.
+pub(super) const UNTIL_HALTED: u64 = u64::MAX;
+/// A list of moves that is larger than this counts as several, since no clock is read within a budget.
+const USUAL_BYTES: u64 = 8192;
 const REPORT_EVERY: u64 = 256;
 
 pub(super) enum Stop {
@@ -215,6 +219,9 @@ impl<'a, G: Impartial> Worker<'a, G> {
         let mut options = self.spare.pop().unwrap_or_else(|| Box::new(Options::new()));
         options.clear();
         self.game.options(position, &mut options);
+        if self.budget.expansions < UNTIL_HALTED / 2 {
+            self.budget.expansions = self.budget.expansions.saturating_sub(options.bytes(self.game) / USUAL_BYTES);
+        }
         *ruled_out |= options.look_up(self.game, self.shared.table);
         Ok(options)
     }

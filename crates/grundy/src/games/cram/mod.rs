@@ -251,6 +251,29 @@ mod tests {
         }
     }
 
+    /// Arc Kayles on the same cells shares no reduction and no key with it. The boards have every stride, and some
+    /// fit no bitboard.
+    #[test]
+    fn drawn_boards_agree_with_arc_kayles() {
+        let mut dice = fastrand::Rng::with_seed(5);
+        for _ in 0..150 {
+            let (height, width) = (dice.usize(2..=11), dice.usize(2..=11));
+            let blocked = if height * width > 30 { 45 } else { 15 };
+            let free = Vec::from_iter((0..height * width).map(|_| dice.u32(..100) >= blocked));
+            let rows =
+                free.chunks(width).map(|row| String::from_iter(row.iter().map(|&free| if free { '.' } else { '#' })));
+            let pairs = (0..free.len())
+                .flat_map(|at| [(at, at + width), (at, if (at + 1) % width > 0 { at + 1 } else { usize::MAX })]);
+            let edges = pairs.filter(|&(a, b)| free[a] && free.get(b) == Some(&true)).map(|(a, b)| format!(" {a}-{b}"));
+            let text = format!(
+                "cram board {} + arc-kayles edges x{}",
+                crate::words::joined(rows, "/"),
+                String::from_iter(edges)
+            );
+            assert_eq!(crate::solve(&text).unwrap().value, Some(0.into()), "{text}");
+        }
+    }
+
     #[test]
     fn a_full_table_stays_exact() {
         for (memory, threads, height, width, value) in [(1400 << 10, 3, 5, 7, 1), (64 << 10, 2, 4, 5, 2)] {

@@ -148,6 +148,13 @@ fn deep_graphs_need_no_deep_stack() {
 }
 
 #[test]
+fn a_search_of_a_large_graph_heeds_its_watcher() {
+    let mut solver = Solver::new(Job::new().watch(|_| std::ops::ControlFlow::Break(())));
+    let error = solver.solve(&"node-kayles grid 30x30".parse().unwrap()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
+}
+
+#[test]
 fn graphs_are_read_as_people_type_them() {
     let printed = |text: &str| text.parse::<Position>().map(|position| position.to_string());
     for text in ["0-1-2", "0--1, 1 -> 2", "[(0, 1), (1, 2)]", "[[0,1],[1,2]]", "{0–1; 1–2}", "('0', '1') ０-１-2"]

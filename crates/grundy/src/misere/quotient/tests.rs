@@ -62,7 +62,7 @@ proptest! {
         let found = (0..=8).rev().find_map(|last| solver.quotient(&rule, Some(last)).ok()).unwrap();
         let largest = if found.period.is_some() { 10 } else { found.computed_to };
         for count in [1, 2, 2, 3] {
-            let text = format!("{rule} {}", joined((0..count).map(|_| dice.u64(..=largest.min(18 / count))), " "));
+            let text = rule.position(&joined((0..count).map(|_| dice.u64(..=largest.min(18 / count))), " ")).unwrap().to_string();
             let expected = options(&text).into_iter().filter(|option| loses(option, known)).sorted().collect_vec();
             let position = text.parse().unwrap();
             prop_assert_eq!((found.loses(&position), winning(&found, &position)), (loses(&text, known), expected), "{}", text);

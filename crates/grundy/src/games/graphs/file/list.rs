@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::super::names::{normal, numeral};
 use super::super::{Graph, fit};
 use super::{lines, on_line, refusal};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::words::{brief, plural};
 
 /// The names that headers give to the two ends, with letters and digits alone.
@@ -40,7 +40,13 @@ struct Columns {
     count: usize,
 }
 
-fn cells<'a>(line: &'a str, cells: &mut Cells<'a>) {
+/// The separator outside a line's quotes. The file's `usual` one comes first, since a name may hold another.
+fn separator(line: &str, usual: Option<char>) -> Option<char> {
+    let mut separators = usual.into_iter().chain(['\t', ';', '|', ',', '，']);
+    separators.find(|&c| line.split('"').step_by(2).any(|outside| outside.contains(c)))
+}
+
+fn cells<'a>(line: &'a str, usual: Option<char>, cells: &mut Cells<'a>) {
     cells.clear();
     if line.bytes().all(|c| c.is_ascii_digit() || c == b' ') {
         return cells.extend(line.split_ascii_whitespace().map(Cow::from));
@@ -49,9 +55,7 @@ fn cells<'a>(line: &'a str, cells: &mut Cells<'a>) {
     let line = line.split_once('{').filter(|_| line.ends_with('}')).map_or(line, |(ends, _)| ends);
     let line = line.trim_end_matches([',', ';', ' ', '\t']);
     let line = line.strip_prefix(['(', '[']).and_then(|line| line.strip_suffix([')', ']'])).unwrap_or(line);
-    let outside = |line: &'a str| line.split('"').step_by(2);
-    let separator = ['\t', ';', '|', ',', '，'].into_iter().find(|&c| outside(line).any(|text| text.contains(c)));
-    let mut is_quoted = false;
+    let (separator, mut is_quoted) = (separator(line, usual), false);
     let split = line.trim_matches('|').split(|c: char| {
         is_quoted ^= c == '"';
         !is_quoted && separator.map_or(c.is_whitespace(), |separator| c == separator)
@@ -78,7 +82,7 @@ fn cells<'a>(line: &'a str, cells: &mut Cells<'a>) {
 
 fn row(line: &str) -> Cells<'_> {
     let mut row = Vec::new();
-    cells(line, &mut row);
+    cells(line, None, &mut row);
     row
 }
 
@@ -99,7 +103,8 @@ fn fault(cell: &str) -> Option<&'static str> {
             && cell.matches('.').count() < 2
     };
     match cell {
-        _ if !cell.is_empty() && cell.bytes().all(|c| c.is_ascii_alphanumeric()) => None,
+        "NaN" | "nan" | "NA" | "N/A" | "n/a" | "NULL" | "null" | "inf" => Some("stands for a missing value"),
+        _ if cell.bytes().all(|c| c.is_ascii_alphanumeric()) => None,
         _ if cell.starts_with('#') => Some("is a spreadsheet's error, and not a vertex"),
         _ if !cell.contains(char::is_alphanumeric) => Some("is not the name of a vertex"),
         _ if is_numeric() => Some("is neither a plain whole number nor a name"),
@@ -109,15 +114,20 @@ fn fault(cell: &str) -> Option<&'static str> {
 
 /// `header` is the text of one, which may come again where files were joined.
 fn edges<'a>(rows: impl Iterator<Item = (usize, &'a str)>, columns: Columns, header: &str) -> Result<Graph> {
-    let (mut graph, mut row) = (Graph::default(), Vec::new());
+    let (mut graph, mut row, mut usual) = (Graph::default(), Vec::new(), separator(header, None));
     for (line, text) in rows.filter(|(_, text)| *text != header) {
-        cells(text, &mut row);
-        if row.len() > columns.count {
+        if graph.edges.is_empty() {
+            usual = usual.or(separator(text, None));
+        }
+        cells(text, usual, &mut row);
+        if text.matches('"').count() % 2 == 1 {
+            return Err(refusal(line, "this quotation is not closed"));
+        } else if row.len() > columns.count {
             let error = refusal(line, format!("an edge has two ends, and `{}` has {} cells", brief(text), row.len()));
             return Err(
                 error.with_hint("if the others are weights, name the columns in a header: source, target, weight")
             );
-        } else if columns.ends.iter().any(|&end| end >= row.len()) {
+        } else if columns.ends.iter().any(|&end| row.get(end).is_none_or(|cell| cell.is_empty())) {
             let error = refusal(line, format!("an edge has two ends, and `{}` lacks one", brief(text)));
             return Err(error.with_hint("put # before a title; a vertex with no edge needs a count line, or DOT"));
         }
@@ -140,7 +150,9 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
     });
     if let Some((place, columns, text)) = header {
         let graph = edges(rows.clone().skip(place + 1), columns, text)?;
-        if columns.count > 2 || row(text).iter().all(|name| graph.names.find(name).is_none()) {
+        if graph.edges.is_empty() {
+            return Err(Error::illegal("there is a header, but no edge under it"));
+        } else if columns.count > 2 || row(text).iter().all(|name| graph.names.find(name).is_none()) {
             notes.extend((place > 0).then(|| format!("the {} above the header went unread", plural(place, "line"))));
             return Ok(graph);
         }

@@ -6,9 +6,9 @@ mod list;
 mod tests;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::names::{is_in_name, normal};
+use super::names::{is_in_name, normal, numeral};
 use super::{Edges, Graph, Names, graph6};
 use crate::error::{Error, Result};
 use crate::words::brief;
@@ -59,6 +59,7 @@ pub(super) fn read(text: &str, edges: Edges) -> Result<(Graph, Vec<String>)> {
         let error = Error::illegal("each edge is listed in both directions, which could mean one edge or two");
         return Err(error.with_hint("list an edge once, and parallel edges the same way round"));
     }
+    notes.extend(odd_name(&graph));
     Ok((renamed(graph, &mut notes)?, notes))
 }
 
@@ -69,6 +70,21 @@ fn is_doubled(graph: &Graph) -> bool {
         let all = HashSet::<_>::from_iter(links());
         links().all(|&[a, b]| all.contains(&[b, a]))
     }
+}
+
+/// A remark on a name that may be a slip: one among numbers, or one that is nearly another.
+fn odd_name(graph: &Graph) -> Option<String> {
+    let words = (0..graph.len() as u32).map(|vertex| graph.names.get(vertex)).filter(|name| numeral(name).is_none());
+    if let Some(word) = words.clone().next().filter(|_| 4 * words.clone().count() < graph.len()) {
+        return Some(format!("`{}` is a vertex of its own, among numbered ones", brief(word.escape_debug())));
+    }
+    let mut seen = HashMap::new();
+    let mut twins = words
+        .filter(|word| word.len() > 1)
+        .filter_map(|word| Some((seen.insert(word.trim_matches(|c| !is_in_name(c)).to_lowercase(), word)?, word)));
+    twins.next().map(|(one, other)| {
+        format!("`{}` and `{}` are two vertices", brief(one.escape_debug()), brief(other.escape_debug()))
+    })
 }
 
 /// With names that the notation can hold.

@@ -37,6 +37,9 @@ fn a_reading_that_could_be_otherwise_has_a_note() {
         ("4 3\n1 2\n2 3\n", "4-3 1-2 2-3", "3 edges after it, not 2"),
         ("New York,St. Paul\n", "New_York-St__Paul", "`New York` is now `New_York`"),
         ("Person,Friend\na,b\nb,c\nc,d\n", "Person-Friend a-b b-c c-d", "if it is a header"),
+        ("Ann,Bob\nBOB,Ann\n", "Ann-Bob BOB-Ann", "`Bob` and `BOB` are two vertices"),
+        ("1,2\n2,3\n3,4\n4,l0\n", "1-2 2-3 3-4 4-l0", "`l0` is a vertex of its own"),
+        ("from,to\na,b;c\n", "a-b_c", "`b;c` is now"),
         ("start end\nstart a\n", "start-end start-a", ""),
         (">>graph6<<DQc\n", "0-2 1-3 0-4 3-4", ""),
     ];
@@ -64,6 +67,10 @@ fn a_fault_is_named_by_its_line() {
         ("graph {\n0 -- 1\n1-2\n}", "line 3: expected a vertex"),
         ("graph {\n0 -- \"1\n}", "line 2: this quotation is not closed"),
         ("graph {\n0 -- 1\n", "line 2: expected a vertex or `}`, but the file ends"),
+        ("1,2\nNaN,3\n", "line 2: `NaN` stands for a missing value"),
+        ("1,2\n,3\n", "line 2: an edge has two ends"),
+        ("a,b\nb,\"c\nd-e\"\n", "line 2: this quotation is not closed"),
+        ("source,target\n", "no edge under it"),
         ("# nothing\n", "no graph"),
     ];
     for (text, cause) in files {
