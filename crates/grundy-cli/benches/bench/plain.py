@@ -38,7 +38,7 @@ def primes(last: int) -> list[int]:
 def divisors(last: int) -> list[int]:
     grundy: list[int] = []
     for n in range(last + 1):
-        seen = set()
+        seen: set[int] = set()
         for d in range(1, isqrt(n) + 1):
             if n % d == 0:
                 seen.update(grundy[n - k] for k in (d, n // d) if k < n)

@@ -19,11 +19,10 @@ pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Res
     let first = match method {
         Some(Method::Bouton(bouton, _)) if is_subtraction => return by_bouton(engines, position, &bouton, depth),
         Some(Method::Quotient(quotient)) => return Ok(by_quotient(position, &quotient, rows)),
-        Some(Method::Tall { heap, value }) => {
+        Some(Method::Tall { heap, .. }) => {
             return Ok(vec![Step::new(StepKind::Theorem, "One large heap").says(format!(
-                "Beside any game, just one size of Nim heap loses, since a larger heap can move to it. A search shows \
-                 that beside the rest of this position it is ${value}$. The heap of ${}$ is larger than any play of the \
-                 rest is long, so no other move can win.",
+                "Beside any game, just one size of Nim heap loses, since a larger heap can move to it. For the rest \
+                 of this position that size is below ${}$, so that heap wins by falling to it. A search finds it.",
                 number(&heap)
             ))]);
         }

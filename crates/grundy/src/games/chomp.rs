@@ -10,7 +10,6 @@ use crate::job::{Work, reserve};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
 use crate::term::{Component, Goal, Term, TermMove, Worth};
-use crate::typed::Marks;
 use crate::words::joined;
 use crate::{Ground, Rule};
 
@@ -100,36 +99,33 @@ impl Staircases {
             ));
         }
         work.afford(2 * len as u64).map_err(|error| error.knowing(format!("this bar has {len} positions")))?;
-        let (mut values, mut marks) = (Vec::new(), Marks::default());
+        let (mut values, mut is_left) = (Vec::<u16>::new(), Box::new([false; LARGEST_SOLVED]));
         reserve(&mut values, len)?;
-        marks.fit(cells as u32);
-        // What the rows from each one down add to the rank, once they are cut to each length.
-        let cut: Vec<Vec<usize>> =
-            (0..shape.len()).map(|row| Vec::from_iter((0..shape[row]).map(|len| ranks[row][len]))).collect();
-        let (mut rows, mut tails) = (vec![0; shape.len()], vec![0; shape[0]]);
+        // What each row adds to the rank once it is cut at a column, and what it adds now.
+        let column = |column: usize| Vec::from_iter(ranks.iter().map_while(|ranks| ranks.get(column).copied()));
+        let (cut, mut own) = (Vec::from_iter((0..shape[0]).map(column)), vec![0; shape.len()]);
+        let (mut rows, mut heights) = (vec![0; shape.len() + 1], vec![0; shape[0]]);
         (work.progress.total, work.progress.searching) = (Some(len as u64), true);
         for rank in 0..len {
             work.progress.done = rank as u64;
             work.spend(2 * cells as u64)?;
-            marks.clear();
-            let (mut head, mut short) = (rank, 0);
-            for row in (0..rows.len()).rev() {
-                let (len, below) = (rows[row], rank - head);
-                head -= ranks[row][len];
-                // Past the length of the row below, a cut leaves the rows below whole.
-                tails[short..len].fill(below);
-                short = len;
-                let first = usize::from(row == 0).min(len);
-                let options = tails[first..len].iter_mut().zip(&cut[row][first..len]).map(|(tail, cut)| {
-                    *tail += cut;
-                    u32::from(values[head + *tail])
-                });
-                marks.extend(options);
+            is_left[..cells].fill(false);
+            for (column, (cut, &height)) in cut.iter().zip(&heights[..rows[0]]).enumerate() {
+                // Each bite up a column cuts one more row.
+                let (bitten, mut option) = (usize::from(column == 0)..height, rank);
+                for (own, cut) in own[bitten.clone()].iter().zip(&cut[bitten]).rev() {
+                    option = option + cut - own;
+                    is_left[usize::from(values[option])] = true;
+                }
             }
-            values.push(marks.mex_from(0) as u16);
+            let full = 8 * is_left.chunks_exact(8).take_while(|eight| **eight == [true; 8]).count();
+            values.push((full + is_left[full..].iter().take_while(|&&is_left| is_left).count()) as u16);
             let grows = |&row: &usize| rows[row] < shape[row] && (row == 0 || rows[row] < rows[row - 1]);
-            if let Some(row) = (0..rows.len()).rfind(grows) {
+            if let Some(row) = (0..shape.len()).rfind(grows) {
+                heights[..rows[row + 1]].fill(row + 1);
+                heights[rows[row]] = row + 1;
                 rows[row] += 1;
+                own[row] = ranks[row][rows[row]];
                 rows[row + 1..].fill(0);
             }
         }

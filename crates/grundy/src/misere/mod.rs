@@ -59,10 +59,10 @@ pub(crate) struct Misere {
 pub(crate) enum Method {
     Bouton(Bouton, Vec<Ground>),
     Quotient(Arc<Quotient>),
-    /// One Nim heap is larger than any play of the rest is long. It wins by falling to the misère value of the rest.
+    /// One Nim heap is too large to be the misère value of the rest, and so wins by falling to it.
     Tall {
         heap: BigUint,
-        value: u32,
+        rest: Sum,
     },
     Search(Sum),
 }
@@ -158,7 +158,7 @@ impl Misere {
         trees.push(self.forest.of_nim(&heaps)?);
         let rest = self.forest.total(trees)?;
         if tallest > BigUint::from(self.forest.height(self.forest.sums.get(rest))) + 1u32 {
-            return Ok(Method::Tall { heap: tallest, value: self.forest.value(rest, &mut engines.work)? });
+            return Ok(Method::Tall { heap: tallest, rest });
         }
         let tallest = self.forest.of_nim(&[tallest])?;
         self.forest.total([rest, tallest]).map(Method::Search)
@@ -187,11 +187,13 @@ impl Misere {
             let placed = &mut |edit: TermMove| found(position.placed(part, edit));
             match (method, term.heaps().filter(|_| term.is_subtraction())) {
                 (Method::Bouton(bouton, _), Some(heaps)) => bouton.moves(heaps, engines, placed)?,
-                (Method::Tall { heap, value }, _) => {
+                // A move in another Nim heap only lowers the rest. Elsewhere a reversible move may raise it.
+                (Method::Tall { heap, rest }, Some(heaps)) if heaps.rule().is_nim() => {
+                    let value = self.forest.value(*rest, &mut engines.work)?;
                     let mut choose = |size: &BigUint, leave: &mut Leave| {
-                        if size == heap { leave(Vec::from_iter((*value > 0).then(|| (*value).into()))) } else { Ok(()) }
+                        if size == heap { leave(Vec::from_iter((value > 0).then(|| value.into()))) } else { Ok(()) }
                     };
-                    nim(term).map_or(Ok(()), |heaps| heaps.leaving(&mut choose, placed))?;
+                    heaps.leaving(&mut choose, placed)?;
                 }
                 // A winning move makes the xor of the values 0 or 1.
                 (Method::Bouton(bouton, _), None) if term.is_subtraction() => {

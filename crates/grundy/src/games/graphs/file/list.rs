@@ -159,7 +159,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
     }
     let (all, (line, text)) = (rows.clone(), rows.next().unwrap_or_default());
     let first = row(text);
-    let rest = match edges(rows.clone(), plain, "") {
+    let mut rest = match edges(rows.clone(), plain, "") {
         Ok(rest) if first.len() <= 2 => rest,
         rest => return edges(all, plain, "").and(rest),
     };
@@ -205,7 +205,12 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
         }
         _ => {}
     }
-    edges(all, plain, "")
+    // The first line is an edge after all.
+    let alone = edges(all.take(1), plain, "")?;
+    let [from, to] = alone.edges[0].map(|end| rest.vertex(alone.names.get(end)));
+    rest.join([from?, to?])?;
+    rest.edges.rotate_right(1);
+    Ok(rest)
 }
 
 /// The graph under a count line of `len` vertices, unless one of them is out of its range.
