@@ -158,6 +158,22 @@ impl Work {
         self.patience = patience;
     }
 
+    /// Runs a task that is sure to end, so that the minute for work with no end in sight does not count its time.
+    pub fn patiently<T>(&mut self, task: impl FnOnce(&mut Self) -> T) -> T {
+        let (patience, start) = (std::mem::replace(&mut self.patience, Patience::Endless), Instant::now());
+        let result = task(self);
+        self.patience = patience;
+        if self.job.time.is_none() {
+            self.started += start.elapsed();
+        }
+        result
+    }
+
+    /// Says how many positions a search has seen. It has no total.
+    pub fn searched(&mut self, positions: usize) {
+        self.progress = Progress { done: positions as u64, total: None, searching: true };
+    }
+
     pub fn level(&self) -> Level {
         self.job.level
     }

@@ -101,7 +101,7 @@ impl Genera {
         let mut waiting = vec![(root, None)];
         while let Some((sum, options)) = waiting.pop() {
             forest.afford(100 * self.0.len() + 64 * waiting.len(), work)?;
-            (work.progress.done, work.progress.searching) = (self.0.len() as u64, true);
+            work.searched(self.0.len());
             match (options, forest.tame(forest.sums.get(sum))) {
                 _ if self.0.contains_key(&sum) => {}
                 (_, Some(tame)) => drop(self.0.insert(sum, Small::of_tame(tame))),

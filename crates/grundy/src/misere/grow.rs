@@ -88,7 +88,7 @@ impl Forest {
                     let held = frames.last().map_or(0, |(_, held)| *held) + 300 + moves.listed().0.len() * (each + 12);
                     self.memo_bytes += 16 + each as u64;
                     engines.work.spend(200 * (1 + moves.len() as u64)).and(self.afford(held, &engines.work))?;
-                    (engines.work.progress.done, engines.work.progress.searching) = (self.sums.len() as u64, true);
+                    engines.work.searched(self.sums.len());
                     memo.insert(wanted.clone(), OPEN);
                     frames.push((Frame { key: wanted, moves, sums: Vec::new() }, held));
                     None

@@ -66,7 +66,7 @@ pub(super) fn judge(
             start = tokens.end;
         }
         open.push(links.len() - first);
-        (work.progress.done, work.progress.searching) = (open.len() as u64, true);
+        work.searched(open.len());
     }
     let settled = work_back(links, open);
     Ok(roots.into_iter().map(|root| settled[root as usize]).collect())

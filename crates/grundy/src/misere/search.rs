@@ -39,7 +39,7 @@ impl Forest {
                     outcome == Some(true) || stopped.is_err()
                 });
                 stopped.and(self.afford(4 * open.len(), work))?;
-                (work.progress.done, work.progress.searching) = (self.sums.len() as u64, true);
+                work.searched(self.sums.len());
             }
             let Some(frame) = frames.last_mut() else { return Ok(self.outcome(self.sums.get(root)) == Some(true)) };
             while let Some(&len) = open.get(frame.next).filter(|_| !is_won && entered.is_none()) {

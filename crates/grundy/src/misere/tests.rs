@@ -96,11 +96,11 @@ proptest! {
     }
 }
 
-/// The typed game equals 0, since its move to a heap of 8 is reversible. That move still wins here.
+/// The typed game equals 0, since its move to a heap of 6 is reversible. That move still wins here.
 #[test]
 fn a_reversible_move_may_answer_a_large_heap() {
-    let text = "kayles 5 + n -> 1 if n==99 | 8 if n==99 | n-k for k in 1..n if n<99 from 99 + nim 12";
-    assert_eq!(solver().solve(&text.parse().unwrap()).unwrap().winning_moves[0].to_string(), "part 2: 99 to 8");
+    let text = "kayles 5 + n -> 1 if n==99 | 6 if n==99 | n-k for k in 1..n if n<99 from 99 + nim 8";
+    assert_eq!(solver().solve(&text.parse().unwrap()).unwrap().winning_moves[0].to_string(), "part 2: 99 to 6");
     check(&mut solver(), &text.parse::<Position>().unwrap().to_string());
 }
 

@@ -157,6 +157,7 @@ impl<G: Impartial> Searcher<G> {
         question: impl Fn(&mut Worker<G>) -> worker::Found<T> + Sync,
     ) -> Result<T> {
         let (mut quick, mut is_quick) = (QUICK, true);
+        work.searched(self.expansions as usize);
         loop {
             self.table.make_room(work.room());
             let shared = Shared::new(&self.table);
@@ -214,7 +215,7 @@ impl<G: Impartial> Searcher<G> {
                     Ok(found) => break Ok(found),
                     Err(RecvTimeoutError::Disconnected) => break Ok(Err(Stop::Halted)),
                     Err(RecvTimeoutError::Timeout) => {
-                        (work.progress.done, work.progress.searching) = (self.expansions + shared.expansions(), true);
+                        work.searched((self.expansions + shared.expansions()) as usize);
                         if let Err(error) = work.spend(u64::MAX) {
                             break Err(error);
                         }

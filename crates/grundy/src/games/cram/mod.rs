@@ -10,7 +10,7 @@ use super::boards::{self, Named};
 use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
-use crate::job::{Patience, Work};
+use crate::job::Work;
 use crate::misere::{Forest, Sum};
 use crate::notation::{self, Scanner};
 use crate::picture::Picture;
@@ -139,11 +139,15 @@ impl Board {
     ) -> Result<T> {
         let game = Cram::new(engines.work.level());
         let (pieces, largest) = self.pieces(&game, cells)?;
-        if self.squares() <= IN_REACH && largest <= 2 * IN_REACH {
-            engines.work.patience = Patience::Endless;
-        }
+        let is_in_reach = self.squares() <= IN_REACH && largest <= 2 * IN_REACH;
         engines.work.spend(500 * self.free.len() as u64)?;
-        engines.stored(|| Searcher::new(game), |search, work| question(search, &pieces, work))
+        engines.stored(
+            || Searcher::new(game),
+            |search, work| match is_in_reach {
+                true => work.patiently(|work| question(search, &pieces, work)),
+                false => question(search, &pieces, work),
+            },
+        )
     }
 }
 
@@ -272,6 +276,13 @@ mod tests {
             );
             assert_eq!(crate::solve(&text).unwrap().value, Some(0.into()), "{text}");
         }
+    }
+
+    #[test]
+    fn a_board_leaves_the_other_parts_their_own_patience() {
+        let mut solver = crate::Solver::default();
+        solver.solve(&"cram 3x4 + kayles 10^100".parse().unwrap()).unwrap();
+        assert_eq!(solver.engines.work.patience, crate::job::Patience::WhileHopeful);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::check::{Claim, Element, LARGEST_ORDER, Monoid, needed};
 use super::diagram::{Diagram, too_large};
 use crate::error::{Halt, Result};
 use crate::heap::HeapRule;
-use crate::job::Work;
+use crate::job::{Progress, Work};
 
 pub(super) struct Finder {
     pub rule: Arc<HeapRule>,
@@ -60,7 +60,7 @@ impl Finder {
     /// Goes on to the heap `last`, or to a proved period. If it fails, the claim holds as far as it goes.
     pub fn reach(&mut self, last: usize, work: &mut Work) -> Result<()> {
         while self.claim.period.is_none() && self.last() < last {
-            (work.progress.done, work.progress.searching) = (self.last() as u64, false);
+            work.progress = Progress { done: self.last() as u64, ..Progress::default() };
             work.afford(2 * self.bytes())?;
             match self.old_element(self.last() + 1, work)? {
                 Some(image) => self.claim.images.push(image),

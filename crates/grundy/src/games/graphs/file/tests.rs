@@ -37,7 +37,7 @@ fn a_reading_that_could_be_otherwise_has_a_note() {
         ("4 3\n1 2\n2 3\n", "4-3 1-2 2-3", "3 edges after it, not 2"),
         ("New York,St. Paul\n", "New_York-St__Paul", "`New York` is now `New_York`"),
         ("Person,Friend\na,b\nb,c\nc,d\n", "Person-Friend a-b b-c c-d", "if it is a header"),
-        ("Ann,Bob\nBOB,Ann\n", "Ann-Bob BOB-Ann", "`Bob` and `BOB` are two vertices"),
+        ("Ann,Bob\nBOB,Ann\n", "Ann-Bob BOB-Ann", "`BOB` and `Bob` are two vertices"),
         ("1,2\n2,3\n3,4\n4,l0\n", "1-2 2-3 3-4 4-l0", "`l0` is a vertex of its own"),
         ("from,to\na,b;c\n", "a-b_c", "`b;c` is now"),
         ("start end\nstart a\n", "start-end start-a", ""),
