@@ -262,8 +262,16 @@ mod tests {
         let mut dice = fastrand::Rng::with_seed(5);
         for _ in 0..150 {
             let (height, width) = (dice.usize(2..=11), dice.usize(2..=11));
-            let blocked = if height * width > 30 { 45 } else { 15 };
-            let free = Vec::from_iter((0..height * width).map(|_| dice.u32(..100) >= blocked));
+            // Straight strokes, each from a cell of an earlier one.
+            let (mut free, mut cells) =
+                (vec![false; height * width], vec![(dice.usize(..height), dice.usize(..width))]);
+            for _ in 0..9 {
+                let ((row, column), is_down) = (cells[dice.usize(..cells.len())], dice.bool());
+                let (own, other) = if is_down { (row, dice.usize(..height)) } else { (column, dice.usize(..width)) };
+                cells
+                    .extend((own.min(other)..=own.max(other)).map(|at| if is_down { (at, column) } else { (row, at) }));
+            }
+            cells.iter().take(36).for_each(|(row, column)| free[row * width + column] = true);
             let rows =
                 free.chunks(width).map(|row| String::from_iter(row.iter().map(|&free| if free { '.' } else { '#' })));
             let pairs = (0..free.len())
