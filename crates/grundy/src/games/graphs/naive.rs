@@ -1,5 +1,7 @@
 //! The moves of the games on graphs, straight from their rules, on text.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use proptest::prelude::*;
 
@@ -26,9 +28,14 @@ pub fn options(game: &str, start: &str) -> Vec<String> {
         format!("{game} {}", written(&left, &vertices.clone().filter(|vertex| !gone.contains(vertex)).collect_vec()))
     };
     let cut = |cut: usize| {
-        let (mut left, mut held) = ([&edges[..cut], &edges[cut + 1..]].concat(), marks.clone());
-        while let Some(edge) = left.iter().find(|[a, b]| held.contains(a) != held.contains(b)) {
-            held.extend(edge);
+        let mut left = [&edges[..cut], &edges[cut + 1..]].concat();
+        let (mut held, mut before): (HashSet<&str>, _) = (marks.iter().copied().collect(), 0);
+        while std::mem::replace(&mut before, held.len()) < held.len() {
+            for edge in &left {
+                if edge.iter().any(|end| held.contains(end)) {
+                    held.extend(edge);
+                }
+            }
         }
         left.retain(|edge| held.contains(&edge[0]));
         let ground = if marked == "0" { String::new() } else { format!(" ground {marked}") };
