@@ -1,5 +1,6 @@
 //! The values of every tuple in a box.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -46,8 +47,13 @@ impl Grid {
 
     /// The P-positions, in that order.
     pub fn losing(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
-        (0..).zip(self.iter()).filter(|&(_, value)| value == 0).map(|(place, _)| self.position(place))
+        zeros(self)
     }
+}
+
+fn zeros(grid: impl Deref<Target = Grid> + Clone) -> impl Iterator<Item = Vec<u64>> + Clone {
+    let (places, read) = (0..grid.values.len(), grid.clone());
+    places.filter(move |&place| read.values[place] == 0).map(move |place| grid.position(place as u64))
 }
 
 impl Solver {
@@ -73,11 +79,15 @@ impl Solver {
     }
 
     /// The P-positions with each coordinate from 0 to `last`, in dictionary order, for a rule on tuples.
-    pub fn losing_tuples(&mut self, rule: &Rule, last: u64) -> Result<Vec<Vec<u64>>> {
-        match self.convention() {
-            Convention::Normal => Ok(self.grid(rule, last)?.losing().collect()),
-            Convention::Misere => self.misere_losing_tuples(rule, last),
-        }
+    pub fn losing_tuples(&mut self, rule: &Rule, last: u64) -> Result<impl Iterator<Item = Vec<u64>> + Clone + use<>> {
+        let grid = match self.convention() {
+            Convention::Normal => self.grid(rule, last)?,
+            Convention::Misere => {
+                let values = self.misere_marks(rule, last)?;
+                Grid { arity: rule.variables().len(), side: last + 1, values }
+            }
+        };
+        Ok(zeros(Arc::new(grid)))
     }
 
     /// The program of a rule on tuples, and `most` as a coordinate.

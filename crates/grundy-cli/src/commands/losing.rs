@@ -20,7 +20,7 @@ pub fn run(args: &Range, json: bool, parser: &Parser, solver: &mut Solver, out: 
     let range = Asked { rule: &rule, last, convention: solver.convention(), json };
     match rule.variables().len() {
         1 => range.heaps(&watch::finish(solver.losing(&rule, last))?, out)?,
-        _ => range.tuples(&watch::finish(solver.losing_tuples(&rule, last))?, out)?,
+        _ => range.tuples(watch::finish(solver.losing_tuples(&rule, last))?, out)?,
     }
     Ok(args.plot.iter().filter(|_| !json).try_for_each(|path| plot::say_where(path, out))?)
 }
@@ -57,19 +57,18 @@ impl Asked<'_> {
         wrap(out, "  ", losing.heaps().map(|heap| heap.to_string()))
     }
 
-    fn tuples(&self, losing: &[Vec<u64>], out: &mut Output) -> io::Result<()> {
+    fn tuples(&self, losing: impl Iterator<Item = Vec<u64>> + Clone, out: &mut Output) -> io::Result<()> {
         let (variables, side) = (self.rule.variables(), self.last + 1);
         if self.json {
-            return self.write_json(out, |object| {
-                object.nested("losing", 2, variables.len() as u64, losing.iter().flatten().copied())
-            });
+            return self.write_json(out, |object| object.nested("losing", 2, variables.len() as u64, losing.flatten()));
         }
-        self.open("Coordinates", losing.len() as u64, out)?;
-        wrap(out, "  ", losing.iter().map(|position| tuple(position)))?;
+        self.open("Coordinates", losing.clone().count() as u64, out)?;
+        wrap(out, "  ", losing.clone().map(|position| tuple(&position)))?;
         if variables.len() > 2 || self.last > LARGEST_PICTURE {
             return Ok(());
         }
         writeln!(out)?;
+        let losing = Vec::from_iter(losing);
         let marks =
             (0..side * side).map(|place| if losing.contains(&vec![place / side, place % side]) { "●" } else { "·" });
         matrix(out, &variables, self.last, 1, marks)

@@ -132,7 +132,7 @@ fn the_losing_heaps_agree_with_search() {
     let known = &mut HashMap::new();
     let pairs = (0..9).cartesian_product(0..9).filter(|(a, b)| loses(&format!("wythoff {a} {b}"), known));
     assert_eq!(
-        solver().losing_tuples(&"wythoff".parse().unwrap(), 8).unwrap(),
+        solver().losing_tuples(&"wythoff".parse().unwrap(), 8).unwrap().collect_vec(),
         pairs.map(|(a, b)| vec![a, b]).collect_vec()
     );
     let heads = (1..8).filter(|&coin| loses(&format!("ruler {}H", "T".repeat(coin as usize - 1)), known));
