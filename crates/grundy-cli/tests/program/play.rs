@@ -140,7 +140,8 @@ fn two_humans_are_not_asked_who_starts() {
 
 #[test]
 fn the_printed_command_resumes_the_same_game() {
-    let (words, moves) = ("play 0.3[37] 30 + nim 40 --level beginner --first computer", ["part 2: 1\n"; 3]);
+    // The seed is left to chance, so part 2 must outlast these moves whatever the computer does.
+    let (words, moves) = ("play 0.3[37] 30 + take 1..3 from 40 --level beginner --first computer", ["part 2: 1\n"; 3]);
     let left = events(words, &format!("{}quit\n", moves[0]));
     let resume = left.last().unwrap()["command"].as_str().unwrap().to_owned();
     assert!(resume.starts_with("grundy play '0.3[37] "), "{resume}");
