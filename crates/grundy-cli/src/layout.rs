@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Ground, Rule};
+use grundy::{Convention, Ground, Rule};
 
 use crate::output::Output;
 use crate::watch;
@@ -106,6 +106,11 @@ pub fn ground(ground: Ground) -> &'static str {
         Ground::Quotient => "by its misère quotient",
         _ => "computed from the rules",
     }
+}
+
+/// Words to put after an outcome. Normal play needs none.
+pub fn in_play(convention: Convention) -> &'static str {
+    if convention == Convention::Misere { " in misère play" } else { "" }
 }
 
 pub fn plural(count: u64, noun: &str) -> String {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{BitXor, BitXorAssign};
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{PrimInt, ToPrimitive, Zero};
 
 /// The value of a position in normal play: the size of the Nim heap that it equals. It may have any size.
 ///
@@ -44,11 +44,14 @@ impl Nimber {
 /// assert_eq!(mex([Nimber::from(3)]), Nimber::from(0));
 /// ```
 pub fn mex(values: impl IntoIterator<Item = impl Into<Nimber>>) -> Nimber {
-    let mut values: Vec<u64> = values.into_iter().filter_map(|value| value.into().to_u64()).collect();
+    small_mex(values.into_iter().filter_map(|value| value.into().to_u64())).into()
+}
+
+/// The same, for machine integers.
+pub(crate) fn small_mex<T: PrimInt>(values: impl Iterator<Item = T>) -> T {
+    let mut values = Vec::from_iter(values);
     values.sort_unstable();
-    values.dedup();
-    let present = values.iter().zip(0..).take_while(|&(&value, place)| value == place).count();
-    Nimber::from(present as u64)
+    values.into_iter().fold(T::zero(), |mex, value| if value == mex { mex + T::one() } else { mex })
 }
 
 impl From<u64> for Nimber {

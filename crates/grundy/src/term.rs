@@ -109,6 +109,27 @@ pub(crate) trait OfHeaps {
         choose: &mut dyn FnMut(&BigUint, &mut Leave) -> Flow,
         found: &mut dyn FnMut(TermMove) -> Flow,
     ) -> Flow;
+
+    fn largest(&self) -> BigUint {
+        self.sizes().iter().max().cloned().unwrap_or_default()
+    }
+
+    /// Reports the moves that take a heap from its value to the `target` of that value.
+    fn moves_to(
+        &self,
+        target: &dyn Fn(BigUint) -> BigUint,
+        engines: &mut Engines,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow {
+        engines.sequence(self.rule(), |sequence, work| {
+            sequence.reach(&self.largest(), work)?;
+            let mut choose = |heap: &BigUint, leave: &mut Leave| {
+                let target = target(sequence.facts().value(heap));
+                sequence.options_worth(self.rule(), heap, &target, work, leave)
+            };
+            Ok(self.leaving(&mut choose, found))
+        })?
+    }
 }
 
 /// What a term brings to a sum.

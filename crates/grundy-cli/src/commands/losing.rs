@@ -7,7 +7,7 @@ use grundy::{Convention, Losing, Parser, Rule, Solver};
 use crate::args::Range;
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{heading, matrix, paragraph, plural, tuple, wrap};
+use crate::layout::{heading, in_play, matrix, paragraph, plural, tuple, wrap};
 use crate::output::Output;
 use crate::{plot, watch};
 
@@ -43,8 +43,7 @@ impl Asked<'_> {
     }
 
     fn open(&self, noun: &str, count: u64, out: &mut Output) -> io::Result<()> {
-        let (count, play) =
-            (plural(count, "P-position"), if self.convention == Convention::Misere { " in misère play" } else { "" });
+        let (count, play) = (plural(count, "P-position"), in_play(self.convention));
         heading(out, self.rule)?;
         paragraph(out, &format!("{noun} 0 to {} have {count}{play}, where the player to move loses:", self.last))
     }

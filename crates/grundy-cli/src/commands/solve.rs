@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::args::{self, Solve, WorkingFormat};
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{BOLD, DIM, WIDTH, ground, notes, plural, printable, rule_in_words, shortened, wrap};
+use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, printable, rule_in_words, shortened, wrap};
 use crate::lines::Lines;
 use crate::output::Output;
 use crate::{watch, working};
@@ -207,7 +207,7 @@ fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> 
 
 fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
     write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
-    write!(out, "{}", in_play(answer))?;
+    write!(out, "{}", in_play(answer.convention))?;
     answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
     for (place, winning_move) in answer.winning_moves.iter().enumerate() {
         write!(out, "{} {winning_move}", if place == 0 { ", won by" } else { " |" })?;
@@ -221,10 +221,6 @@ fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Re
     }
 }
 
-fn in_play(answer: &Answer) -> &'static str {
-    if answer.convention == Convention::Misere { " in misère play" } else { "" }
-}
-
 fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     write_parts(answer, out)?;
     notes(out, answer.position.notes())?;
@@ -233,7 +229,7 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
         writeln!(
             out,
             "\n{bold}The game is drawn{}.{bold:#} D-position: neither player can force a win.",
-            in_play(answer)
+            in_play(answer.convention)
         )?;
         return writeln!(out, "\nA move that keeps the draw:\n  {}", drawing_move.describe());
     }

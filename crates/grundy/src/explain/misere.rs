@@ -7,7 +7,7 @@ use crate::engines::Engines;
 use crate::error::Result;
 use crate::misere::{Bouton, Method, Quotient};
 use crate::words::{plural, series, shortened};
-use crate::{Answer, BigUint, Outcome, Position};
+use crate::{Answer, BigUint, Position};
 
 /// At depth 1: the moves, or the heaps, in a table.
 const ROWS: usize = 40;
@@ -103,13 +103,12 @@ fn by_quotient(position: &Position, quotient: &Quotient, rows: usize) -> Vec<Ste
     let heaps = position.terms().filter_map(|term| term.heaps()).flat_map(|heaps| heaps.sizes().into_owned());
     let heaps = heaps.filter(|heap| *heap != BigUint::ZERO).unique().take(rows);
     let table = heaps.map(|heap| [format!("${}$", number(&heap)), code(quotient.name_of(&heap).unwrap_or_default())]);
-    let outcome = if quotient.loses(position) { Outcome::P } else { Outcome::N };
     let product = Step::new(StepKind::Losing, "Multiply the elements")
         .shows(Table::new(["Heap", "Element"], table))
         .says(format!(
             "The product over all the heaps is {}, which is {}a losing element.",
             code(quotient.name_of_all(position)),
-            if outcome == Outcome::P { "" } else { "not " }
+            if quotient.loses(position) { "" } else { "not " }
         ));
     vec![theorem, product]
 }

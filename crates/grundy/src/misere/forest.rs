@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use super::interner::Interner;
 use crate::error::Result;
 use crate::job::Work;
+use crate::nimber::small_mex;
 
 /// An atom below this is a Nim heap of that size. Any other is a numbered list of options.
 pub(super) const HEAPS: u32 = 1 << 24;
@@ -22,8 +23,10 @@ pub(super) struct Tame {
 }
 
 impl Tame {
-    /// `None` unless a position of Nim has these values in normal and in misère play.
-    pub fn of(normal: u32, misere: u32) -> Option<Self> {
+    /// `None` unless these options give the values of a position of Nim, in normal and in misère play.
+    pub fn of(options: &[Self]) -> Option<Self> {
+        let normal = small_mex(options.iter().map(|option| option.value));
+        let misere = small_mex(options.iter().map(|option| option.misere()));
         (normal == misere || normal | misere == 1).then_some(Self { value: normal, is_firm: normal == misere })
     }
 
@@ -50,13 +53,6 @@ pub(crate) struct Forest {
     /// For each game by name, the sums of its positions.
     pub(super) memos: HashMap<String, Box<dyn Any + Send>>,
     pub(super) memo_bytes: u64,
-}
-
-/// The least value that is not among these.
-pub(super) fn mex(values: impl Iterator<Item = u32>) -> u32 {
-    let mut values = Vec::from_iter(values);
-    values.sort_unstable();
-    values.into_iter().fold(0, |mex, value| mex + u32::from(value == mex))
 }
 
 /// Puts the atoms of a sum in their form.
@@ -158,7 +154,7 @@ impl Forest {
         let heaps: Option<Vec<u32>> =
             lists().map(|atoms| matches!(atoms, [] | [..HEAPS] | [1, ..HEAPS]).then(|| atoms.iter().sum())).collect();
         if let Some(heaps) = heaps.filter(|heaps| heaps.is_empty() || heaps.iter().any(|&heap| heap < 2)) {
-            return self.sum(&mut vec![mex(heaps.into_iter())]);
+            return self.sum(&mut vec![small_mex(heaps.into_iter())]);
         } else if let Some(number) = self.options.find(&options) {
             return self.sum(&mut vec![HEAPS + number]);
         } else if let Some(mut simpler) = self.reversal(&options)
@@ -167,9 +163,7 @@ impl Forest {
             return self.sum(&mut simpler);
         }
         let lists = || options.iter().map(|&option| self.sums.get(option));
-        let tame = lists().map(|atoms| self.tame(atoms)).collect::<Option<Vec<Tame>>>().and_then(|all| {
-            Tame::of(mex(all.iter().map(|tame| tame.value)), mex(all.iter().map(|tame| tame.misere())))
-        });
+        let tame = lists().map(|atoms| self.tame(atoms)).collect::<Option<Vec<Tame>>>().and_then(|all| Tame::of(&all));
         let height = lists().map(|atoms| self.height(atoms).saturating_add(1)).max().unwrap_or(0);
         let number = self.options.add(&options)?;
         self.atoms.push(Atom { height, tame });

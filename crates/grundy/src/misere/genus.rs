@@ -6,10 +6,11 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::Bouton;
-use super::forest::{Forest, Sum, Tame, mex};
+use super::forest::{Forest, Sum, Tame};
 use crate::engines::Engines;
 use crate::error::{Error, Result};
 use crate::job::Work;
+use crate::nimber::small_mex;
 use crate::words::joined;
 use crate::{Nimber, Position, Rule, Solver};
 
@@ -84,12 +85,12 @@ impl Small {
         // Past the longest of the options, three that alternate go on so.
         while exponents.len() < longest + 2 || !matches!(exponents[..], [.., a, b, c] if a == c && a ^ b == 2) {
             let in_twos = exponents.last().into_iter().flat_map(|&last| [last, last ^ 1]);
-            exponents.push(mex(options.iter().map(|option| option.exponent(exponents.len())).chain(in_twos)));
+            exponents.push(small_mex(options.iter().map(|option| option.exponent(exponents.len())).chain(in_twos)));
         }
         while matches!(exponents[..], [.., a, b] if a ^ b == 2) {
             exponents.pop();
         }
-        Self { value: mex(options.iter().map(|option| option.value)), exponents, tame: None }
+        Self { value: small_mex(options.iter().map(|option| option.value)), exponents, tame: None }
     }
 }
 
@@ -129,9 +130,7 @@ impl Genera {
     /// tame game of that normal value, and a move to one of that misère value.
     fn tameness(&self, options: &[Sum], forest: &mut Forest, work: &mut Work) -> Result<Option<Tame>> {
         let tame_ones = |options: &[Sum]| Vec::from_iter(options.iter().filter_map(|option| self.0[option].tame));
-        let own = tame_ones(options);
-        let tame = Tame::of(mex(own.iter().map(|tame| tame.value)), mex(own.iter().map(|tame| tame.misere())));
-        let Some(tame) = tame else { return Ok(None) };
+        let Some(tame) = Tame::of(&tame_ones(options)) else { return Ok(None) };
         for &wild in options.iter().filter(|option| self.0[option].tame.is_none()) {
             let replies = tame_ones(&forest.options(wild, work)?);
             if !replies.iter().any(|reply| reply.value == tame.value)
@@ -144,7 +143,7 @@ impl Genera {
     }
 
     fn of_position(&mut self, position: &Position, forest: &mut Forest, engines: &mut Engines) -> Result<Genus> {
-        position.terms().try_for_each(|term| term.rule().allow_misere())?;
+        position.allow_misere()?;
         if let Some((bouton, _)) = Bouton::of(position, forest, engines)? {
             return Ok((&bouton).into());
         }

@@ -91,11 +91,17 @@ impl Rule {
     }
 }
 
+impl Position {
+    pub(crate) fn allow_misere(&self) -> Result<()> {
+        self.terms().try_for_each(|term| term.rule().allow_misere())
+    }
+}
+
 /// The rule and the largest heap, if the position is all heaps of one code.
 fn one_code(position: &Position) -> Option<(Arc<HeapRule>, BigUint)> {
     let terms: Vec<&dyn OfHeaps> = position.terms().map(Term::heaps).collect::<Option<_>>()?;
     let rule = terms.iter().map(|term| term.rule()).all_equal_value().ok()?;
-    let largest = terms.iter().filter_map(|term| term.sizes().iter().max().cloned()).max().unwrap_or_default();
+    let largest = terms.iter().map(|term| term.largest()).max().unwrap_or_default();
     matches!(**rule, HeapRule::TakeAndBreak(_)).then(|| (rule.clone(), largest))
 }
 
@@ -105,7 +111,7 @@ fn nim(term: &dyn Term) -> Option<&dyn OfHeaps> {
 
 impl Misere {
     pub fn answer(&mut self, position: &Position, most_moves: usize, engines: &mut Engines) -> Result<Answer> {
-        position.terms().try_for_each(|term| term.rule().allow_misere())?;
+        position.allow_misere()?;
         if position.terms().any(|term| retrograde::circling(term).is_some()) {
             return self.circling_answer(position, most_moves, engines);
         }

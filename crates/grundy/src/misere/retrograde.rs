@@ -14,11 +14,17 @@ pub(super) fn circling(term: &dyn Term) -> Option<&dyn Loopy> {
     term.loopy().filter(|loopy| loopy.can_circle())
 }
 
-/// The sum of the other games, and then the tokens of each digraph in rising order. `circles` says which terms are digraphs with a cycle in reach at the start.
-fn state(position: &Position, circles: &[bool], forest: &mut Forest, engines: &mut Engines) -> Result<Vec<u32>> {
+/// The sum of the other games, and then the tokens of each digraph in rising order. `circles` has the terms that are
+/// digraphs with a cycle in reach at the start.
+fn state(
+    position: &Position,
+    circles: &[Option<&dyn Loopy>],
+    forest: &mut Forest,
+    engines: &mut Engines,
+) -> Result<Vec<u32>> {
     let (mut state, mut trees) = (vec![0], Vec::new());
-    for (term, &circles) in position.terms().zip(circles) {
-        match term.loopy().filter(|_| circles) {
+    for (term, circles) in position.terms().zip(circles) {
+        match term.loopy().filter(|_| circles.is_some()) {
             Some(loopy) => state.extend(itertools::sorted(loopy.tokens().iter().copied())),
             None => trees.push(term.tree(forest, engines)?),
         }
@@ -35,14 +41,13 @@ pub(super) fn judge(
     forest: &mut Forest,
     engines: &mut Engines,
 ) -> Result<Vec<(Outcome, u32)>> {
-    let (circles, mut states) =
-        (Vec::from_iter(position.terms().map(|term| circling(term).is_some())), Interner::default());
+    let (circles, mut states) = (Vec::from_iter(position.terms().map(circling)), Interner::default());
     let mut roots = Vec::new();
     for root in std::iter::once(Ok(position.clone())).chain(moves.iter().map(Move::reached)) {
         engines.work.spend(100 * position.text().len() as u64)?;
         roots.push(states.add(&state(&root?, &circles, forest, engines)?)?);
     }
-    let (graphs, work) = (Vec::from_iter(position.terms().filter_map(circling)), &mut engines.work);
+    let (graphs, work) = (Vec::from_iter(circles.into_iter().flatten()), &mut engines.work);
     // Each move as where it leads and where it starts, and for each state how many it has.
     let (mut links, mut open) = (Vec::new(), Vec::new());
     while open.len() < states.len() {

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::forest::Forest;
 use crate::engines::Engines;
 use crate::error::{Flow, Result};
-use crate::term::{Leave, OfHeaps, TermMove, Worth};
+use crate::term::{OfHeaps, TermMove, Worth};
 use crate::{Ground, Position};
 
 /// A sum of tame games.
@@ -16,10 +16,6 @@ pub(crate) struct Bouton {
     pub value: BigUint,
     /// The components that are firm, as a Nim heap above 1 is.
     pub firm: usize,
-}
-
-fn largest(heaps: &dyn OfHeaps) -> BigUint {
-    heaps.sizes().iter().max().cloned().unwrap_or_default()
 }
 
 impl Bouton {
@@ -42,7 +38,7 @@ impl Bouton {
         for (term, ground) in position.terms().zip(&mut grounds).filter(|(term, _)| term.is_subtraction()) {
             *ground = term.worth(engines)?.1;
             if let Some(heaps) = term.heaps() {
-                let facts = engines.facts(heaps.rule(), largest(heaps))?;
+                let facts = engines.facts(heaps.rule(), heaps.largest())?;
                 heaps.sizes().iter().for_each(|heap| add(facts.value(heap)));
                 continue;
             }
@@ -66,15 +62,8 @@ impl Bouton {
         engines: &mut Engines,
         found: &mut dyn FnMut(TermMove) -> Flow,
     ) -> Flow {
-        let rule = heaps.rule();
-        engines.sequence(rule, |sequence, work| {
-            sequence.reach(&largest(heaps), work)?;
-            let mut choose = |heap: &BigUint, leave: &mut Leave| {
-                let value = sequence.facts().value(heap);
-                let others = Self { firm: self.firm - usize::from(value.bits() > 1), value: value ^ &self.value };
-                sequence.options_worth(rule, heap, &others.misere(), work, leave)
-            };
-            Ok(heaps.leaving(&mut choose, found))
-        })?
+        let others =
+            |value: BigUint| Self { firm: self.firm - usize::from(value.bits() > 1), value: value ^ &self.value };
+        heaps.moves_to(&|value| others(value).misere(), engines, found)
     }
 }

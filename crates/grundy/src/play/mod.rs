@@ -47,7 +47,7 @@ impl Solver {
     /// The first `most` legal moves. There is none when the game is over. No value is computed.
     pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
         if self.convention() == Convention::Misere {
-            position.terms().try_for_each(|term| term.rule().allow_misere())?;
+            position.allow_misere()?;
         }
         Ok(self.begin().moves(position, most)?.0)
     }

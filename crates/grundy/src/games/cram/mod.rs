@@ -123,7 +123,7 @@ impl Board {
         let pieces = game.pieces(cells, self.width.min(self.height()));
         let cells = |piece: &Piece| if let Piece::Large(large) = piece { large.0.len() } else { 0 };
         let largest = pieces.iter().map(cells).max().unwrap_or(0);
-        if largest > LARGEST_SEARCHED || (self.squares() > HOPELESS && largest > HOPELESS) {
+        if largest > LARGEST_SEARCHED || (largest > HOPELESS && self.squares() > HOPELESS) {
             let message = format!("a region of {largest} cells is far out of the reach of any search");
             return Err(Error::new(ErrorKind::Size, message));
         }
@@ -139,7 +139,7 @@ impl Board {
     ) -> Result<T> {
         let game = Cram::new(engines.work.level());
         let (pieces, largest) = self.pieces(&game, cells)?;
-        let is_in_reach = self.squares() <= IN_REACH && largest <= 2 * IN_REACH;
+        let is_in_reach = largest <= 2 * IN_REACH && self.squares() <= IN_REACH;
         engines.work.spend(500 * self.free.len() as u64)?;
         engines.stored(
             || Searcher::new(game),

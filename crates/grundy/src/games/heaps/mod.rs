@@ -118,10 +118,6 @@ impl Heaps {
         Self { game, heaps, text, first }
     }
 
-    fn largest(&self) -> BigUint {
-        self.heaps.iter().max().cloned().unwrap_or_default()
-    }
-
     fn each(&self) -> impl Iterator<Item = Heap<'_>> {
         let texts = self.text[self.first..].split(' ');
         self.heaps.iter().zip(texts).zip(1..).scan(self.first, |next, ((size, text), place)| {
@@ -217,14 +213,7 @@ impl Term for Heaps {
         let rule = &self.game.moves;
         match goal {
             Goal::WinAtOnce | Goal::Win | Goal::Loop(_) => Ok(()),
-            Goal::Change(change) => engines.sequence(rule, |sequence, work| {
-                sequence.reach(&self.largest(), work)?;
-                let mut choose = |heap: &BigUint, leave: &mut Leave| {
-                    let target = sequence.facts().value(heap) ^ &change.0;
-                    sequence.options_worth(rule, heap, &target, work, leave)
-                };
-                Ok(self.leaving(&mut choose, found))
-            })?,
+            Goal::Change(change) => self.moves_to(&|value| value ^ &change.0, engines, found),
             Goal::Any { each } => self.leaving(
                 &mut |heap, leave| at_most(each, leave, |leave| rule.options(heap, &mut engines.work, leave)),
                 found,
