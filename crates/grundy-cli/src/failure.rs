@@ -1,5 +1,6 @@
 //! Errors as the user meets them: a message, a pointer, a hint and an exit code.
 
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -15,6 +16,10 @@ use crate::watch;
 
 /// Characters of context on each side of a pointer.
 const CONTEXT: usize = 30;
+
+thread_local! {
+    static PUT_OFF: Cell<Option<Failure>> = const { Cell::new(None) };
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -48,6 +53,12 @@ impl Failure {
         Self { kind: Kind::Library(ErrorKind::Size), ..Self::input(message, hint) }
     }
 
+    /// A file that is there, and will not be used.
+    pub fn refusing(path: &Path, reason: &str, hint: &str) -> Self {
+        let message = format!("cannot use {}: {reason}", path.display());
+        Self { kind: Kind::Library(ErrorKind::Io), ..Self::input(message, hint) }
+    }
+
     pub fn interrupted() -> Self {
         Self { kind: Kind::Library(ErrorKind::Interrupted), message: "interrupted".into(), hint: None, pointer: None }
     }
@@ -62,6 +73,21 @@ impl Failure {
 
     pub fn writing(error: io::Error, path: &Path) -> Self {
         Self::from(error).doing(|| format!("write {}", path.display()))
+    }
+
+    /// The same, even after Ctrl-C, when a failure to save matters most.
+    pub fn unwritten(error: &io::Error, path: &Path) -> Self {
+        let message = format!("cannot write {}: {error}", path.display());
+        Self { kind: Kind::Library(ErrorKind::Io), message, hint: None, pointer: None }
+    }
+
+    /// Keeps the failure until the answer has been written.
+    pub fn put_off(self) {
+        PUT_OFF.set(Some(self));
+    }
+
+    pub fn any_put_off() -> Result<(), Self> {
+        PUT_OFF.take().map_or(Ok(()), Err)
     }
 
     pub fn usage(error: &clap::Error) -> Self {
@@ -92,6 +118,10 @@ impl Failure {
 
     pub fn with_hint(self, hint: &str) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn adding(self, remark: &str) -> Self {
+        Self { message: format!("{}; {remark}", self.message), ..self }
     }
 
     /// Says that the text at fault came after `flag`.

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use grundy::{Convention, Ground, Rule};
@@ -90,6 +91,11 @@ pub fn heading(out: &mut Output, rule: &Rule) -> io::Result<()> {
 
 pub fn notes(out: &mut Output, notes: &[String]) -> io::Result<()> {
     notes.iter().try_for_each(|note| paragraph(out, &format!("Note: {}.", printable(note))))
+}
+
+/// Says that a file, such as a plot, has been written.
+pub fn say_where(out: &mut Output, what: &str, path: &Path) -> io::Result<()> {
+    writeln!(out, "\nThe {what} is in {}.", printable(&path.to_string_lossy()))
 }
 
 /// `7`, or `(10,6)`.

@@ -20,10 +20,15 @@ pub fn read_file(path: &str) -> io::Result<String> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(io::Error::other("a file may be at most 256 MiB long"));
     }
-    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+    Ok(decode(bytes))
+}
+
+/// The text of a whole file.
+pub fn decode(bytes: Vec<u8>) -> String {
+    match encoding_rs::Encoding::for_bom(&bytes) {
         Some((encoding, _)) => encoding.decode(&bytes).0.into(),
         None => decoded(bytes),
-    })
+    }
 }
 
 fn decoded(bytes: Vec<u8>) -> String {

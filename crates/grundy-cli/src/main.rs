@@ -1,11 +1,13 @@
 //! The `grundy` command: arguments, progress, files and printing. All game knowledge is in the library.
 
 mod args;
+mod checkpoint;
 mod commands;
 mod failure;
 mod json;
 mod layout;
 mod lines;
+mod locked;
 mod output;
 mod plot;
 mod watch;

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use itertools::Itertools;
 use tempfile::NamedTempFile;
 
+use crate::failure::Failure;
 use crate::watch;
 
 enum Target {
@@ -57,7 +59,7 @@ impl Output {
             Target::Special(File::options().write(true).open(path)?)
         } else {
             // A link is followed, and an existing file keeps its permissions.
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let path = real_path(path)?;
             let folder = path.parent().unwrap_or(&path);
             let draft = tempfile::Builder::new().prefix(".grundy").make_in(folder, |draft| File::create_new(draft))?;
             if let Some(existing) = existing {
@@ -99,6 +101,38 @@ impl Output {
             draft.persist(path)?;
         }
         Ok(())
+    }
+}
+
+/// Refuses two flags that name one file.
+pub fn distinct(files: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
+    let named = files.iter().filter_map(|&(flag, path)| Some((flag, real_path(path?).ok()?)));
+    match named.tuple_combinations().find(|(one, other)| one.1 == other.1) {
+        Some(((one, _), (other, _))) => {
+            Err(Failure::input(format!("{one} and {other} name the same file"), "give each a file of its own"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The path with its links followed, though the file may not exist.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let in_real_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    Ok(fs::canonicalize(&path).ok().or_else(in_real_folder).unwrap_or(path))
+}
+
+/// A file that is opened before long work, so that a bad path costs none, and written after it.
+pub struct Later<'a>(Output, &'a Path);
+
+impl<'a> Later<'a> {
+    pub fn open(path: &'a Path) -> Result<Self, Failure> {
+        Output::file(path).map(|file| Self(file, path)).map_err(|error| Failure::writing(error, path))
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<(), Failure> {
+        let Self(mut file, path) = self;
+        file.write_all(bytes).and_then(|()| file.finish()).map_err(|error| Failure::writing(error, path))
     }
 }
 

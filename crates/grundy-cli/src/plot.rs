@@ -1,6 +1,6 @@
 //! The file of a plot: the library's SVG, or a PNG made from it.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use grundy::{Rule, Solver};
@@ -8,8 +8,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
 use crate::failure::Failure;
-use crate::layout::printable;
-use crate::output::Output;
+use crate::output::Later;
 use crate::watch;
 
 /// Pixels for each unit of the SVG, so that the picture is sharp on a dense screen and in print.
@@ -23,15 +22,8 @@ pub fn write(path: &Path, rule: &Rule, last: u64, solver: &mut Solver) -> Result
             return Err(Failure::input(message, "the ending chooses the format, as in --plot values.png"));
         }
     };
-    // First, so that a bad path costs no long work.
-    let mut out = Output::file(path).map_err(|error| Failure::writing(error, path))?;
-    let svg = watch::finish(solver.plot(rule, last))?;
-    let written = if is_png { png(&svg).and_then(|png| out.write_all(&png)) } else { out.write_all(svg.as_bytes()) };
-    written.and_then(|()| out.finish()).map_err(|error| Failure::writing(error, path))
-}
-
-pub fn say_where(path: &Path, out: &mut Output) -> io::Result<()> {
-    writeln!(out, "\nThe plot is in {}.", printable(&path.to_string_lossy()))
+    let (file, svg) = (Later::open(path)?, watch::finish(solver.plot(rule, last))?);
+    file.write(&if is_png { png(&svg).map_err(|error| Failure::writing(error, path))? } else { svg.into() })
 }
 
 fn png(svg: &str) -> io::Result<Vec<u8>> {

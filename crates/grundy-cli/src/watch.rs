@@ -1,4 +1,4 @@
-//! Ctrl-C, the progress bar, and the job that carries them into the library.
+//! Ctrl-C and SIGTERM, the progress bar, and the job that carries them into the library.
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
@@ -20,36 +20,71 @@ const GRACE: Duration = Duration::from_secs(3);
 
 static STOP: AtomicBool = AtomicBool::new(false);
 static IDLE: AtomicBool = AtomicBool::new(false);
+static UNSAVED: AtomicBool = AtomicBool::new(false);
 static LAST_WORDS: Mutex<String> = Mutex::new(String::new());
 /// When long work was first seen, and its bar once it has one.
 static SHOWN: Mutex<Option<(Instant, Option<ProgressBar>)>> = Mutex::new(None);
 
-pub fn job(args: &Args) -> Job {
-    // Without a handler Ctrl-C still ends the program, only less politely.
-    let _ = ctrlc::set_handler(|| {
-        STOP.store(true, Ordering::SeqCst);
-        if IDLE.load(Ordering::SeqCst) {
-            let words = LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner);
-            let _ = io::stdout().write_all(words.as_bytes());
-        } else {
-            std::thread::sleep(GRACE);
+/// Ends the program, unless it ends by itself in time.
+fn on_signal() {
+    STOP.store(true, Ordering::SeqCst);
+    if IDLE.load(Ordering::SeqCst) && !UNSAVED.load(Ordering::SeqCst) {
+        let words = LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+        let _ = io::stdout().write_all(words.as_bytes());
+    } else {
+        while UNSAVED.load(Ordering::SeqCst) {
+            std::thread::sleep(Duration::from_millis(50));
         }
-        std::process::exit(INTERRUPTED.into());
-    });
-    let on_terminal = io::stderr().is_terminal();
-    let mut job = Job::new().threads(args.threads.map_or(0, usize::from)).watch(move |progress| {
-        if on_terminal {
-            show(progress);
-        }
-        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+        std::thread::sleep(GRACE);
+    }
+    std::process::exit(INTERRUPTED.into());
+}
+
+/// Without a handler a signal still ends the program, only less politely. A hang-up is left alone, for `nohup`.
+pub fn catch_signals() {
+    #[cfg(unix)]
+    if let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM])
+    {
+        let _ = std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| on_signal()));
+    }
+    #[cfg(not(unix))]
+    let _ = ctrlc::set_handler(on_signal);
+}
+
+/// Runs work that saves itself when it is interrupted, however long that takes.
+pub fn saving<T>(work: impl FnOnce() -> T) -> T {
+    UNSAVED.store(true, Ordering::SeqCst);
+    let result = work();
+    UNSAVED.store(false, Ordering::SeqCst);
+    result
+}
+
+/// The job's limits, for one of `jobs` that run side by side.
+pub fn limits(args: &Args, jobs: usize) -> Job {
+    let threads = if jobs == 1 { args.threads.map_or(0, usize::from) } else { (threads(args) / jobs).max(1) };
+    let mut job = Job::new().threads(threads);
     if let Some(memory) = args.memory.or_else(half_the_memory) {
-        job = job.memory(memory);
+        job = job.memory(memory / jobs as u64);
     }
     match args.time {
         Some(time) => job.time(time),
         None => job,
     }
+}
+
+pub fn threads(args: &Args) -> usize {
+    args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
+pub fn job(args: &Args) -> Job {
+    let on_terminal = io::stderr().is_terminal();
+    limits(args, 1).watch(move |progress| {
+        if on_terminal {
+            show(progress);
+        }
+        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
 }
 
 fn half_the_memory() -> Option<u64> {

@@ -1,14 +1,15 @@
 //! What games compute with, and Sprague and Grundy's theorem on sums.
 
 use std::any::Any;
+use std::io;
 use std::sync::Arc;
 
+use crate::checkpoint::Writer;
 use crate::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::heap::{Facts, Recipe, Sequence};
 use crate::job::Work;
 use crate::loopy::{self, Infinite, Way};
 use crate::misere::Misere;
-use crate::search::{Impartial, Searcher};
 use crate::shelf::Shelf;
 use crate::term::{Goal, Worth};
 use crate::typed::{Program, Search};
@@ -21,16 +22,13 @@ const SAMPLE_BYTES: usize = 2 << 20;
 /// What one game keeps between questions, whatever its position.
 pub(crate) trait Store: Any + Send {
     fn bytes(&self) -> u64;
-}
 
-impl<G: Impartial + Send + 'static> Store for Searcher<G> {
-    fn bytes(&self) -> u64 {
-        Searcher::bytes(self)
-    }
+    /// Writes its game's name, and then what `games::restore` reads.
+    fn save(&self, out: &mut Writer) -> io::Result<()>;
 }
 
 pub(crate) struct Engines {
-    stores: Vec<Box<dyn Store>>,
+    pub stores: Vec<Box<dyn Store>>,
     sequences: Shelf<Sequence>,
     searches: Shelf<Search>,
     pub misere: Option<Box<Misere>>,
@@ -82,6 +80,10 @@ impl Engines {
         self.sequences.with(&recipe.into(), beside, &mut self.work, task)
     }
 
+    pub fn kept_sequence(&self, recipe: &Recipe) -> Option<&Sequence> {
+        self.sequences.get(recipe)
+    }
+
     pub fn search<T>(
         &mut self,
         program: &Arc<Program>,
@@ -111,10 +113,10 @@ impl Engines {
         self.work.held = self.trim_stores() + self.sequences.trim(&self.work) + self.searches.trim(&self.work);
     }
 
-    /// Drops the stores if they crowd the memory, and returns the bytes that remain.
+    /// Drops the stores if they crowd the memory and no checkpoint wants them, and returns the bytes that remain.
     fn trim_stores(&mut self) -> u64 {
         let bytes = self.stores.iter().map(|store| store.bytes()).sum();
-        if bytes <= self.work.memory() / 4 {
+        if bytes <= self.work.memory() / 4 || self.work.has_pauses() {
             return bytes;
         }
         self.stores.clear();

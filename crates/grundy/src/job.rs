@@ -19,6 +19,7 @@ const BRIEF_PATIENCE: Duration = Duration::from_millis(700);
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 /// Effort is counted in rough CPU cycles, so that cheap steps need not read the clock.
 const EFFORT_BETWEEN_LOOKS: u64 = 1 << 20;
+const PAUSES_AT_ONE_RATE: u32 = 500;
 const MOST_THREADS: usize = 1024;
 
 type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
@@ -121,6 +122,7 @@ pub(crate) enum Patience {
 /// A job at work: what every engine is handed.
 pub(crate) struct Work {
     job: Job,
+    cores: OnceLock<usize>,
     pool: OnceLock<Option<ThreadPool>>,
     started: Instant,
     watched: Instant,
@@ -131,6 +133,18 @@ pub(crate) struct Work {
     pub held: u64,
     /// The effort that is left to a method that takes turns with another.
     pub allowance: Option<u64>,
+    pauses: Option<Pauses>,
+}
+
+/// When work stops for a checkpoint. It does so with an error, and the question is then asked again.
+#[derive(Clone, Copy)]
+struct Pauses {
+    every: Duration,
+    first_started: Instant,
+    /// When the work last went on, and how long it may then run.
+    resumed: Instant,
+    stretch: Duration,
+    paused: Option<Instant>,
 }
 
 impl Work {
@@ -138,6 +152,7 @@ impl Work {
         let now = Instant::now();
         Self {
             job,
+            cores: OnceLock::new(),
             pool: OnceLock::new(),
             started: now,
             watched: now,
@@ -146,13 +161,16 @@ impl Work {
             patience: Patience::Endless,
             held: 0,
             allowance: None,
+            pauses: None,
         }
     }
 
     /// Starts the clock for a new question.
     pub fn begin(&mut self, patience: Patience) {
-        self.started = Instant::now();
-        self.watched = self.started;
+        if self.pauses.is_none() {
+            self.started = Instant::now();
+            self.watched = self.started;
+        }
         self.effort = 0;
         self.progress = Progress::default();
         self.patience = patience;
@@ -169,6 +187,42 @@ impl Work {
         result
     }
 
+    pub fn plan_pauses(&mut self, every: Option<Duration>) {
+        let now = Instant::now();
+        self.pauses =
+            every.map(|every| Pauses { every, first_started: now, resumed: now, stretch: every, paused: None });
+    }
+
+    pub fn has_pauses(&self) -> bool {
+        self.pauses.is_some()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.pauses.is_some_and(|pauses| pauses.paused.is_some())
+    }
+
+    pub fn end_pause(&mut self) {
+        if let Some(pauses) = &mut self.pauses {
+            pauses.resumed = Instant::now();
+            let taken = pauses.paused.take().map_or(Duration::ZERO, |paused| pauses.resumed - paused);
+            // Stretches grow without end, so that work which is lost at each pause gets done at last.
+            let least = (pauses.resumed - pauses.first_started) / PAUSES_AT_ONE_RATE;
+            pauses.stretch = pauses.every.max(20 * taken).max(least);
+        }
+    }
+
+    /// Runs a task that would start over after a pause.
+    pub fn unpaused<T>(&mut self, task: impl FnOnce(&mut Self) -> T) -> T {
+        let pauses = self.pauses.take();
+        let result = task(self);
+        self.pauses = pauses;
+        result
+    }
+
+    pub fn has_time_limit(&self) -> bool {
+        self.job.time.is_some()
+    }
+
     /// Says how many positions a search has seen. It has no total.
     pub fn searched(&mut self, positions: usize) {
         self.progress = Progress { done: positions as u64, total: None, searching: true };
@@ -180,7 +234,8 @@ impl Work {
 
     pub fn threads(&self) -> usize {
         match self.job.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            // Asking the system reads files.
+            0 => *self.cores.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
             threads => threads,
         }
     }
@@ -225,14 +280,19 @@ impl Work {
             Patience::Brief => Some(BRIEF_PATIENCE),
             _ => None,
         };
-        match self.job.time.or(patience) {
-            Some(limit) if now - self.started < limit => Ok(()),
+        match self.job.time.or(patience).filter(|&limit| now - self.started >= limit) {
             Some(_) if self.job.time.is_none() && self.patience == Patience::Brief => {
                 let error = Error::new(ErrorKind::Memory, "the range is too long");
                 Err(error.with_hint("set a time limit to look longer for a period"))
             }
             Some(limit) => Err(Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached"))),
-            None => Ok(()),
+            None => match &mut self.pauses {
+                Some(pauses) if now - pauses.resumed >= pauses.stretch => {
+                    pauses.paused = Some(now);
+                    Err(Error::new(ErrorKind::Interrupted, "paused"))
+                }
+                _ => Ok(()),
+            },
         }
     }
 

@@ -35,6 +35,8 @@
 
 mod answer;
 mod catalog;
+mod certificate;
+mod checkpoint;
 mod compare;
 mod count;
 mod engines;
@@ -59,6 +61,7 @@ mod rule;
 mod search;
 mod shelf;
 mod solver;
+mod summary;
 mod term;
 mod typed;
 mod values;
@@ -66,13 +69,15 @@ mod words;
 
 pub use answer::{Answer, Ground, Move, Outcome, Part};
 pub use catalog::{CatalogEntry, catalog};
+pub use certificate::Verdict;
+pub use checkpoint::Subject;
 pub use compare::{Comparison, Difference, Formula, Listing, Reference};
 pub use count::{Count, Counting};
 pub use error::{Error, ErrorKind};
 pub use explain::{Markup, Step, StepKind, Trial};
 pub use grid::Grid;
 pub use job::{Job, Progress};
-pub use misere::{Convention, Genus, Quotient, Verdict};
+pub use misere::{Convention, Genus, Quotient};
 pub use nimber::{Nimber, mex};
 pub use notation::{Parser, parse_number};
 pub use num_bigint::BigUint;
@@ -82,7 +87,8 @@ pub use position::Position;
 pub use rule::Rule;
 pub use search::{Impartial, Options, Search};
 pub use solver::Solver;
-pub use values::{Losing, Summary, Values};
+pub use summary::{RareHeaps, Summary};
+pub use values::{Losing, Values};
 
 /// Solves a position with a default [`Job`]. See [`Solver::solve`].
 pub fn solve(position: &str) -> Result<Answer, Error> {

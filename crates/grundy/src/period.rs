@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use itertools::Either;
 use num_bigint::BigUint;
 
-use crate::ErrorKind;
-use crate::heap::{Facts, Law, Sequence};
+use crate::heap::{Facts, Law, LongRun, Proof, Sequence, Trail};
+use crate::{ErrorKind, Rule};
 
 /// How sure a [`Period`] or a [`Quotient`](crate::Quotient) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,12 +61,15 @@ pub struct Period {
     pub provable: bool,
     /// The limit that ended a search without a last heap.
     pub stopped_by: Option<ErrorKind>,
+    pub(crate) rule: Rule,
     /// Its law may be only observed, so it must never answer for a heap past the table.
-    facts: Facts,
+    pub(crate) facts: Facts,
+    /// Stands for the facts, where a long run has proved the period.
+    pub(crate) trail: Option<(Trail, Proof)>,
 }
 
 impl Period {
-    pub(crate) fn new(sequence: &Sequence, mut facts: Facts, limit: Option<usize>) -> Self {
+    pub(crate) fn new(rule: &Rule, sequence: &Sequence, mut facts: Facts, limit: Option<usize>) -> Self {
         let (mut status, mut len) = (Status::Proved, facts.table.len());
         if facts.law.is_none() {
             len = len.min(limit.unwrap_or(len));
@@ -85,23 +89,53 @@ impl Period {
             theorem: sequence.proof(),
             provable: sequence.could_prove(cycle.is_some_and(|(.., saltus)| saltus > 0)),
             stopped_by: None,
+            rule: rule.clone(),
             facts,
+            trail: None,
+        }
+    }
+
+    /// A long run sees a period only just before it can prove it, so it observes none.
+    pub(crate) fn of_run(rule: &Rule, sequence: &Sequence, run: &LongRun, last: Option<u64>) -> Self {
+        let proof = run.proof();
+        Self {
+            status: if proof.is_some() { Status::Proved } else { Status::Unknown },
+            preperiod: proof.map(|proof| proof.preperiod.into()),
+            period: proof.map(|proof| proof.period.into()),
+            saltus: proof.map(|_| BigUint::ZERO),
+            computed_to: proof.map_or((run.trail.len() - 1).min(last.unwrap_or(u64::MAX)), |proof| proof.len - 1),
+            theorem: proof.map(|proof| proof.theorem),
+            provable: proof.is_some() || sequence.could_prove(false),
+            stopped_by: None,
+            rule: rule.clone(),
+            facts: Facts::default(),
+            trail: proof.map(|proof| (run.trail.clone(), proof)),
         }
     }
 
     /// The values of one period, from the preperiod on. It ends early in a period longer than 2^64 - 1.
     pub fn repeating_values(&self) -> impl Iterator<Item = u64> + '_ {
         let (preperiod, period, _) = self.facts.cycle().unwrap_or_default();
-        (preperiod..preperiod + period).map(|heap| self.facts.at(heap))
+        match &self.trail {
+            Some((trail, proof)) => Either::Left(trail.values(proof.preperiod..proof.preperiod + proof.period)),
+            None => Either::Right((preperiod..preperiod + period).map(|heap| self.facts.at(heap))),
+        }
     }
 
     /// The heaps before the preperiod that break the pattern when it is carried back, each with its value.
+    ///
+    /// After a run of many millions of heaps they are computed again, which takes about as long as the run did.
     pub fn exceptions(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
+        if let Some((trail, Proof { preperiod, period, .. })) = &self.trail {
+            let in_step = preperiod.next_multiple_of(*period);
+            let pairs = (0..).zip(trail.values(0..*preperiod)).zip(trail.values(in_step..in_step + preperiod));
+            return Either::Left(pairs.filter(|&((_, value), usual)| value != usual).map(|(exception, _)| exception));
+        }
         let (preperiod, period, saltus) = self.facts.cycle().unwrap_or_default();
-        (0..preperiod).map(|heap| (heap, self.facts.at(heap))).filter(move |&(heap, value)| {
+        Either::Right((0..preperiod).map(|heap| (heap, self.facts.at(heap))).filter(move |&(heap, value)| {
             let cycles = (preperiod - heap).div_ceil(period);
             value.saturating_add(cycles.saturating_mul(saltus)) != self.facts.at(heap + cycles * period)
-        })
+        }))
     }
 
     pub(crate) fn so_far(&self) -> String {

@@ -31,6 +31,11 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
     /// Corrects the values of the recipe where this game departs from it.
     fn amend(&self, _facts: &mut Facts) {}
 
+    /// Whether `amend` changes nothing.
+    fn follows_recipe(&self) -> bool {
+        true
+    }
+
     /// Whether play ends only for want of a move.
     fn has_misere(&self) -> bool {
         true

@@ -29,6 +29,10 @@ impl<T: Kept> Default for Shelf<T> {
 }
 
 impl<T: Kept> Shelf<T> {
+    pub fn get(&self, rule: &T::Rule) -> Option<&T> {
+        self.kept.get(rule)
+    }
+
     /// Drops everything if it crowds the memory, and returns the bytes that remain.
     pub fn trim(&mut self, work: &Work) -> u64 {
         if self.bytes > work.memory() / 4 {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Result};
-use crate::heap::Facts;
-use crate::job::Patience;
+use crate::heap::{Facts, Sequence};
+use crate::job::{Patience, Work};
 use crate::{Answer, BigUint, Convention, Job, Losing, Period, Position, Rule, Summary, Values};
 
 /// Heaps in tables are numbers in JSON, which is exact only this far.
@@ -73,29 +73,52 @@ impl Solver {
     /// The values of heaps 0 to `last`. For a rule on tuples, see [`Solver::grid`].
     pub fn values(&mut self, rule: &Rule, last: u64) -> Result<Values> {
         fit_list(last)?;
-        self.range(rule, last)
+        self.far_range(rule, last, true)
     }
 
     /// The largest value and other totals, for heaps 0 to `last`. With a period, the range may be far
-    /// too long to list.
+    /// too long to list. Games with few rare heaps, and subtraction games, take no more memory for a longer range.
     pub fn summary(&mut self, rule: &Rule, last: u64) -> Result<Summary> {
-        Ok(self.range(rule, last)?.summary())
+        Ok(self.far_range(rule, last, false)?.summary())
     }
 
     /// The P-positions among heaps 0 to `last`.
     pub fn losing(&mut self, rule: &Rule, last: u64) -> Result<Losing> {
         let losing = match self.convention() {
-            Convention::Normal => Losing::new(self.range(rule, last)?, 0),
+            Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
             Convention::Misere => fit_range(last).and_then(|()| self.misere_losing(rule, last))?,
         };
         fit_list(losing.count())?;
         Ok(losing)
     }
 
-    pub(crate) fn range(&mut self, rule: &Rule, last: u64) -> Result<Values> {
+    pub(crate) fn range(&mut self, rule: &Rule, last: u64) -> Result<Facts> {
         self.need_normal_play().and(fit_range(last))?;
         self.engines.work.begin(Patience::Endless);
-        Ok(Values::new(self.reach(rule, last)?, last))
+        self.reach(rule, last)
+    }
+
+    /// The same, by a long run where that is better than a table.
+    fn far_range(&mut self, rule: &Rule, last: u64, is_listed: bool) -> Result<Values> {
+        self.need_normal_play().and(fit_range(last))?;
+        let recipe = rule.on_heaps("a list of values")?;
+        let folded = self.engines.sequence(recipe.clone(), |sequence, work| {
+            let (len, fits) = (last + 1, last < sequence.most_heaps(work) as u64);
+            work.begin(if fits || work.has_pauses() { Patience::Endless } else { Patience::WhileHopeful });
+            // A list from a long run is computed twice.
+            let prefers_table = is_listed && last < sequence.most_heaps(work) as u64 / 4 * 3 && !work.has_pauses();
+            let has_trail = sequence.long_run().is_some_and(|run| run.proof().is_some());
+            if prefers_table || !rule.0.follows_recipe() || !(fits || has_trail || Sequence::may_run_to(len, work)) {
+                return Ok(None);
+            }
+            let reached = sequence.run_to(Some(len), work, |sequence, len, work| sequence.grow(len, work));
+            match reached.map(|run| run.map(|run| (run, Summary::of_run(run, last, work)))) {
+                Ok(Some((run, summary))) => Ok(Some(Values::of_trail(run.trail.clone(), summary?, last))),
+                Ok(None) => Ok(None),
+                Err(error) => Err(error.knowing(sequence.so_far())),
+            }
+        })?;
+        folded.map_or_else(|| Ok(Values::new(self.range(rule, last)?, recipe, last)), Ok)
     }
 
     /// What is known of a rule on heaps once it reaches `heap`, within a question that has begun.
@@ -111,18 +134,38 @@ impl Solver {
     /// Without `last`, the search ends at the job's limit of time or memory, and that is no error.
     /// A period that this solver has already proved is reported whatever `last` is.
     pub fn period(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
+        self.seek_period(rule, last, last.is_none())
+    }
+
+    /// The same, where a limit of time or memory that is met before `last` is no error either.
+    /// [`Period::stopped_by`] names it.
+    pub fn period_within_limits(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
+        self.seek_period(rule, last, true)
+    }
+
+    fn seek_period(&mut self, rule: &Rule, last: Option<u64>, may_stop: bool) -> Result<Period> {
         self.need_normal_play()?;
         let limit = last.map(|last| usize::try_from(last).map_or(usize::MAX, |last| last.saturating_add(1)));
         self.engines.sequence(rule.on_heaps("a period")?, |sequence, work| {
             let fits = limit.is_some_and(|limit| limit <= sequence.most_heaps(work));
-            work.begin(if fits { Patience::Endless } else { Patience::WhileHopeful });
-            let stopped = sequence.seek(limit, work).err();
+            let is_endless = fits || (last.is_some() && work.has_pauses());
+            work.begin(if is_endless { Patience::Endless } else { Patience::WhileHopeful });
+            let grow = |sequence: &mut Sequence, len, work: &mut Work| sequence.seek_to(Some(len), work);
+            let has_run = match rule.0.follows_recipe() {
+                true => sequence.run_to(last.map(|last| last.saturating_add(1)), work, grow).map(|run| run.is_some()),
+                false => Ok(false),
+            };
+            let stopped = has_run.clone().and_then(|has_run| if has_run { Ok(()) } else { sequence.seek(limit, work) });
+            let stopped = stopped.err();
             let mut facts = sequence.facts().clone();
             rule.0.amend(&mut facts);
-            let mut period = Period::new(sequence, facts, limit);
+            let mut period = match sequence.long_run().filter(|_| has_run != Ok(false) && facts.law.is_none()) {
+                Some(run) => Period::of_run(rule, sequence, run, last),
+                None => Period::new(rule, sequence, facts, limit),
+            };
             match stopped {
                 Some(error)
-                    if last.is_some()
+                    if !may_stop
                         || !matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory)
                         || sequence.facts().table.len() == 0 =>
                 {

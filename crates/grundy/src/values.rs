@@ -1,93 +1,63 @@
-//! The values of a range of heaps, their totals, and the P-positions among them.
+//! The values of a range of heaps, and the P-positions among them.
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::Ground;
-use crate::heap::{Facts, each_width};
+use itertools::Either;
+
+use crate::Summary;
+use crate::heap::{Facts, Recipe, Trail};
 
 /// The nim-values of heaps 0 to some last heap.
 ///
-/// Where a formula or a period gives them they are made as they are read, so a long range is cheap.
+/// Where a formula or a period gives them they are made as they are read, so a long range is cheap. Where they did
+/// not fit in memory they are computed again as they are read, so [`iter`](Self::iter) is far faster than
+/// [`get`](Self::get).
 #[derive(Clone)]
 pub struct Values {
-    facts: Facts,
+    source: Source,
     last: u64,
 }
 
-/// Totals over a range of heaps.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The value of the last heap.
-    pub last: u64,
-    /// The largest value.
-    pub largest: u64,
-    /// The first heap that has the largest value.
-    pub largest_at: u64,
-    /// The ordinary sum of the values.
-    pub sum: u128,
-    /// Where the values came from.
-    pub ground: Ground,
+#[derive(Clone)]
+enum Source {
+    Facts(Facts, Recipe),
+    Trail(Arc<(Trail, Summary)>),
 }
 
 impl Values {
-    pub(crate) fn new(facts: Facts, last: u64) -> Self {
-        Self { facts, last }
+    pub(crate) fn new(facts: Facts, recipe: Recipe, last: u64) -> Self {
+        Self { source: Source::Facts(facts, recipe), last }
+    }
+
+    pub(crate) fn of_trail(trail: Trail, summary: Summary, last: u64) -> Self {
+        Self { source: Source::Trail(Arc::new((trail, summary))), last }
     }
 
     /// The value of `heap`, if it is in the range.
     pub fn get(&self, heap: u64) -> Option<u64> {
-        (heap <= self.last).then(|| self.facts.at(heap))
+        match &self.source {
+            _ if heap > self.last => None,
+            Source::Facts(facts, _) => Some(facts.at(heap)),
+            Source::Trail(folded) => folded.0.values(heap..heap + 1).next(),
+        }
     }
 
     /// The values in order, from heap 0.
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
-        (0..self.last + 1).map(|heap| self.facts.at(heap))
+        match &self.source {
+            Source::Facts(facts, _) => Either::Left((0..self.last + 1).map(|heap| facts.at(heap))),
+            Source::Trail(folded) => Either::Right(folded.0.values(0..self.last + 1)),
+        }
     }
 
     /// Totals over the range.
     pub fn summary(&self) -> Summary {
-        let len = self.last + 1;
-        let (sum, largest_at) =
-            match self.facts.cycle().filter(|&(preperiod, period, _)| len > preperiod.saturating_add(period)) {
-                None => self.totals(0..len),
-                Some((preperiod, period, saltus)) => {
-                    let (cycles, left) = ((len - preperiod) / period, (len - preperiod) % period);
-                    let (head, head_top) = self.totals(0..preperiod + period);
-                    let (cycle, cycle_top) = self.totals(preperiod..preperiod + period);
-                    let (tail, tail_top) = self.totals(preperiod..preperiod + left);
-                    let whole = u128::from(cycles);
-                    let rises = u128::from(period) * (whole * (whole - 1) / 2) + u128::from(left) * whole;
-                    let tops =
-                        [head_top, cycle_top + (cycles - 1) * period, (tail_top + cycles * period).min(self.last)];
-                    let top = tops.into_iter().rev().max_by_key(|&heap| self.facts.at(heap));
-                    (head + cycle * (whole - 1) + tail + rises * u128::from(saltus), top.unwrap_or(0))
-                }
-            };
-        let ground = self.facts.ground(&self.last.into());
-        Summary { last: self.facts.at(self.last), largest: self.facts.at(largest_at), largest_at, sum, ground }
-    }
-
-    /// The sum, and the first heap with the largest value, for heaps before the end of the first period.
-    fn totals(&self, heaps: Range<u64>) -> (u128, u64) {
-        if let Some(plateau) = self.facts.plateau() {
-            // The range starts at 0, and its values climb by one at each plateau.
-            let (steps, left) = (u128::from(heaps.end / plateau), u128::from(heaps.end % plateau));
-            let sum = u128::from(plateau) * (steps * steps.saturating_sub(1) / 2) + left * steps;
-            return (sum, heaps.end.saturating_sub(1) / plateau * plateau);
+        match &self.source {
+            Source::Facts(facts, recipe) => Summary::of_facts(facts, self.last, recipe.heap_rule()),
+            Source::Trail(folded) => folded.1.clone(),
         }
-        if heaps.end > self.facts.table.len() as u64 {
-            let top = heaps.clone().rev().max_by_key(|&heap| self.facts.at(heap)).unwrap_or(heaps.start);
-            return (heaps.map(|heap| u128::from(self.facts.at(heap))).sum(), top);
-        }
-        each_width!(&*self.facts.table, values => {
-            let values = &values[heaps.start as usize..heaps.end as usize];
-            let sums = values.chunks(1 << 16).map(|chunk| chunk.iter().map(|&value| u64::from(value)).sum::<u64>());
-            let largest = values.iter().copied().max();
-            let top = values.iter().position(|&value| Some(value) == largest).unwrap_or(0);
-            (sums.map(u128::from).sum(), heaps.start + top as u64)
-        })
     }
 }
 
@@ -104,9 +74,10 @@ impl fmt::Debug for Values {
 /// assert!(losing.heaps().eq([0, 7, 14, 21, 28]));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Losing {
-    values: Values,
+    facts: Facts,
+    last: u64,
     /// The value of a losing heap: 0, or 1 in a misère subtraction game.
     lost: u64,
     /// The heaps that are read one by one.
@@ -117,8 +88,8 @@ pub struct Losing {
 }
 
 impl Losing {
-    pub(crate) fn new(values: Values, lost: u64) -> Self {
-        let (facts, len) = (&values.facts, values.last + 1);
+    pub(crate) fn new(facts: Facts, last: u64, lost: u64) -> Self {
+        let len = last + 1;
         let (head, period, runs) = match (facts.cycle(), facts.plateau()) {
             (Some((_, period, _)), Some(plateau)) => {
                 (0, period, std::iter::once(lost * plateau..plateau.saturating_mul(lost + 1)).collect())
@@ -131,7 +102,7 @@ impl Losing {
             (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
             (None, _) => (len, 1, Vec::new()),
         };
-        Self { head: head.min(len), period, runs, values, lost }
+        Self { head: head.min(len), period, runs, facts, last, lost }
     }
 
     /// The losing heaps, in rising order.
@@ -141,12 +112,12 @@ impl Losing {
         let runs = starts.flat_map(|start| {
             self.runs.iter().map(move |run| start.saturating_add(run.start)..start.saturating_add(run.end))
         });
-        self.head_heaps().chain(runs.flatten().take_while(|&heap| heap <= self.values.last))
+        self.head_heaps().chain(runs.flatten().take_while(|&heap| heap <= self.last))
     }
 
     /// How many there are.
     pub fn count(&self) -> u64 {
-        let after = self.values.last + 1 - self.head;
+        let after = self.last + 1 - self.head;
         let (cycles, left) = (after / self.period, after % self.period);
         let in_runs =
             self.runs.iter().map(|run| cycles * (run.end - run.start) + left.min(run.end).saturating_sub(run.start));
@@ -154,6 +125,12 @@ impl Losing {
     }
 
     fn head_heaps(&self) -> impl Iterator<Item = u64> + '_ {
-        (0..self.head).filter(|&heap| self.values.facts.at(heap) == self.lost)
+        (0..self.head).filter(|&heap| self.facts.at(heap) == self.lost)
+    }
+}
+
+impl fmt::Debug for Losing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Losing").field("last", &self.last).finish_non_exhaustive()
     }
 }

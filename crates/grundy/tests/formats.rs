@@ -1,8 +1,9 @@
 //! A sample of each released file format. These files never change.
 
-use grundy::Solver;
+use grundy::{Solver, Subject};
 
 const QUOTIENT_1: &str = include_str!("formats/quotient-1.json");
+const PERIOD_1: &str = include_str!("formats/period-1.json");
 
 #[test]
 fn a_certificate_of_version_1_is_valid_however_it_is_saved() {
@@ -26,5 +27,56 @@ fn a_certificate_that_is_cut_or_has_a_digit_changed_is_refused() {
             let changed = format!("{}{}{}", &QUOTIENT_1[..at], (digit + 1) % 10, &QUOTIENT_1[at + 1..]);
             assert!(!solver.verify(&changed).unwrap().valid, "{changed}");
         }
+    }
+}
+
+#[test]
+fn a_period_of_version_1_is_valid_until_its_claim_is_changed() {
+    let mut solver = Solver::default();
+    let verdict = solver.verify(&format!("\u{feff}{}", PERIOD_1.replace('\n', "\r\n"))).unwrap();
+    assert!(verdict.valid && verdict.reason.starts_with("kayles has least period 12 and preperiod 71"), "{verdict:?}");
+    // Any mask is as good as another.
+    let mask = PERIOD_1.find("15").unwrap();
+    for (at, digit) in PERIOD_1.char_indices().filter_map(|(at, c)| Some((at, c.to_digit(10)?))) {
+        let changed = format!("{}{}{}", &PERIOD_1[..at], (digit + 1) % 10, &PERIOD_1[at + 1..]);
+        assert_eq!(solver.verify(&changed).unwrap().valid, (mask..mask + 2).contains(&at), "{changed}");
+    }
+}
+
+/// A solver that has taken up all of a checkpoint.
+fn resumed(subject: &Subject, sample: &[u8]) -> Solver {
+    let (mut solver, mut saved) = (Solver::default(), Vec::new());
+    solver.resume(subject, sample).unwrap();
+    solver.save(subject, &mut saved).unwrap();
+    assert_eq!(saved.len(), sample.len());
+    solver
+}
+
+#[test]
+fn checkpoints_of_version_1_go_on_with_their_heaps() {
+    for (rule, last, sample) in [
+        ("0.06", 4000, &include_bytes!("formats/table-1.checkpoint")[..]),
+        ("0.104", 150_000, include_bytes!("formats/sparse-1.checkpoint")),
+        ("take 40,160,481,641", 6_000_000, include_bytes!("formats/subtraction-1.checkpoint")),
+    ] {
+        let rule = rule.parse().unwrap();
+        let found = resumed(&Subject::rule(&rule).unwrap(), sample).values(&rule, last).unwrap();
+        let expected = Solver::default().values(&rule, last).unwrap();
+        assert!(found.iter().eq(expected.iter()), "{rule}");
+    }
+    let (rule, sample) = ("0.104".parse().unwrap(), include_bytes!("formats/sparse-1.checkpoint"));
+    let found = resumed(&Subject::rule(&rule).unwrap(), sample).summary(&rule, 150_000);
+    assert_eq!(found, Solver::default().summary(&rule, 150_000));
+}
+
+#[test]
+fn a_checkpoint_of_version_1_goes_on_with_its_searches() {
+    let whole = "cram 4x5 + cram 1x70 + chomp 4x5 + node-kayles petersen + arc-kayles petersen";
+    let subject = Subject::position(&whole.parse().unwrap()).unwrap();
+    let mut solver = resumed(&subject, include_bytes!("formats/search-1.checkpoint"));
+    for position in [whole, "cram 4x7", "cram 1x75", "chomp 3x5", "node-kayles petersen 6 2", "arc-kayles petersen 6 2"]
+    {
+        let found = solver.solve(&position.parse().unwrap()).unwrap();
+        assert_eq!(found.value, grundy::solve(position).unwrap().value, "{position}");
     }
 }

@@ -5,6 +5,7 @@
 mod boards;
 mod heaps;
 mod quotients;
+mod records;
 mod rules;
 
 use std::error::Error;
@@ -19,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Each time is the least of this many runs, for both programs.
 const RUNS: usize = 3;
-const PARTS: [&str; 7] = ["speed", "rules", "boards", "large", "quotients", "memory", "latency"];
+const PARTS: [&str; 10] = ["speed", "threads", "subtraction", "periods", "rules", "boards", "large", "quotients", "memory", "latency"];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -37,6 +38,9 @@ fn main() -> Result<()> {
     if wanted("memory") {
         memory()?;
     }
+    if wanted("periods") {
+        records::periods()?;
+    }
     if wanted("quotients") {
         quotients::speed()?;
     }
@@ -50,6 +54,12 @@ fn main() -> Result<()> {
         heaps::speed(&games)?;
     } else if wanted("speed") {
         heaps::speed(&heaps::SUITE.split(' ').collect::<Vec<_>>())?;
+    }
+    if wanted("threads") {
+        records::threads()?;
+    }
+    if wanted("subtraction") {
+        records::subtraction()?;
     }
     if wanted("rules") {
         rules::speed()?;
@@ -109,15 +119,10 @@ fn least(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
 }
 
 fn memory() -> Result<()> {
-    println!("\n| Heaps of 0.161 | Time | Time a heap | Peak memory | Memory a heap |\n|--:|--:|--:|--:|--:|");
-    for heaps in [1e7, 1e8] {
-        let (_, seconds, peak) = peak(&mut grundy(&format!("values 0.161 --to {heaps} --summary")))?;
-        println!(
-            "| {heaps:e} | {seconds:.2} s | {:.0} ns | {:.0} MiB | {:.1} bytes |",
-            1e9 * seconds / heaps,
-            peak / 1048576.0,
-            peak / heaps
-        );
+    println!("\n| Rule | Last heap | Time | Time a heap | Peak memory |\n|---|--:|--:|--:|--:|");
+    for (rule, heaps) in [("0.161", 1e7), ("0.161", 1e8), ("0.106", 1e8), ("0.106", 1e10), ("take 1,118,187,304,305", 1e10)] {
+        let (_, seconds, peak) = peak(&mut grundy(&format!("values {rule} --to {heaps} --summary")))?;
+        println!("| `{rule}` | {heaps:e} | {seconds:.1} s | {:.1} ns | {:.0} MiB |", 1e9 * seconds / heaps, peak / 1048576.0);
     }
     Ok(())
 }
@@ -137,10 +142,9 @@ fn latency() -> Result<()> {
         "solve - --json",
     ] {
         let run = |_| Ok(timed(grundy(words).stdin(File::open(&heaps)?).stdout(Stdio::null()))?.1);
-        let mut times = (0..21).map(run).collect::<Result<Vec<f64>>>()?;
-        times.sort_by(f64::total_cmp);
+        let median = records::median((0..21).map(run).collect::<Result<_>>()?);
         let input = if words.starts_with("solve -") { ", on 200,000 Nim heaps below 10^18" } else { "" };
-        println!("| `{words}`{input} | {:.1} ms |", 1e3 * times[times.len() / 2]);
+        println!("| `{words}`{input} | {:.1} ms |", 1e3 * median);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use grundy::{Convention, Losing, Parser, Rule, Solver};
 use crate::args::Range;
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{heading, in_play, matrix, paragraph, plural, tuple, wrap};
+use crate::layout::{heading, in_play, matrix, paragraph, plural, say_where, tuple, wrap};
 use crate::output::Output;
 use crate::{plot, watch};
 
@@ -22,7 +22,7 @@ pub fn run(args: &Range, json: bool, parser: &Parser, solver: &mut Solver, out: 
         1 => range.heaps(&watch::finish(solver.losing(&rule, last))?, out)?,
         _ => range.tuples(watch::finish(solver.losing_tuples(&rule, last))?, out)?,
     }
-    Ok(args.plot.iter().filter(|_| !json).try_for_each(|path| plot::say_where(path, out))?)
+    Ok(args.plot.iter().filter(|_| !json).try_for_each(|path| say_where(out, "plot", path))?)
 }
 
 struct Asked<'a> {

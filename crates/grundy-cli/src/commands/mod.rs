@@ -10,6 +10,7 @@ mod period;
 mod play;
 mod quotient;
 mod solve;
+mod survey;
 mod values;
 mod verify;
 
@@ -28,6 +29,7 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
     };
     let writing = || file.map_or("write the answer".into(), |path| format!("write {}", path.display()));
     let run = || {
+        watch::catch_signals();
         let (solver, json, parser) = (&mut Solver::new(watch::job(args)), args.json, &args.parser()?);
         solver.set_convention(if args.misere { Convention::Misere } else { Convention::Normal });
         let mut out = file.map_or_else(|| Ok(Output::stdout()), Output::file)?;
@@ -42,12 +44,13 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
             Command::Compare(compare) => code = compare::run(compare, json, parser, solver, &mut out)?,
             Command::Genus(genus) => genus::run(genus, json, parser, solver, &mut out)?,
             Command::Quotient(quotient) => quotient::run(quotient, json, parser, solver, &mut out)?,
+            Command::Survey(survey) => code = survey::run(survey, args, parser, &mut out)?,
             Command::Verify { file } => code = verify::run(file, json, solver, &mut out)?,
             Command::Games { name } => games::run(&name.join(" "), json, &mut out)?,
             Command::Completions { shell } => completions::run(*shell, json, &mut out)?,
         }
         out.finish()?;
-        Ok(code)
+        Failure::any_put_off().map(|()| code)
     };
     run().map_err(|failure: Failure| failure.doing(writing))
 }

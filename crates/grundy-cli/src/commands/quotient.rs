@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::args;
 use crate::failure::{Failure, limit_name, remedy};
-use crate::layout::{BOLD, DIM, WIDTH, heading, paragraph, plural, wrap};
-use crate::output::Output;
+use crate::layout::{BOLD, DIM, WIDTH, heading, paragraph, plural, say_where, wrap};
+use crate::output::{Later, Output};
 use crate::{json, watch};
 
 /// The relations, the losing elements and the heaps that are listed without `--all`.
@@ -22,20 +22,16 @@ pub fn run(
     out: &mut Output,
 ) -> Result<(), Failure> {
     let (rule, last) = (args.rule.parse(parser)?, args::optional_count("--to", &args.to)?);
-    let open = |path| Output::file(path).map(|file| (file, path)).map_err(|error| Failure::writing(error, path));
-    let certificate = args.certificate.as_deref().map(open).transpose()?;
+    let certificate = args.certificate.as_deref().map(Later::open).transpose()?;
     let quotient = watch::finish(solver.quotient(&rule, last))?;
-    if let Some((mut file, path)) = certificate {
-        let written = file.write_all(quotient.certificate().as_bytes()).and_then(|()| file.finish());
-        written.map_err(|error| Failure::writing(error, path))?;
-    }
+    certificate.map_or(Ok(()), |file| file.write(quotient.certificate().as_bytes()))?;
     if json {
         return Ok(write_json(&rule, &quotient, out)?);
     }
     heading(out, &rule)?;
     write_verdict(&quotient, out)?;
     write_monoid(&quotient, if args.all { usize::MAX } else { LISTED }, out)?;
-    Ok(args.certificate.iter().try_for_each(|path| writeln!(out, "\nThe certificate is in {}.", path.display()))?)
+    Ok(args.certificate.iter().try_for_each(|path| say_where(out, "certificate", path))?)
 }
 
 /// The element of each heap from 0, to the end of the first period.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 
-use grundy::{Answer, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Trial};
+use grundy::{Answer, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Subject, Trial};
 use serde_json::json;
 
 use crate::args::{self, Solve, WorkingFormat};
@@ -12,7 +12,7 @@ use crate::json::{self, Object};
 use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, printable, rule_in_words, shortened, wrap};
 use crate::lines::Lines;
 use crate::output::Output;
-use crate::{watch, working};
+use crate::{checkpoint, watch, working};
 
 /// The parts of a sum that text output describes.
 const MOST_PARTS: usize = 20;
@@ -25,7 +25,7 @@ struct Question<'a> {
     depth: Option<usize>,
     format: WorkingFormat,
     tried: Option<&'a str>,
-    solver: &'a mut Solver,
+    checkpoint: &'a args::Checkpoint,
 }
 
 enum Reply {
@@ -41,24 +41,29 @@ struct Solved {
 }
 
 impl Question<'_> {
-    fn ask(&mut self, text: &str) -> Result<Reply, Failure> {
+    fn ask(&self, text: &str, solver: &mut Solver) -> Result<Reply, Failure> {
         let position = self.read(text).map_err(|error| Failure::in_text(&error, text))?;
-        watch::finish(self.solve(&position))
+        checkpoint::ask(
+            self.checkpoint,
+            || Subject::position(&position),
+            solver,
+            |solver| self.solve(&position, solver),
+        )
     }
 
-    fn solve(&mut self, position: &Position) -> Result<Reply, Failure> {
+    fn solve(&self, position: &Position, solver: &mut Solver) -> Result<Reply, Failure> {
         if self.format == WorkingFormat::Dot {
-            return Ok(Reply::Graph(self.solver.graph(position)?));
+            return Ok(Reply::Graph(solver.graph(position)?));
         }
         // The move comes first, so that a mistyped one does not wait for long work.
         let trial = self.tried.map(|tried| {
-            self.solver.try_move(position, tried).map_err(|error| match error.kind() {
+            solver.try_move(position, tried).map_err(|error| match error.kind() {
                 ErrorKind::Input => Failure::in_text(&error, tried).after("--try"),
                 _ => Failure::from(error),
             })
         });
-        let (trial, answer) = (trial.transpose()?, self.solver.solve_listing(position, self.most_moves)?);
-        let mut steps = self.depth.map(|depth| self.solver.explain(&answer, depth)).transpose()?;
+        let (trial, answer) = (trial.transpose()?, solver.solve_listing(position, self.most_moves)?);
+        let mut steps = self.depth.map(|depth| solver.explain(&answer, depth)).transpose()?;
         steps.iter_mut().for_each(|steps| steps.extend(trial.iter().map(|trial| trial.step.clone())));
         Ok(Reply::Solved(Box::new(Solved { answer, trial, steps })))
     }
@@ -104,10 +109,13 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
         Some(WorkingFormat::Latex) if text == "-" => {
             return Err(Failure::input("a LaTeX document holds one position", "give the position in place of `-`"));
         }
+        _ if text == "-" && args.checkpoint.path.is_some() => {
+            return Err(Failure::input("a checkpoint holds one position", "give the position in place of `-`"));
+        }
         _ => {}
     }
     let explains = args.explain || args.depth.is_some() || args.format.is_some();
-    let mut question = Question {
+    let question = Question {
         parser,
         rule: args
             .rule
@@ -118,19 +126,19 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
         depth: Some(args::count_or_all("--depth", args.depth.as_deref().unwrap_or("1"))?).filter(|_| explains),
         format: args.format.unwrap_or(WorkingFormat::Text),
         tried: args.tried.as_deref(),
-        solver,
+        checkpoint: &args.checkpoint,
     };
     if text == "-" {
-        return each_line(&mut question, json, out);
+        return each_line(&question, solver, json, out);
     }
-    match question.ask(&text)? {
+    match question.ask(&text, solver)? {
         Reply::Solved(solved) if json => json::line(out, |object| write_json(&solved, object))?,
         reply => question.write(&reply, out)?,
     }
     Ok(0)
 }
 
-fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8, Failure> {
+fn each_line(question: &Question, solver: &mut Solver, json: bool, out: &mut Output) -> Result<u8, Failure> {
     let mut lines = Lines::new(io::stdin().lock()).map_err(Failure::reading)?;
     let mut echoed = (!json && io::stderr().is_terminal()).then(HashSet::new);
     let (mut code, on_terminal) = (0, out.is_terminal());
@@ -139,7 +147,7 @@ fn each_line(question: &mut Question, json: bool, out: &mut Output) -> Result<u8
         if on_terminal {
             out.flush()?;
         }
-        match question.ask(&text) {
+        match question.ask(&text, solver) {
             Ok(Reply::Solved(solved)) if json => {
                 json::line(out, |object| object.field("line", line).and_then(|()| write_json(&solved, object)))?
             }

@@ -1,9 +1,12 @@
 //! The program as other programs meet it: JSON fields, exit codes, files, pipes and signals.
 
+#[cfg(unix)]
+mod checkpoints;
 mod graphs;
 mod misere;
 mod play;
 mod rules;
+mod survey;
 #[cfg(unix)]
 mod terminal;
 mod working;
@@ -58,7 +61,12 @@ fn feed(words: &str, input: &[u8]) -> Run {
 
 #[cfg(unix)]
 fn interrupt(child: &Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    signal(child, "INT");
+}
+
+#[cfg(unix)]
+fn signal(child: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
 
 fn run(words: &str) -> Run {
@@ -84,7 +92,10 @@ fn json_fields_keep_their_names_and_types() {
     assert_eq!(object("values .77 --to 4"), json!({"rule": "0.77", "notes": [], "to": 4, "values": [0, 1, 2, 3, 1]}));
     assert_eq!(
         object("values kayles --to 4 --summary"),
-        json!({"rule": "kayles", "notes": [], "to": 4, "last": 1, "largest": 3, "largest_at": 3, "sum": "7", "ground": "table"})
+        json!({
+            "rule": "kayles", "notes": [], "to": 4, "last": 1, "largest": 3, "largest_at": 3, "sum": "7", "ground": "table",
+            "mask": 1, "parity": null, "rare_count": 2, "last_rare": 2, "crc32": 2075522053, "histogram": [1, 2, 1, 1],
+        })
     );
     assert_eq!(
         object("losing take 1..6 --to 14"),

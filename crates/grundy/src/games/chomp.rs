@@ -1,9 +1,12 @@
 //! Chomp. There is no search: the staircases inside a shape are ranked so that each comes after its options, and one
 //! flat array is filled.
 
+use std::io;
+
 use num_traits::ToPrimitive;
 
 use super::boards::{self, Named};
+use crate::checkpoint::{Reader, Writer, damaged};
 use crate::engines::{Engines, Store};
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::job::{Work, reserve};
@@ -15,6 +18,7 @@ use crate::{Ground, Rule};
 
 /// A value is below the number of cells, and is stored in 16 bits.
 const LARGEST_SOLVED: usize = 65_536;
+const MOST_TABLES: usize = 16;
 
 pub(crate) fn rule() -> Rule {
     let words =
@@ -50,8 +54,54 @@ fn written(rows: &[usize]) -> String {
     format!("chomp rows {}", joined(rows, " "))
 }
 
-/// The values of the staircases inside a shape, in dictionary order of their rows.
+/// The tables of the shapes that have been asked for, as long as they fit.
 #[derive(Default)]
+struct Tables(Vec<Staircases>);
+
+impl Store for Tables {
+    fn bytes(&self) -> u64 {
+        self.0.iter().map(|table| 2 * table.values.capacity() as u64).sum()
+    }
+
+    fn save(&self, out: &mut Writer) -> io::Result<()> {
+        out.text("chomp")?;
+        out.number(self.0.len() as u64)?;
+        self.0.iter().try_for_each(|Staircases { shape, values, .. }| {
+            out.values(&Vec::from_iter(shape.iter().map(|&row| row as u32))).and_then(|()| out.values(values))
+        })
+    }
+}
+
+pub(super) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Store>> {
+    let tables = (0..input.number()?).map(|_| {
+        let rows = input.values(work)?;
+        let shape = Vec::from_iter((0..rows.len()).map(|row| rows.get(row) as usize));
+        let is_bar = shape.is_sorted_by(|above, below| above >= below) && shape.last() > Some(&0);
+        let table = is_bar.then(|| Staircases::new(&shape).ok()).flatten().ok_or_else(damaged)?;
+        let values = input.narrow_values(work)?;
+        work.held += 2 * values.len() as u64;
+        Ok(Staircases { values, ..table })
+    });
+    Ok(Box::new(Tables(tables.collect::<Result<_>>()?)))
+}
+
+impl Tables {
+    fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
+        if let Some(&value) = self.0.iter().find_map(|table| table.values.get(table.rank(rows)?)) {
+            return Ok(value.into());
+        }
+        let begun = self.0.iter().position(|table| table.shape == rows);
+        let mut table = begun.map_or_else(|| Staircases::new(rows), |place| Ok(self.0.swap_remove(place)))?;
+        if self.0.len() >= MOST_TABLES || work.afford(self.bytes() + 2 * table.len() as u64).is_err() {
+            self.0.clear();
+        }
+        let value = table.fill(work).map(|()| table.values[table.len() - 1].into());
+        self.0.push(table);
+        value
+    }
+}
+
+/// The values of the first staircases inside a shape, in dictionary order of their rows.
 struct Staircases {
     shape: Vec<usize>,
     /// What a row of each length adds to the rank.
@@ -59,19 +109,26 @@ struct Staircases {
     values: Vec<u16>,
 }
 
-impl Store for Staircases {
-    fn bytes(&self) -> u64 {
-        2 * self.values.len() as u64
-    }
-}
-
 impl Staircases {
-    fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
-        if rows.len() > self.shape.len() || rows.iter().zip(&self.shape).any(|(row, most)| row > most) {
-            *self = Self::default();
-            *self = Self::filled(rows, work)?;
-        }
-        Ok(self.values[rows.iter().zip(&self.ranks).map(|(&row, ranks)| ranks[row]).sum::<usize>()].into())
+    fn new(shape: &[usize]) -> Result<Self> {
+        let cells = shape.iter().sum::<usize>();
+        let table = (cells <= LARGEST_SOLVED).then(|| Self {
+            shape: shape.into(),
+            ranks: Self::ranks(shape),
+            values: Vec::new(),
+        });
+        table.filter(|table| table.len() as u64 >> 48 == 0).ok_or_else(|| {
+            Error::new(ErrorKind::Size, format!("a bar of {cells} cells in this shape is far out of reach"))
+        })
+    }
+
+    fn len(&self) -> usize {
+        self.ranks[0][self.shape[0] + 1]
+    }
+
+    fn rank(&self, rows: &[usize]) -> Option<usize> {
+        let is_inside = rows.len() <= self.shape.len() && rows.iter().zip(&self.shape).all(|(row, most)| row <= most);
+        is_inside.then(|| rows.iter().zip(&self.ranks).map(|(&row, ranks)| ranks[row]).sum())
     }
 
     /// For each row and length: the staircases from that row down in which the row is shorter.
@@ -89,24 +146,24 @@ impl Staircases {
         ranks
     }
 
-    fn filled(shape: &[usize], work: &mut Work) -> Result<Self> {
-        let (ranks, cells) = (Self::ranks(shape), shape.iter().sum::<usize>());
-        let len = ranks[0][shape[0] + 1];
-        if cells > LARGEST_SOLVED || len >> 48 > 0 {
-            return Err(Error::new(
-                ErrorKind::Size,
-                format!("a bar of {cells} cells in this shape is far out of reach"),
-            ));
-        }
+    fn fill(&mut self, work: &mut Work) -> Result<()> {
+        let (len, Self { shape, ranks, values }) = (self.len(), self);
         work.afford(2 * len as u64).map_err(|error| error.knowing(format!("this bar has {len} positions")))?;
-        let (mut values, mut is_left) = (Vec::<u16>::new(), Box::new([false; LARGEST_SOLVED]));
-        reserve(&mut values, len)?;
+        reserve(values, len)?;
+        let (cells, mut is_left) = (shape.iter().sum::<usize>(), Box::new([false; LARGEST_SOLVED]));
         // What each row adds to the rank once it is cut at a column, and what it adds now.
         let column = |column: usize| Vec::from_iter(ranks.iter().map_while(|ranks| ranks.get(column).copied()));
         let (cut, mut own) = (Vec::from_iter((0..shape[0]).map(column)), vec![0; shape.len()]);
-        let (mut rows, mut heights) = (vec![0; shape.len() + 1], vec![0; shape[0]]);
+        let (mut rows, mut heights, mut rest) =
+            (vec![0; shape.len() + 1], vec![0; shape[0]], values.len().min(len - 1));
+        for (row, ranks) in ranks.iter().enumerate() {
+            rows[row] = ranks.partition_point(|&rank| rank <= rest) - 1;
+            own[row] = ranks[rows[row]];
+            rest -= own[row];
+            heights[..rows[row]].fill(row + 1);
+        }
         (work.progress.total, work.progress.searching) = (Some(len as u64), true);
-        for rank in 0..len {
+        for rank in values.len()..len {
             work.progress.done = rank as u64;
             work.spend(2 * cells as u64)?;
             is_left[..cells].fill(false);
@@ -129,7 +186,7 @@ impl Staircases {
                 rows[row + 1..].fill(0);
             }
         }
-        Ok(Self { shape: shape.into(), ranks, values })
+        Ok(())
     }
 }
 
@@ -169,7 +226,7 @@ fn value(rows: &[usize], engines: &mut Engines) -> Result<(u32, Ground)> {
         [first, others @ ..] if others.iter().all(|&len| len == 1) => {
             Ok((((first - 1) ^ others.len()) as u32, Ground::Formula))
         }
-        _ => Ok((engines.stored(Staircases::default, |table, work| table.value(rows, work))?, Ground::Table)),
+        _ => Ok((engines.stored(Tables::default, |table, work| table.value(rows, work))?, Ground::Table)),
     }
 }
 

@@ -15,3 +15,20 @@ mod pins;
 pub(crate) mod tests;
 pub(crate) mod treblecross;
 pub(crate) mod typed;
+
+use crate::checkpoint::{Reader, damaged};
+use crate::engines::{Engines, Store};
+use crate::error::Result;
+
+/// The games whose stores a checkpoint keeps.
+pub(crate) const SAVED: [&str; 4] = ["cram", "chomp", "node-kayles", "arc-kayles"];
+
+pub(crate) fn restore(input: &mut Reader, engines: &mut Engines) -> Result<Box<dyn Store>> {
+    match &*input.text()? {
+        "cram" => cram::restore(input, &mut engines.work),
+        "chomp" => chomp::restore(input, &mut engines.work),
+        "node-kayles" => graphs::kayles::restore::<false>(input, engines),
+        "arc-kayles" => graphs::kayles::restore::<true>(input, engines),
+        _ => Err(damaged()),
+    }
+}

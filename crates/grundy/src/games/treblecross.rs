@@ -54,6 +54,10 @@ impl Game for Treblecross {
         each_width!(Arc::make_mut(&mut facts.table), values => values.iter_mut().skip(2).take(1).for_each(|value| *value = 0));
     }
 
+    fn follows_recipe(&self) -> bool {
+        false
+    }
+
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
         let strip = |len, crosses, text| {
             Box::new(Strip { rule: rule.clone(), safe_cells: self.0.clone(), len, crosses, text }) as Box<dyn Term>

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::kernel::{self, Kernel};
 use super::partitions::Sieves;
 use super::theorem::Theorem;
-use super::{Facts, HeapRule, Law, Pattern, Recipe};
+use super::{Facts, HeapRule, Law, LongRun, Pattern, Recipe};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::{Patience, Work};
 use crate::shelf::Kept;
@@ -23,9 +23,13 @@ pub(crate) struct Sequence {
     pub(super) sieves: Sieves,
     theorem: Option<Theorem>,
     /// Made on first use, and dropped once there is a law.
-    kernel: Option<Box<dyn Kernel>>,
+    pub(super) kernel: Option<Box<dyn Kernel>>,
     /// The size of the table when a proof was last tried.
-    tried_at: usize,
+    pub(super) tried_at: usize,
+    /// It goes on from the table, which then holds only its prefix, unless another question has grown it.
+    pub(super) run: Option<Box<LongRun>>,
+    /// Shorter tables cannot be folded into a long run.
+    pub(super) least_fold: usize,
 }
 
 impl Kept for Sequence {
@@ -39,11 +43,15 @@ impl Kept for Sequence {
             theorem: recipe.heap_rule().and_then(Theorem::for_rule),
             kernel: None,
             tried_at: 0,
+            run: None,
+            least_fold: 0,
         }
     }
 
     fn bytes(&self) -> u64 {
-        self.facts.table.bytes() + self.sieves.bytes() + self.kernel.as_ref().map_or(0, |kernel| kernel.bytes())
+        let (kernel, run) =
+            (self.kernel.as_ref().map(|kernel| kernel.bytes()), self.run.as_ref().map(|run| run.bytes()));
+        self.facts.table.bytes() + self.sieves.bytes() + kernel.unwrap_or(0) + run.unwrap_or(0)
     }
 }
 
@@ -77,16 +85,26 @@ impl Sequence {
         let Some(len) = heap.to_usize().filter(|&heap| heap < most).map(|heap| heap + 1) else {
             return self.reach_by_period(heap, work);
         };
+        // Growing in steps keeps a series of rising questions linear.
+        let stepped = (self.facts.table.len() + self.facts.table.len() / 8).min(most / 2);
+        work.progress.total = Some(len as u64);
+        let grown = self.grow_past(len, if work.has_pauses() { len } else { len.max(stepped) }, work);
+        grown.map_err(|error| error.knowing(self.so_far()))
+    }
+
+    /// Makes the first `len` heaps known.
+    pub fn grow(&mut self, len: usize, work: &mut Work) -> Result<()> {
+        self.grow_past(len, len, work)
+    }
+
+    fn grow_past(&mut self, needed: usize, len: usize, work: &mut Work) -> Result<()> {
         // Looking for a period costs about as much as the fastest kernel, so it stops well short of the end.
         let worth_a_look = |stage: usize| stage <= len / 8 || stage <= len.min(1 << 20);
-        // Growing in steps keeps a series of rising questions linear.
-        let len = len.max((self.facts.table.len() + self.facts.table.len() / 8).min(most / 2));
-        work.progress.total = Some(len as u64);
-        while !self.facts.knows(heap) {
-            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.facts.table.len());
+        while self.facts.law.is_none() && self.facts.table.len() < needed {
+            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.facts.table.len()).next_power_of_two();
             let looks = self.theorem.is_some() && worth_a_look(stage);
             let stage = if looks || (self.theorem.is_none() && stage < len / 2) { stage } else { len };
-            self.extend(stage, work).map_err(|error| error.knowing(self.so_far()))?;
+            self.extend(stage, work)?;
             if looks || self.theorem.is_none() {
                 self.try_proof();
             }
@@ -119,22 +137,28 @@ impl Sequence {
     /// Grows the table until it proves a period, or has `limit` heaps.
     pub fn seek(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
         work.progress.total = limit.map(|limit| limit as u64);
-        loop {
-            self.try_proof();
-            let len = self.facts.table.len();
-            if self.facts.law.is_some() || limit.is_some_and(|limit| len >= limit) {
-                return Ok(());
-            }
-            let stage = (len + len / 2).max(FIRST_LOOK).min(limit.unwrap_or(usize::MAX));
-            if let Err(error) = self.extend(stage, work) {
+        self.seek_to(limit, work)
+    }
+
+    /// The same, as a step towards some other total.
+    pub fn seek_to(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
+        // Proofs are tried at fixed lengths, so that a run that was stopped ends as an unbroken one does.
+        let mut stage = FIRST_LOOK;
+        while self.facts.law.is_none() {
+            let end = stage.min(limit.unwrap_or(usize::MAX));
+            if end >= self.facts.table.len() || Some(end) == limit {
+                let grown = if end > self.facts.table.len() { self.extend(end, work) } else { Ok(()) };
+                if grown.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+                    return grown;
+                }
                 self.try_proof();
-                return if self.facts.law.is_some() && error.kind() != ErrorKind::Interrupted {
-                    Ok(())
-                } else {
-                    Err(error)
-                };
+                if self.facts.law.is_none() && (grown.is_err() || Some(end) == limit) {
+                    return grown;
+                }
             }
+            stage = stage.saturating_add(stage / 2);
         }
+        Ok(())
     }
 
     /// Looks for a proof within `limit` heaps, for an answer that can do without one.
@@ -157,7 +181,7 @@ impl Sequence {
     }
 
     pub fn so_far(&self) -> String {
-        match self.facts.table.len() {
+        match self.run.as_ref().map_or(0, |run| run.trail.len()).max(self.facts.table.len() as u64) {
             0 => "no value is known yet".into(),
             len => format!("heaps 0 to {} are computed, and prove no period", len - 1),
         }
@@ -175,7 +199,7 @@ impl Sequence {
         self.kernel.get_or_insert_with(|| kernel::for_recipe(&self.recipe)).extend(table, len, work)
     }
 
-    fn try_proof(&mut self) {
+    pub(super) fn try_proof(&mut self) {
         if self.facts.law.is_some() || self.tried_at == self.facts.table.len() {
             return;
         }

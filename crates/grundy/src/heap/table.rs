@@ -40,6 +40,14 @@ impl Table {
         }
     }
 
+    /// The largest value from heap `first` on, or 0.
+    pub fn largest_from(&self, first: usize) -> u32 {
+        match self {
+            Self::Narrow(values) => values[first..].iter().copied().max().unwrap_or(0).into(),
+            Self::Wide(values) => values[first..].iter().copied().max().unwrap_or(0),
+        }
+    }
+
     pub fn bytes_per_heap(&self) -> u64 {
         match self {
             Self::Narrow(_) => 2,

@@ -166,13 +166,27 @@ proptest! {
 }
 
 fn check_totals(sequence: &Sequence, last: u64) {
-    let values = Values::new(sequence.facts.clone(), last);
+    let values = Values::new(sequence.facts.clone(), sequence.recipe.clone(), last);
     let list: Vec<u64> = values.iter().collect();
     let (summary, largest) = (values.summary(), *list.iter().max().unwrap());
     assert_eq!((summary.largest, summary.sum), (largest, list.iter().sum::<u64>().into()));
     assert_eq!(list.iter().position(|&value| value == largest), Some(summary.largest_at as usize));
+    let histogram = (0..=largest).map(|value| list.iter().filter(|&&other| other == value).count() as u64);
+    let bytes = Vec::from_iter(list.iter().flat_map(|&value| (value as u32).to_le_bytes()));
+    assert_eq!((summary.histogram, summary.crc32), (Some(histogram.collect()), Some(crc32fast::hash(&bytes))));
+    if let Some(rare) = summary.rare {
+        let rare_under = |mask: u64, parity: Option<u8>| {
+            let bits = |heap: u64| {
+                u64::from((list[heap as usize] & mask).count_ones()) + parity.map_or(0, |more| heap + u64::from(more))
+            };
+            Vec::from_iter((0..=last).filter(|&heap| bits(heap) % 2 == 0))
+        };
+        let heaps = rare_under(rare.mask, rare.parity);
+        assert_eq!((rare.count, rare.last), (heaps.len() as u64, heaps.last().copied()));
+        assert!((1..=largest.min(64)).all(|mask| rare_under(mask, None).len() >= heaps.len()));
+    }
     let (losing, zeros): (_, Vec<u64>) =
-        (Losing::new(values, 0), (0..=last).filter(|&heap| list[heap as usize] == 0).collect());
+        (Losing::new(sequence.facts.clone(), last, 0), (0..=last).filter(|&heap| list[heap as usize] == 0).collect());
     assert_eq!((losing.heaps().collect(), losing.count()), (zeros.clone(), zeros.len() as u64));
 }
 

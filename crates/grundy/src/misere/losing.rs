@@ -9,13 +9,13 @@ use crate::engines::Engines;
 use crate::error::{Error, Result};
 use crate::heap::{Facts, HeapRule, Law, Pattern, Recipe, Table};
 use crate::job::Patience;
-use crate::{Losing, Rule, Solver, Values};
+use crate::{Losing, Rule, Solver};
 
 /// A table with 0 for each heap that loses, so that a list is read as in normal play.
 fn marked(loses: impl Iterator<Item = bool>, period: Option<(usize, usize)>, last: u64) -> Losing {
     let table = Arc::new(Table::Narrow(loses.map(|loses| (!loses).into()).collect()));
     let law = period.map(|(preperiod, period)| Law::Periodic(Pattern { preperiod, period, saltus: 0 }));
-    Losing::new(Values::new(Facts { table, law }, last), 0)
+    Losing::new(Facts { table, law }, last, 0)
 }
 
 impl Solver {
@@ -28,7 +28,7 @@ impl Solver {
             // By Ferguson's theorem, one heap of a subtraction game loses just where its value is 1.
             recipe => {
                 self.engines.work.begin(Patience::Endless);
-                return Ok(Losing::new(Values::new(self.engines.facts(recipe, last)?, last), 1));
+                return Ok(Losing::new(self.engines.facts(recipe, last)?, last, 1));
             }
         };
         let by_search = |misere: &mut Misere, engines: &mut Engines| {

@@ -21,8 +21,9 @@ use num_bigint::BigUint;
 
 pub(crate) use self::forest::{Forest, Sum};
 pub use self::genus::Genus;
+pub use self::quotient::Quotient;
 use self::quotient::Quotients;
-pub use self::quotient::{Quotient, Verdict};
+pub(crate) use self::quotient::check_certificate;
 pub(crate) use self::tame::Bouton;
 use crate::engines::{Engines, Listing};
 use crate::error::{Error, Flow, Halt, Result};

@@ -7,7 +7,7 @@ mod svg;
 use crate::error::{Error, ErrorKind, Result};
 use crate::heap::{Classes, Facts, rare_classes};
 use crate::job::Work;
-use crate::{Period, Rule, Solver};
+use crate::{Period, Rule, Solver, Summary};
 
 /// Every heap is counted, and none sampled, so that no rare one is lost.
 const LAST_HEAP: u64 = 10_000_000_000;
@@ -60,20 +60,19 @@ impl Solver {
                 Error::new(ErrorKind::Size, "a plot may have at most 10^10 heaps").with_hint("ask for a shorter range")
             );
         }
-        let values = self.range(rule, last)?;
+        let largest = Summary::of_facts(&self.range(rule, last)?, last, None).largest;
         let (recipe, engines) = (rule.recipe()?, &mut self.engines);
         let (facts, period) = engines.sequence(recipe.clone(), |sequence, work| {
             sequence.glance(GLANCE, work)?;
             let mut facts = sequence.facts().clone();
             rule.0.amend(&mut facts);
-            Ok((facts.clone(), Period::new(sequence, facts, usize::try_from(last + 1).ok())))
+            Ok((facts.clone(), Period::new(rule, sequence, facts, usize::try_from(last + 1).ok())))
         })?;
         let mut rare = recipe.heap_rule().and_then(|rule| rare_classes(rule, &facts.table)).map(|classes| Rare {
             classes,
             count: 0,
             last: 0,
         });
-        let largest = values.summary().largest;
         let cells = Cells::count(&facts, last + 1, largest, &mut rare, &mut engines.work)?;
         Ok(svg::draw(&Plot { rule, last, largest, cells, rare: rare.filter(|rare| rare.count > 0), period }))
     }

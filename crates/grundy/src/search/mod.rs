@@ -1,6 +1,7 @@
 //! One solver for any finite impartial game.
 
 mod options;
+mod saved;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 pub use self::options::Options;
+pub(crate) use self::saved::Saved;
 use self::table::Table;
 use self::worker::{Budget, Shared, Stop, Worker};
 use crate::error::{Error, ErrorKind, Result};
@@ -127,10 +129,6 @@ pub(crate) struct Searcher<G: Impartial> {
 impl<G: Impartial> Searcher<G> {
     pub fn new(game: G) -> Self {
         Self { game, table: Table::default(), expansions: 0 }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.table.bytes()
     }
 
     pub fn value(&mut self, components: &[G::Position], work: &mut Work) -> Result<u32> {

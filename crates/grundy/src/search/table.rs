@@ -102,6 +102,15 @@ fn mixed(key: u64) -> u64 {
     key.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+fn unmixed(mixed: u64) -> u64 {
+    mixed.wrapping_mul(0xf1de_83e1_9937_733d)
+}
+
+/// The mixed key of an entry, from the top bits of its bucket's index.
+fn whole_key(top: usize, entry: u64) -> u64 {
+    (top as u64) << (64 - LEAST_INDEX) | entry >> LEAST_INDEX
+}
+
 fn locked<P>(shard: &Mutex<Shard<P>>) -> MutexGuard<'_, Shard<P>> {
     shard.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -131,7 +140,7 @@ impl<P: Clone + Eq + Hash> Table<P> {
             let shift = len.max(1).ilog2().saturating_sub(LEAST_INDEX);
             for (index, bucket) in std::mem::replace(&mut self.buckets, buckets).into_iter().enumerate() {
                 for entry in bucket.0.map(AtomicU64::into_inner).into_iter().filter(|&entry| entry != 0) {
-                    let places = &self.bucket(((index >> shift) as u64) << (64 - LEAST_INDEX) | entry >> LEAST_INDEX).0;
+                    let places = &self.bucket(whole_key(index >> shift, entry)).0;
                     places
                         .iter()
                         .find(|place| place.load(Relaxed) == 0)
@@ -146,6 +155,47 @@ impl<P: Clone + Eq + Hash> Table<P> {
             self.crowded_at = u64::MAX;
         }
         self.shard_room = (room.saturating_sub(BUCKET * self.buckets.len() as u64) / SHARDS as u64).max(1);
+    }
+
+    /// Makes a new table as large as it would have grown for `count` keys.
+    pub fn make_room_for(&mut self, count: u64, room: u64) {
+        self.filled = count.into();
+        self.make_room(room);
+        while !self.buckets.is_empty() && self.crowded_at == u64::MAX {
+            let len = self.buckets.len();
+            self.crowded_at = 0;
+            self.make_room(room);
+            if self.buckets.len() == len {
+                break;
+            }
+        }
+    }
+
+    /// Each key, with the low bits of its entry.
+    pub fn keyed(&self) -> impl Iterator<Item = (u64, u16)> + '_ {
+        let shift = self.buckets.len().max(1).ilog2().saturating_sub(LEAST_INDEX);
+        self.buckets.iter().enumerate().flat_map(move |(index, bucket)| {
+            let entries = bucket.0.iter().map(|place| place.load(Relaxed)).filter(|&entry| entry != 0);
+            entries.map(move |entry| (unmixed(whole_key(index >> shift, entry)), (entry & DATA) as u16))
+        })
+    }
+
+    /// Takes in what `keyed` gave.
+    pub fn put_keyed(&self, key: u64, data: u16) {
+        let (mixed, data) = (mixed(key), u64::from(data) & DATA);
+        if self.buckets.is_empty() || data % (2 * EXACT) == 0 {
+            return;
+        }
+        let lightest = self.bucket(mixed).0.iter().min_by_key(|place| place.load(Relaxed) & DATA);
+        if let Some(place) = lightest.filter(|place| place.load(Relaxed) & DATA < data) {
+            place.store(mixed << LEAST_INDEX | data, Relaxed);
+        }
+    }
+
+    pub fn each_unkeyed<E>(&self, mut each: impl FnMut(&P, Known) -> Result<(), E>) -> Result<(), E> {
+        self.shards
+            .iter()
+            .try_for_each(|shard| locked(shard).known.iter().try_for_each(|(position, &known)| each(position, known)))
     }
 
     #[inline]

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 
 use self::piece::{Cell, Cram, Piece, bounds, dominoes, is_mirrored, without};
 use super::boards::{self, Named};
+use crate::checkpoint::Reader;
 use crate::engines::Engines;
+use crate::engines::Store;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
 use crate::job::Work;
@@ -26,6 +28,10 @@ const LARGEST_SEARCHED: usize = 2000;
 
 pub(crate) fn rule() -> Rule {
     Rule::new(Named { name: "cram", words: "put a domino on two free cells that are side by side", read_start })
+}
+
+pub(super) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Store>> {
+    Searcher::restore(Cram::new(work.level()), input, work)
 }
 
 fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {

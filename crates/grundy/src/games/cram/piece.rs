@@ -8,6 +8,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::bits::{Bench, MOST_BITS, Packed, Split, WIDEST};
+use crate::search::Saved;
 use crate::{Impartial, Options};
 
 /// A row and a column.
@@ -63,6 +64,30 @@ impl Impartial for Cram {
 
     fn heap_bytes(&self, piece: &Piece) -> usize {
         if let Piece::Large(large) = piece { 64 + 8 * large.0.len() } else { 0 }
+    }
+}
+
+impl Saved for Cram {
+    const NAME: &str = "cram";
+
+    /// The halves of a key, or else the frame and then each cell's row and column.
+    fn numbers(piece: &Piece) -> Vec<u32> {
+        match piece {
+            Piece::Packed(Packed(key)) => vec![*key as u32, (key >> 32) as u32],
+            Piece::Large(large) => {
+                let cells = large.0.iter().flat_map(|&(row, column)| [row as u32, column as u32]);
+                std::iter::once(large.1 as u32).chain(cells).collect()
+            }
+        }
+    }
+
+    fn position(numbers: &[u32]) -> Option<Piece> {
+        if let &[low, high] = numbers {
+            return Some(Piece::Packed(Packed(u64::from(high) << 32 | u64::from(low))));
+        }
+        let (&frame, cells) = numbers.split_first()?;
+        let cells = cells.as_chunks().0.iter().map(|&[row, column]| (row as i32, column as i32));
+        Some(Piece::Large((cells.collect(), frame as usize).into()))
     }
 }
 

@@ -10,11 +10,13 @@ pub(super) struct Coins {
     turning: Turning,
     /// For each value, the fewest earlier coins whose values xor to it. It is at most 32, by a basis.
     fewest: Vec<u8>,
+    /// The coins that it counts.
+    coins: usize,
 }
 
 impl Coins {
     pub fn new(turning: Turning) -> Self {
-        Self { turning, fewest: vec![0] }
+        Self { turning, fewest: vec![0], coins: 0 }
     }
 
     /// The least value that the other coins of a move cannot make. These are the columns of a lexicode.
@@ -37,15 +39,18 @@ impl Coins {
 
 impl Kernel for Coins {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
-        for coin in table.len()..len {
+        for coin in self.coins..len {
             work.progress.done = coin as u64;
             work.spend(20)?;
             let value = match (self.turning.by_formula(coin as u64), self.turning) {
                 (None, Turning::UpTo(most)) => self.next_value(most, table.bytes(), work)?,
                 (value, _) => value.unwrap_or(0),
             };
-            table
-                .push(value.try_into().map_err(|_| Error::new(ErrorKind::Size, "a table holds values below 2^32"))?)?;
+            let value = value.try_into().map_err(|_| Error::new(ErrorKind::Size, "a table holds values below 2^32"))?;
+            if coin == table.len() {
+                table.push(value)?;
+            }
+            self.coins += 1;
         }
         Ok(())
     }

@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use super::general::mark_pairs;
 use super::octal::Moves;
 use super::value_set::{insert, mex, unite, words_for};
-use super::vector::{load, look_up, shuffle_lanes};
+use super::vector::{LOW_BITS, load, look_up, shuffle_lanes};
 
 /// Heaps in a round. A split whose smaller part is at least this needs nothing from the round itself.
 const ROUND: usize = 128;
 /// Totals that sweep the same stretch of the table together, while it is in the cache.
 const GROUP: usize = 8;
 /// The most splits between two refreshes of the bitmap.
-const STRETCH: usize = 2048;
+const STRETCH: usize = 4096;
 /// Values that one sweep can look up.
 const PAGE: usize = 2048;
 /// The table must hold this many heaps, beyond the longest move, before the kernel can start.
@@ -30,15 +30,15 @@ fn sift_cost(level: Level, largest: usize) -> Option<f64> {
     let values = words_for(largest) * 64;
     let cost = match shuffle_lanes(level)? {
         64 => 0.15 * values.div_ceil(PAGE) as f64,
-        lanes => (6 + values / 128) as f64 / lanes as f64,
+        lanes => (4 * values.div_ceil(PAGE) + values / 128) as f64 / lanes as f64,
     };
-    (cost < 1.0).then_some(cost)
+    (cost < 1.5).then_some(cost)
 }
 
 /// Rough cycles for each heap near `heap`.
 pub(super) fn cost(level: Level, largest: usize, heap: usize) -> f64 {
     let splits = heap as f64 / 2.0;
-    splits * sift_cost(level, largest).unwrap_or(1.2) + splits.min(1000.0 + 2.0 * largest as f64) + 200.0
+    splits * sift_cost(level, largest).unwrap_or(1.5) + (2.0 * splits).min(500.0 + 9.0 * largest as f64) + 300.0
 }
 
 /// Values as two planes of bytes, which xor as the values do.
@@ -56,11 +56,6 @@ impl Planes {
     fn set(&mut self, place: usize, value: u16) {
         self.cells[place] = (value >> 3) as u8;
         self.tags[place] = (value >> 11 << 3 | value & 7) as u8;
-    }
-
-    #[inline(always)]
-    fn value(cell: u8, tag: u8) -> u16 {
-        u16::from(tag >> 3) << 11 | u16::from(cell) << 3 | u16::from(tag & 7)
     }
 }
 
@@ -193,88 +188,133 @@ impl Round<'_> {
     #[inline(always)]
     fn sweep<S: Simd>(&self, simd: S, first: usize, sets: &mut [u64]) {
         let size = self.words * 64;
+        // News is so frequent at first that marking every split is cheaper. The largest parts give the most.
+        let end = if self.sifts { (first.div_ceil(2).saturating_sub(size) / 64 * 64).max(ROUND) } else { ROUND };
         let mut marks = vec![0; sets.len() * 64];
-        let mut news = ([0; STRETCH + 64], [0; STRETCH + 64]);
-        let mut joined = [0; STRETCH + 64];
-        let end = if self.sifts { first.div_ceil(2) / 64 * 64 } else { ROUND };
-        let mut smaller = ROUND..ROUND;
-        while smaller.end < end {
-            // News is frequent at first, so the first stretches are short.
-            smaller = smaller.end..end.min(smaller.end + smaller.end.clamp(256, STRETCH));
-            for (total, marks) in (first..).zip(marks.chunks_exact_mut(size)) {
-                for page in 0..size.div_ceil(PAGE) {
-                    let known = &marks[page * PAGE..size.min((page + 1) * PAGE)];
-
-                    let count = self.sift(simd, total, smaller.clone(), page, known, &mut news);
-                    // In two loops, so that the first can use vectors.
-                    for ((value, &cell), &tag) in
-                        joined.iter_mut().zip(&news.0).zip(&news.1).take(count.next_multiple_of(64))
-                    {
-                        *value = Planes::value(cell, tag);
-                    }
-                    joined[..count].iter().for_each(|&value| marks[usize::from(value)] = 1);
-                }
-            }
-        }
         for (total, marks) in (first..).zip(marks.chunks_exact_mut(size)) {
             mark_pairs(self.values, total, end..total.div_ceil(2), marks);
+        }
+        let (mut news, mut places) = ([0; STRETCH / 8], [0; STRETCH + 8]);
+        let (mut smaller, mut stretch) = (ROUND..ROUND, 256);
+        while smaller.end < end {
+            smaller = smaller.end..end.min(smaller.end + stretch);
+            let mut found = 0;
+            for (total, marks) in (first..).zip(marks.chunks_exact_mut(size)) {
+                let news = &mut news[..smaller.len() / 8];
+                for (page, known) in marks.chunks(PAGE).enumerate() {
+                    match known.len() / 128 {
+                        ..=1 => self.sift::<S, 1>(simd, total, smaller.start, page, known, news),
+                        2 => self.sift::<S, 2>(simd, total, smaller.start, page, known, news),
+                        4 => self.sift::<S, 4>(simd, total, smaller.start, page, known, news),
+                        8 => self.sift::<S, 8>(simd, total, smaller.start, page, known, news),
+                        _ => self.sift::<S, 16>(simd, total, smaller.start, page, known, news),
+                    }
+                }
+                let count = list_bits(news, &mut places);
+                let (parts, others) = (&self.values[smaller.start..], &self.values[..=total - smaller.start]);
+                for place in &mut places[..count] {
+                    *place = parts[usize::from(*place)] ^ others[others.len() - 1 - usize::from(*place)];
+                }
+                places[..count].iter().for_each(|&value| marks[usize::from(value)] = 1);
+                found += count;
+            }
+            // A value comes in bursts, and is news until the stretch ends.
+            stretch = match found / GROUP {
+                ..24 => STRETCH.min(2 * stretch),
+                24..72 => stretch,
+                _ => (stretch / 2).max(256),
+            };
         }
         pack(simd, &marks, sets);
     }
 
-    /// Lists the xors that lie in `page` and are not `known`, as cells and tags, and counts them.
+    /// Sets a bit of `news` for each split, from the part `first` on, whose xor lies in `page` and is not `known`.
+    /// A page has at most `TABLES` times 128 values, and the first page clears the other bits.
     #[inline(always)]
-    fn sift<S: Simd>(
+    fn sift<S: Simd, const TABLES: usize>(
         &self,
         simd: S,
         total: usize,
-        smaller: Range<usize>,
+        first: usize,
         page: usize,
         known: &[u8],
-        news: &mut ([u8; STRETCH + 64], [u8; STRETCH + 64]),
-    ) -> usize {
+        news: &mut [u8],
+    ) {
         let mut missing = [0; PAGE / 8];
-        for (bytes, marks) in missing.chunks_exact_mut(8).zip(known.chunks_exact(64)) {
+        for (bytes, marks) in missing[..16 * TABLES].chunks_exact_mut(8).zip(known.chunks_exact(64)) {
             bytes.copy_from_slice(&u8x64::from_slice(simd, marks).simd_eq(0).to_bitmask().to_le_bytes());
         }
         let lanes = S::u8s::LEN;
         let Dense { forward, backward, .. } = self.planes;
-        let start = backward.cells.len() - 1 - (total - smaller.start);
-        let larger = start..start + smaller.len();
+        let start = backward.cells.len() - 1 - (total - first);
+        let (smaller, larger) = (first..first + 8 * news.len(), start..start + 8 * news.len());
         let cells =
             forward.cells[smaller.clone()].chunks_exact(lanes).zip(backward.cells[larger.clone()].chunks_exact(lanes));
         let tags = forward.tags[smaller].chunks_exact(lanes).zip(backward.tags[larger].chunks_exact(lanes));
         let page_tag = S::u8s::splat(simd, (page << 3) as u8);
-        let zero = S::u8s::splat(simd, 0);
-        let mut count = 0;
-        for (cells, tags) in cells.zip(tags) {
+        for ((cells, tags), news) in cells.zip(tags).zip(news.chunks_exact_mut(lanes / 8)) {
             let cell = load(simd, cells.0) ^ load(simd, cells.1);
             let tag = load(simd, tags.0) ^ load(simd, tags.1);
-            let bit = look_up(simd, &super::vector::LOW_BITS, (tag ^ page_tag).min(8));
-            let new = (look_up_cells(simd, &missing, known.len() / 8, cell) & bit).simd_ne(zero);
-            cell.compress(new).store_slice(&mut news.0[count..count + lanes]);
-            tag.compress(new).store_slice(&mut news.1[count..count + lanes]);
-            count += new.to_bitmask().count_ones() as usize;
+            let bit = look_up(simd, &LOW_BITS, if TABLES < 16 { tag } else { (tag ^ page_tag).min(8) });
+            let hits = look_up_cells::<S, TABLES>(simd, &missing, cell) & bit;
+            let mut new = hits.simd_ne(0).to_bitmask();
+            if TABLES == 16 && page > 0 {
+                new |= news.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            }
+            news.copy_from_slice(&new.to_le_bytes()[..lanes / 8]);
         }
-        count
     }
 }
 
-/// Looks up each lane of `cells` in `table`, of which only the first `len` bytes can be other than 0.
+/// Lists the places of the set bits, and counts them. It takes a few from each word whether they are there or not,
+/// since a loop on the bits of one word would be mispredicted.
 #[inline(always)]
-fn look_up_cells<S: Simd>(simd: S, table: &[u8; PAGE / 8], len: usize, cells: S::u8s) -> S::u8s {
+fn list_bits(bits: &[u8], places: &mut [u16; STRETCH + 8]) -> usize {
+    let words = bits.as_chunks().0;
+    let mut left = (0..).zip(words).fold(0u64, |left, (place, word)| left | u64::from(*word != [0; 8]) << place);
+    let mut count = 0;
+    while left != 0 {
+        let place = left.trailing_zeros() as usize;
+        let mut word = u64::from_le_bytes(words[place]);
+        let end = count + word.count_ones() as usize;
+        while count < end {
+            for slot in &mut places[count..count + 4] {
+                *slot = (64 * place) as u16 + word.trailing_zeros() as u16;
+                word &= word.wrapping_sub(1);
+            }
+            count += 4;
+        }
+        (count, left) = (end, left & (left - 1));
+    }
+    count
+}
+
+/// Looks up each lane of `cells`, which are below 16 times `TABLES`, in `table`.
+#[inline(always)]
+fn look_up_cells<S: Simd, const TABLES: usize>(simd: S, table: &[u8; PAGE / 8], cells: S::u8s) -> S::u8s {
     if S::u8s::LEN == 64 {
         let place = cells & 127;
         let low = load(simd, table).concat_swizzle_dyn(load(simd, &table[64..]), place);
+        if TABLES < 16 {
+            return low;
+        }
         let high = load(simd, &table[128..]).concat_swizzle_dyn(load(simd, &table[192..]), place);
         return cells.simd_lt(128).select(low, high);
     }
-    let (row, place) = (cells & 0xf0, cells & 15);
-    let (zero, step) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 16));
-    let (mut found, mut this_row) = (zero, zero);
-    for bytes in &table.as_chunks().0[..len.div_ceil(16)] {
-        found |= row.simd_eq(this_row).select(look_up(simd, bytes, place), zero);
-        this_row += step;
+    // A tree of blends, each of which reads one bit of the cell, moved to the sign.
+    let twice = cells + cells;
+    let four_times = twice + twice;
+    let (place, tables) = (cells & 15, table.as_chunks::<16>().0);
+    macro_rules! tree {
+        ($first:expr;) => {
+            look_up(simd, &tables[$first], place)
+        };
+        ($first:expr; $half:literal $sign:expr, $($rest:tt)*) => {
+            match tree!($first; $($rest)*) {
+                low if TABLES <= $half => low,
+                low => $sign.simd_gt(127).select(tree!($first + $half; $($rest)*), low),
+            }
+        };
     }
-    found
+    tree!(0; 8 cells, 4 twice, 2 four_times, 1 four_times + four_times,)
 }

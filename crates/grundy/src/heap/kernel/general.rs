@@ -17,6 +17,8 @@ pub(super) struct General {
     /// The largest value among the first `seen` heaps.
     largest: usize,
     seen: usize,
+    /// The heap after the last that was computed.
+    next: usize,
 }
 
 fn needs_knapsack(digit: &Digit, count: Count) -> bool {
@@ -38,14 +40,13 @@ impl General {
             }
         }
         let repeating = vec![Vec::new(); code.cycle().len()];
-        Self { code: code.clone(), knapsacks, repeating, marks: Vec::new(), largest: 0, seen: 0 }
+        Self { code: code.clone(), knapsacks, repeating, marks: Vec::new(), largest: 0, seen: 0, next: 0 }
     }
 
-    /// The value of the first heap that is not in the table.
-    fn next_value(&mut self, table: &Table) -> usize {
-        let heap = table.len();
+    /// The value of `heap`, from those before it.
+    fn next_value(&mut self, table: &Table, heap: usize) -> usize {
         self.largest = (self.seen..heap).map(|heap| table.get(heap) as usize).fold(self.largest, usize::max);
-        self.seen = heap;
+        (self.seen, self.next) = (heap, heap + 1);
         let words = words_for(self.largest);
         let mut marks = std::mem::take(&mut self.marks);
         marks.resize(words * 64, 0);
@@ -104,9 +105,16 @@ pub(super) fn mark_pairs<T: Copy + Into<u32>>(
     if smaller.is_empty() {
         return;
     }
-    let larger = values[total + 1 - smaller.end..=total - smaller.start].iter().rev();
-    for (&a, &b) in values[smaller].iter().zip(larger) {
-        marks[(a.into() ^ b.into()) as usize] = 1;
+    let larger = &values[total + 1 - smaller.end..=total - smaller.start];
+    // In two loops, so that the first can use vectors.
+    let mut xors = [0; 128];
+    for (smaller, larger) in values[smaller].chunks(128).zip(larger.rchunks(128)) {
+        for ((xor, &a), &b) in xors.iter_mut().zip(smaller).zip(larger.iter().rev()) {
+            *xor = a.into() ^ b.into();
+        }
+        let (fours, rest) = xors[..smaller.len()].as_chunks::<4>();
+        fours.iter().for_each(|&xors| xors.into_iter().for_each(|xor| marks[xor as usize] = 1));
+        rest.iter().for_each(|&xor| marks[xor as usize] = 1);
     }
 }
 
@@ -123,7 +131,9 @@ impl Kernel for General {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
         let splitting = self.code.digits().filter(|digit| digit.shape() != Shape::AllEqual && digit.allows(2)).count();
         let digits = self.code.digits().count();
-        for heap in table.len()..len {
+        // The options of repeating digits are carried from heap to heap, so they must be gathered from the start.
+        let first = if self.repeating.is_empty() || len <= table.len() { table.len() } else { self.next };
+        for heap in first..len {
             work.progress.done = heap as u64;
             work.spend(heap as u64 * splitting as u64 + (self.marks.len() + heap.isqrt() + 16 * digits) as u64)?;
             work.afford(table.bytes() + self.bytes())?;
@@ -131,8 +141,10 @@ impl Kernel for General {
                 let beside = table.bytes() + self.bytes() - self.knapsacks[place].bytes();
                 self.knapsacks[place].admit(table, heap, len, beside, work)?;
             }
-            let value = u32::try_from(self.next_value(table));
-            table.push(value.map_err(|_| Error::new(ErrorKind::Size, "a table holds values below 2^32"))?)?;
+            let value = u32::try_from(self.next_value(table, heap));
+            if heap == table.len() {
+                table.push(value.map_err(|_| Error::new(ErrorKind::Size, "a table holds values below 2^32"))?)?;
+            }
         }
         Ok(())
     }

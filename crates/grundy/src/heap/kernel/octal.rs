@@ -4,17 +4,18 @@
 use super::Kernel;
 use super::dense::{self, Dense};
 use super::general::General;
-use super::sparse::{self, Census, Sparse};
+use super::sparse::{self, Census, Halt, Pace, Plan, Sparse};
 use crate::error::Result;
 use crate::heap::{Code, Shape, Table};
 use crate::job::Work;
 
 /// Rough cycles in a slice, between which the job may stop the work.
-const SLICE: f64 = 1e8;
+pub(super) const SLICE: f64 = 1e8;
 /// Below this many cycles in a slice, threads cost more to start than they save.
 const WORTH_THREADS: f64 = 3e6;
 
 /// A code as the fast kernels see it, on heaps too large to be taken whole.
+#[derive(Clone)]
 pub(super) struct Moves {
     /// The amounts after whose removal one heap may be left.
     pub takes: Vec<usize>,
@@ -69,6 +70,8 @@ pub(super) struct Octal {
     cost: f64,
     /// How much dearer than foreseen the sparse kernel has been. Some rare values are hard to find.
     surprise: f64,
+    /// Whether the values have outgrown the sparse kernel.
+    is_too_large: bool,
 }
 
 impl Octal {
@@ -82,6 +85,7 @@ impl Octal {
             largest: 0,
             cost: 0.0,
             surprise: 1.0,
+            is_too_large: false,
         })
     }
 
@@ -89,7 +93,8 @@ impl Octal {
         self.review_at = values.len() + values.len() / 4;
         self.census.catch_up(values);
         self.largest = self.largest.max(self.census.largest());
-        let plan = self.census.plan(&self.moves);
+        let fits = |plan: &Plan| sparse::most_bytes(plan, values.len()) <= work.room() / 2;
+        let plan = self.census.plan(self.moves.split_parity()).filter(|plan| !self.is_too_large && fits(plan));
         let dense_cost = dense::cost(work.level(), self.largest, values.len());
         let foreseen =
             plan.as_ref().map_or(f64::INFINITY, |plan| sparse::cost(work.level(), plan, &self.moves, values.len()));
@@ -104,29 +109,56 @@ impl Octal {
         let sparse_cost = foreseen * self.surprise;
         self.cost = dense_cost.min(sparse_cost);
 
-        match (plan.filter(|_| sparse_cost < dense_cost), &mut self.choice) {
-            (Some(plan), Choice::Sparse(sparse)) => sparse.follow(&plan, values),
-            (Some(plan), _) => self.choice = Choice::Sparse(Box::new(Sparse::new(&plan, values))),
+        match (plan.filter(|_| sparse_cost < dense_cost), &self.choice) {
+            (Some(plan), Choice::Sparse(sparse)) if plan.classes == sparse.classes() => {}
+            (Some(plan), _) => {
+                let sparse = Sparse::new(work.level(), plan.classes, values, self.census.largest() as u16);
+                self.choice = Choice::Sparse(Box::new(sparse));
+            }
             (None, Choice::Dense(_)) => {}
             (None, _) => self.choice = Choice::Dense(Dense::default()),
         }
     }
 
-    /// Runs the chosen kernel towards `len`. Returns a value that it met and had no room for.
-    fn run(&mut self, values: &mut Vec<u16>, len: usize, work: &Work) -> Option<usize> {
-        let (level, effort) = (work.level(), self.cost * (len - values.len()) as f64);
-        let pool = if effort >= WORTH_THREADS { work.pool() } else { None };
-        let mut run = || match &mut self.choice {
-            Choice::Dense(dense) => dense.run(&self.moves, values, len, self.largest, level, pool.is_some()),
-            Choice::Sparse(sparse) => {
-                let shared = pool.and_then(|_| sparse.shared_round(level, values.len()));
-                sparse.run(&self.moves, values, len, level, shared)
+    /// Runs the chosen kernel towards `len`.
+    fn run(&mut self, values: &mut Vec<u16>, len: usize, work: &Work) {
+        let (moves, level) = (&self.moves, work.level());
+        match &mut self.choice {
+            Choice::Dense(dense) => {
+                let pool = (self.cost * (len - values.len()) as f64 >= WORTH_THREADS).then(|| work.pool()).flatten();
+                let mut run = || dense.run(moves, values, len, self.largest, level, pool.is_some());
+                let outgrown = match pool {
+                    Some(pool) => pool.install(run),
+                    None => run(),
+                };
+                if let Some(value) = outgrown {
+                    (self.largest, self.review_at) = (value, 0);
+                }
             }
-        };
-        match pool {
-            Some(pool) => pool.install(run),
-            None => run(),
+            Choice::Sparse(sparse) => {
+                if run_sparse(sparse, moves, values, len, work).is_err() {
+                    (self.is_too_large, self.review_at) = (true, 0);
+                }
+            }
         }
+    }
+}
+
+/// Runs the sparse kernel towards `len`, at the pace that suits it.
+pub(super) fn run_sparse(
+    sparse: &mut Sparse,
+    moves: &Moves,
+    values: &mut Vec<u16>,
+    len: usize,
+    work: &Work,
+) -> std::result::Result<(), Halt> {
+    // Soon after a rare heap, the pace is chosen again before long.
+    let len = len.min(values.len() + (values.len() - sparse.last_rare()).max(4096));
+    let is_long = sparse.steady_cost(moves) * (len - values.len()) as f64 >= WORTH_THREADS;
+    let pace = if is_long { sparse.pace(moves, values.len(), work.threads()) } else { Pace::Alone };
+    match (pace != Pace::Alone).then(|| work.pool()).flatten() {
+        Some(pool) => pool.install(|| sparse.run(moves, values, len, pace)),
+        None => sparse.run(moves, values, len, Pace::Alone),
     }
 }
 
@@ -143,15 +175,12 @@ impl Kernel for Octal {
             }
             let start = values.len();
             // Each slice first goes back over the longest move.
-            let least_slice = 128 + 2 * self.moves.longest;
+            let least_slice = 128 * work.threads() + 2 * self.moves.longest;
             let end = len.min(self.review_at).min(start + ((SLICE / self.cost) as usize).max(least_slice));
             work.afford(2 * end as u64 + self.bytes())?;
-            if let Some(value) = self.run(values, end, work) {
-                self.census.expect(value);
-                (self.largest, self.review_at) = (self.largest.max(value), 0);
-            }
+            self.run(values, end, work);
             work.progress.done = values.len() as u64;
-            work.spend((self.cost * (values.len() - start) as f64) as u64)?;
+            work.spend((self.cost * (values.len() - start + 128) as f64) as u64)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::dense::Dense;
 use super::octal::Moves;
-use super::sparse::{Classes, Plan, Sparse};
+use super::sparse::{Classes, Pace, Sparse};
 use super::*;
 use crate::Job;
 use crate::heap::Shape;
@@ -13,13 +13,16 @@ use crate::heap::naive::{self, any_code, finite_code, levels, seeded, subtractio
 
 const PAIRS: &[Shape] = &[Shape::Any, Shape::Any, Shape::AllDifferent];
 
-/// The table after growing to each of `stages` in turn.
+/// The table after growing to each of `stages` in turn. After a stage of odd length, a new kernel takes it up.
 fn computed(rule: &HeapRule, stages: &[usize], level: Level, threads: usize) -> Vec<u32> {
     let mut job = Job::new().threads(threads);
     job.level = level;
     let (mut kernel, mut table, mut work) = (for_rule(rule), Table::default(), Work::new(job));
     for &len in stages {
         kernel.extend(&mut table, len, &mut work).unwrap();
+        if len % 2 == 1 {
+            kernel = for_rule(rule);
+        }
     }
     (0..table.len()).map(|heap| table.get(heap)).collect()
 }
@@ -55,13 +58,19 @@ proptest! {
     fn windows_follow_the_definition(rule in subtraction(), pause in 0..400usize) {
         prop_assert_eq!(computed(&rule, &[pause, 400], Level::new(), 1), naive::values(&rule, 400));
     }
+
+    #[test]
+    fn planes_follow_the_definition(amounts in prop::collection::vec(prop_oneof![1..12u32, 1..70u32, 60..300u32], 1..64), pauses in [0..500usize, 500..1000]) {
+        let rule = naive::rule(&format!("take {}", crate::words::joined(amounts, ",")));
+        prop_assert_eq!(computed(&rule, &[pauses[0], pauses[1], 1500], Level::new(), 1), naive::values(&rule, 1500));
+    }
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn scattered_amounts_follow_the_definition(gap in 2..30u32, dice in prop::collection::vec(any::<u32>(), 30..200), pause in 0..1500usize) {
+    fn scattered_amounts_follow_the_definition(gap in 2..30u32, dice in prop::collection::vec(any::<u32>(), 64..200), pause in 0..1500usize) {
         // With few gaps the values climb past a word of the sets, and with many they stay small.
         let amounts = dice.iter().zip(0..).flat_map(|(die, place)| (0..=die % 3).map(move |more| 1 + place * gap + die / 3 % gap + more));
         let rule = naive::rule(&format!("take {}", crate::words::joined(amounts, ",")));
@@ -86,7 +95,7 @@ proptest! {
 
     /// `room` makes the kernel use more pages and words than the values need.
     #[test]
-    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 1500, 5000][..]), threads: bool) {
+    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 200, 400, 900, 1500, 5000][..]), threads: bool) {
         let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3000));
         for level in levels() {
             let (mut dense, mut values) = (Dense::default(), start(&moves, &expected));
@@ -100,21 +109,14 @@ proptest! {
 
     /// A bad mask makes half of all heaps rare, which reaches every slow path.
     #[test]
-    fn the_sparse_kernel_is_exact_for_any_mask(rule in octal(), mask in 1..64u16, by_parity: bool, room in prop::sample::select(&[63u16, 63, 200, 500, 1000, 4000][..]), threads: bool) {
-        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3500));
+    fn the_sparse_kernel_is_exact_for_any_mask(rule in octal(), mask in prop_oneof![1..64u16, 1..256u16], by_parity: bool, room in prop::sample::select(&[63u16, 63, 200, 500, 1000, 3000][..]), threads: bool) {
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 2000));
         let classes = Classes { mask, parity: moves.split_parity().filter(|_| by_parity) };
         for level in levels() {
             let mut values = start(&moves, &expected);
-            let plan = |largest: u16| {
-                let rows = usize::from((0..=largest).map(|value| classes.rank(value)).max().unwrap()) / 16 + 1;
-                Plan { classes, rare_heaps: 0, rare_share: 0.0, largest, rows }
-            };
-            let first = plan(room.max(*values.iter().max().unwrap()));
-            let mut sparse = Sparse::new(&first, &values);
-            let mut largest = first.largest;
-            while let Some(value) = sparse.run(&moves, &mut values, expected.len(), level, threads.then_some(128)) {
-                largest = largest.max(value as u16);
-                sparse.follow(&plan(largest), &values);
+            let mut sparse = Sparse::new(level, classes, &values, room.max(*values.iter().max().unwrap()));
+            while values.len() < expected.len() {
+                sparse.run(&moves, &mut values, expected.len(), if threads { Pace::Shared(128) } else { Pace::Alone }).unwrap();
             }
             prop_assert_eq!(first_difference(&values, &expected), None, "{:?}", level);
         }
@@ -136,6 +138,25 @@ fn long_runs_agree_across_levels_and_threads() {
                 None,
                 "{code} {level:?}"
             );
+        }
+    }
+}
+
+/// With the best mask, rounds go by without a rare heap, and then one turns up while other threads are ahead.
+#[test]
+fn shared_rounds_take_back_their_guesses() {
+    for (code, mask, parity) in
+        [("0.6", 0xffee, None), ("0.127", 1, Some(1)), ("0.16", 0xfffe, None), ("4!.0", 0xfffe, None)]
+    {
+        let rule = naive::rule(code);
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 30_000));
+        for (level, round) in levels().into_iter().zip([256, 128, 1024].into_iter().cycle()).take(3) {
+            let mut values = Vec::from_iter(expected[..12_000].iter().map(|&value| value as u16));
+            let mut sparse = Sparse::new(level, Classes { mask, parity }, &values, *values.iter().max().unwrap());
+            while values.len() < expected.len() {
+                sparse.run(&moves, &mut values, expected.len(), Pace::Shared(round)).unwrap();
+            }
+            assert_eq!(first_difference(&values, &expected), None, "{code} {level:?}");
         }
     }
 }

@@ -18,6 +18,8 @@ const SHORTEST_WINDOW: u64 = 48;
 pub(super) struct Typed {
     machine: Machine,
     options: Options,
+    /// The marks have room for the values of this many heaps.
+    seen: usize,
     /// For heaps with a move that does not go down.
     search: Option<Box<Search>>,
     /// In a subtraction game, until its amounts fail or come in long runs: their kernel, and the heap that they
@@ -36,10 +38,8 @@ struct Options {
 
 impl Typed {
     pub fn new(program: &Arc<Program>) -> Self {
-        let mut options = Options::default();
-        options.marks.fit(0);
         let scattered = program.is_subtraction().then(Default::default);
-        Self { machine: Machine::new(program), options, search: None, scattered }
+        Self { machine: Machine::new(program), options: Options::default(), seen: 0, search: None, scattered }
     }
 
     /// The amounts that the heaps below `end` can take, in rising order.
@@ -98,10 +98,11 @@ impl Kernel for Typed {
                 scattered.take(amounts);
                 *listed = end;
             } else {
-                self.options.marks.fit((0..table.len()).map(|heap| table.get(heap)).max().unwrap_or(0));
                 self.scattered = None;
             }
         }
+        self.options.marks.fit(table.largest_from(self.seen));
+        self.seen = table.len();
         while table.len() < len {
             if table.len().is_multiple_of(64) {
                 work.progress.done = table.len() as u64;

@@ -1,46 +1,48 @@
 //! Subtraction games. Each run of amounts is a window on the table that slides by one heap a step,
-//! so a step costs the number of runs, however long they are.
+//! so a step costs the number of runs, however long they are. Short runs go to other kernels.
 
 use num_traits::ToPrimitive;
 
 use super::Kernel;
 use super::multiset::Multiset;
+use super::planes::{MOST_AMOUNTS, Planes};
 use super::scattered::Scattered;
 use crate::error::{Error, ErrorKind, Result};
-use crate::heap::{Amounts, Table, each_width};
+use crate::heap::{Amounts, Table};
 use crate::job::Work;
 
-/// With this few amounts in all, a set of options in one register beats the windows.
+/// With this few amounts in all, bit planes beat the windows.
 const FEW_AMOUNTS: usize = 24;
 /// Runs no longer than this are cheaper to mark afresh than to slide.
 const SHORT_RUN: usize = 6;
 const HEAPS_BETWEEN_LOOKS: usize = 1 << 12;
 
-pub(super) struct Window {
+pub(super) fn for_amounts(amounts: &Amounts) -> Box<dyn Kernel> {
+    let runs: Vec<(usize, usize)> = (amounts.within(&isize::MAX.unsigned_abs().into()).iter())
+        .filter_map(|run| run.least.to_usize().zip(run.most.to_usize()))
+        .collect();
+    let count = runs.iter().fold(0usize, |count, (least, most)| count.saturating_add(most - least + 1));
+    let each = || runs.iter().flat_map(|&(least, most)| least..=most).collect();
+    if count > FEW_AMOUNTS.max(SHORT_RUN * runs.len()) {
+        Box::new(Window { runs, options: Multiset::default(), slid_to: 0 })
+    } else if count <= MOST_AMOUNTS {
+        Box::new(Planes::new(each()))
+    } else {
+        let mut scattered = Scattered::default();
+        scattered.take(each());
+        Box::new(scattered)
+    }
+}
+
+struct Window {
     /// The least and the most of each run.
     runs: Vec<(usize, usize)>,
-    /// Every amount, if they are few.
-    few: Option<Vec<usize>>,
+    /// The options of the heap before `slid_to`.
     options: Multiset,
-    /// Takes over if the runs are many and short.
-    scattered: Option<Scattered>,
+    slid_to: usize,
 }
 
 impl Window {
-    pub fn new(amounts: &Amounts) -> Self {
-        let runs: Vec<(usize, usize)> = (amounts.within(&isize::MAX.unsigned_abs().into()).iter())
-            .filter_map(|run| run.least.to_usize().zip(run.most.to_usize()))
-            .collect();
-        let first: Vec<usize> = runs.iter().flat_map(|&(least, most)| least..=most).take(FEW_AMOUNTS + 1).collect();
-        let count = runs.iter().fold(0usize, |count, (least, most)| count.saturating_add(most - least + 1));
-        let scattered = (FEW_AMOUNTS < count && count <= SHORT_RUN * runs.len()).then(|| {
-            let mut scattered = Scattered::default();
-            scattered.take(runs.iter().flat_map(|&(least, most)| least..=most).collect());
-            scattered
-        });
-        Self { runs, few: (first.len() <= FEW_AMOUNTS).then_some(first), options: Multiset::default(), scattered }
-    }
-
     fn slide(&mut self, table: &Table) -> usize {
         let heap = table.len();
         for &(least, most) in self.runs.iter().take_while(|run| run.0 <= heap) {
@@ -49,22 +51,23 @@ impl Window {
                 self.options.remove(table.get(heap - most - 1) as usize);
             }
         }
+        self.slid_to = heap + 1;
         self.options.mex()
     }
-}
 
-fn extend_few<T: Copy + From<u8> + Into<u32>>(amounts: &[usize], values: &mut Vec<T>, len: usize) {
-    for heap in values.len()..len {
-        let reached = amounts.iter().filter_map(|&amount| values.get(heap.wrapping_sub(amount)));
-        let options = reached.fold(0u32, |options, &value| options | 1 << value.into());
-        values.push(T::from(options.trailing_ones() as u8));
+    fn take_up(&mut self, table: &Table) {
+        (self.options, self.slid_to) = (Multiset::default(), table.len());
+        for &(least, most) in self.runs.iter().take_while(|run| run.0 < table.len()) {
+            let reached = table.len().saturating_sub(most + 1)..table.len() - least;
+            reached.for_each(|heap| self.options.add(table.get(heap) as usize));
+        }
     }
 }
 
 impl Kernel for Window {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
-        if let Some(scattered) = &mut self.scattered {
-            return scattered.extend(table, len, work);
+        if self.slid_to != table.len() {
+            self.take_up(table);
         }
         while table.len() < len {
             let step = (HEAPS_BETWEEN_LOOKS / (1 + self.runs.len() / 256)).max(1);
@@ -81,15 +84,12 @@ impl Kernel for Window {
             if widens {
                 table.widen()?;
             }
-            match &self.few {
-                Some(amounts) => each_width!(table, values => extend_few(amounts, values, end)),
-                None => (table.len()..end).try_for_each(|_| table.push(self.slide(table) as u32))?,
-            }
+            (table.len()..end).try_for_each(|_| table.push(self.slide(table) as u32))?;
         }
         Ok(())
     }
 
     fn bytes(&self) -> u64 {
-        self.options.bytes() + self.scattered.as_ref().map_or(0, Scattered::bytes)
+        self.options.bytes()
     }
 }

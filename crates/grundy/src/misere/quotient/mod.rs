@@ -15,7 +15,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use self::certificate::Verdict;
+pub(crate) use self::certificate::check_certificate;
 use self::check::{Claim, Element, Monoid, check};
 use self::finder::Finder;
 use self::presentation::Presentation;

@@ -7,7 +7,9 @@ use std::sync::OnceLock;
 
 use self::piece::{Kayles, LARGEST_SEARCHED, Piece, Remains, Shape};
 use super::{Edges, Graph, Lists, notation};
+use crate::checkpoint::Reader;
 use crate::engines::Engines;
+use crate::engines::Store;
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
 use crate::games::boards::Named;
@@ -136,6 +138,10 @@ impl<const ARCS: bool> Standing<ARCS> {
             _ => 0,
         }
     }
+}
+
+pub(crate) fn restore<const ARCS: bool>(input: &mut Reader, engines: &mut Engines) -> Result<Box<dyn Store>> {
+    Searcher::restore(Standing::<ARCS>::game(engines)?, input, &mut engines.work)
 }
 
 impl<const ARCS: bool> Term for Standing<ARCS> {

@@ -2,6 +2,7 @@
 
 use super::super::Lists;
 use crate::heap::Facts;
+use crate::search::Saved;
 use crate::{Impartial, Options};
 
 /// In vertices and twice the edges. Past this, one list of moves would fill the memory.
@@ -207,5 +208,19 @@ impl<const ARCS: bool> Impartial for Kayles<ARCS> {
 
     fn heap_bytes(&self, piece: &Piece) -> usize {
         if let Piece::Graph(code) = piece { 2 * code.len() } else { 0 }
+    }
+}
+
+impl<const ARCS: bool> Saved for Kayles<ARCS> {
+    const NAME: &str = if ARCS { "arc-kayles" } else { "node-kayles" };
+
+    /// A known value is never in a table.
+    fn numbers(piece: &Piece) -> Vec<u32> {
+        if let Piece::Graph(code) = piece { code.iter().map(|&number| number.into()).collect() } else { Vec::new() }
+    }
+
+    fn position(numbers: &[u32]) -> Option<Piece> {
+        let code: Box<[u16]> = numbers.iter().map(|&number| number.try_into().ok()).collect::<Option<_>>()?;
+        (!code.is_empty()).then_some(Piece::Graph(code))
     }
 }

@@ -1,9 +1,7 @@
 //! Rare and common values, and the census that finds the mask which tells them apart.
 
-use crate::heap::kernel::octal::Moves;
-
-/// The kernel has room for values below this.
-const MOST_VALUES: usize = 4096;
+use super::MOST_ROWS;
+use super::cover::Witness;
 
 /// A division of values into rare and common, such that a split gives a common option exactly when
 /// one of its parts is rare and the other common.
@@ -23,6 +21,11 @@ impl Classes {
         ((value & self.mask).count_ones() as u16 ^ (heap as u16 ^ removed) & counts) % 2 == 1
     }
 
+    /// The same division of the values up to `largest`, without the bits that none of them has.
+    pub fn within(self, largest: u16) -> Self {
+        Self { mask: self.mask & u16::MAX >> largest.max(self.low_bits() + 1).leading_zeros(), ..self }
+    }
+
     /// The bits below the mask's lowest.
     #[inline(always)]
     fn low_bits(self) -> u16 {
@@ -36,10 +39,28 @@ impl Classes {
         value & self.low_bits() | value >> 1 & !self.low_bits()
     }
 
-    /// A value's rank, and whether it is common.
+    /// A value's rank, if it is common.
     #[inline(always)]
-    pub fn ranked(self, value: u16, heap: usize) -> (u16, bool) {
-        (self.rank(value), self.is_common(value, heap))
+    pub fn common_rank(self, value: u16, heap: usize) -> Option<u16> {
+        self.is_common(value, heap).then(|| self.rank(value))
+    }
+
+    /// How many rare values are below a common one. Values come in runs of one class, and runs in pairs of both.
+    #[inline(always)]
+    pub(super) fn rare_below(self, value: u16) -> u16 {
+        (value + self.low_bits() + 1) >> 1 & !self.low_bits()
+    }
+
+    /// The rows of 16 ranks that hold both classes of the values up to `largest`, in whole pairs of runs.
+    pub(super) fn rows(self, largest: u16) -> usize {
+        usize::from(largest >> 1 | self.low_bits()) / 16 + 1
+    }
+
+    /// What a move from `heap` gives the sample, unless it leaves a rare heap.
+    pub(super) fn witness(self, values: &[u16], heap: usize, removed: usize, part: usize) -> Option<Witness> {
+        let other = heap - removed - part;
+        let rank = if part == 0 { 0 } else { self.rank(values[part]) };
+        self.is_common(values[other], other).then_some(Witness { distance: removed + part, rank })
     }
 
     pub fn value(self, rank: u16, common: bool, heap: usize) -> u16 {
@@ -48,15 +69,13 @@ impl Classes {
     }
 }
 
-/// How the kernel should go on.
+/// How the kernel would go on.
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub classes: Classes,
     pub rare_heaps: u64,
     /// The share of rare heaps among recent ones.
     pub rare_share: f64,
-    /// No heap has a larger value.
-    pub largest: u16,
     /// Vectors track the ranks below 16 times this.
     pub rows: usize,
 }
@@ -65,26 +84,29 @@ pub(crate) struct Plan {
 #[derive(Default)]
 pub(crate) struct Census {
     all: Vec<[i64; 2]>,
-    /// Counts that are halved as the table grows, and so forget old heaps.
+    /// The same for the heaps of the last count, and a fading share of earlier ones.
     recent: Vec<[i64; 2]>,
     counted: usize,
-    halved_at: usize,
-    /// A value that the kernel must have room for, though no heap may have it yet.
-    expected: usize,
 }
 
 impl Census {
     pub fn catch_up(&mut self, values: &[u16]) {
+        // In a table that comes whole, the last fifth is what is recent.
+        if self.counted < values.len() / 2 {
+            self.count(&values[..values.len() - values.len() / 5]);
+            self.recent.clear();
+        }
+        self.count(values);
+    }
+
+    fn count(&mut self, values: &[u16]) {
         let new = &values[self.counted..];
         let len = self.all.len().max(usize::from(new.iter().copied().max().unwrap_or(0)) + 1);
         let mut counts = vec![[0; 2]; len];
         for (heap, &value) in (self.counted..).zip(new) {
             counts[usize::from(value)][heap % 2] += 1;
         }
-        if values.len() >= self.halved_at + self.halved_at / 4 {
-            self.halved_at = values.len();
-            self.recent.as_flattened_mut().iter_mut().for_each(|count| *count /= 2);
-        }
+        self.recent.as_flattened_mut().iter_mut().for_each(|count| *count /= 4);
         for totals in [&mut self.all, &mut self.recent] {
             totals.resize(len, [0; 2]);
             totals.as_flattened_mut().iter_mut().zip(counts.as_flattened()).for_each(|(total, count)| *total += count);
@@ -92,40 +114,37 @@ impl Census {
         self.counted = values.len();
     }
 
-    pub fn expect(&mut self, value: usize) {
-        self.expected = self.expected.max(value);
-    }
-
     pub fn largest(&self) -> usize {
         self.all.len() - 1
     }
 
     /// The plan with the fewest rare heaps, if the values are few enough for the kernel.
-    pub fn plan(&self, moves: &Moves) -> Option<Plan> {
-        let largest = self.largest().max(self.expected).max(1);
-        if largest >= MOST_VALUES {
-            return None;
-        }
-        let size = (largest + 1).next_power_of_two();
-        let (all, recent) = (spectrum(&self.all, size), spectrum(&self.recent, size));
-        let parity = moves.split_parity();
-        let choices = (1..size as u16).flat_map(|mask| [None, parity].map(|parity| Classes { mask, parity }));
-        let classes = choices.min_by_key(|&classes| rare_count(&all, classes))?;
-        let in_use = (0..).zip(&self.recent).filter(|(_, counts)| **counts != [0; 2]).map(|(value, _)| value);
-        let top_rank = in_use.chain(0..=self.expected as u16).map(|value| classes.rank(value)).max()?;
-        Some(Plan {
-            classes,
-            rare_heaps: rare_count(&all, classes),
-            rare_share: rare_count(&recent, classes) as f64 / (recent[0][0] + recent[0][1]) as f64,
-            largest: largest as u16,
-            rows: usize::from(top_rank) / 16 + 1,
-        })
+    pub fn plan(&self, parity: Option<usize>) -> Option<Plan> {
+        let (classes, rare_heaps) = Classes::best(&self.all, parity);
+        let recent = spectrum(&self.recent);
+        let rare_share = rare_count(&recent, classes) as f64 / (recent[0][0] + recent[0][1]).max(1) as f64;
+        // No xor reaches the next power of two, so it had better be common.
+        let classes = Classes { mask: classes.mask | !((recent.len() - 1) as u16), ..classes };
+        let rows = classes.rows(self.largest() as u16);
+        (rows <= MOST_ROWS).then_some(Plan { classes, rare_heaps, rare_share, rows })
+    }
+}
+
+impl Classes {
+    /// The division with the fewest rare heaps, and their number, from how often each value occurs on even and on odd
+    /// heaps. `parity` is that of the splitting moves, if they agree.
+    pub fn best(counts: &[[i64; 2]], parity: Option<usize>) -> (Self, u64) {
+        let spectrum = spectrum(counts);
+        let masks = 1..=(spectrum.len() - 1) as u16;
+        let choices = masks.flat_map(|mask| [None, parity].map(|parity| Self { mask, parity }));
+        let counted = choices.map(|classes| (classes, rare_count(&spectrum, classes)));
+        counted.min_by_key(|&(_, count)| count).expect("a spectrum has a mask")
     }
 }
 
 /// The Walsh-Hadamard transform: for each mask, the heaps with even bits under it less those with odd.
-fn spectrum(counts: &[[i64; 2]], size: usize) -> Vec<[i64; 2]> {
-    let mut sums = counts.to_vec();
+fn spectrum(counts: &[[i64; 2]]) -> Vec<[i64; 2]> {
+    let (mut sums, size) = (counts.to_vec(), counts.len().max(2).next_power_of_two());
     sums.resize(size, [0; 2]);
     for half in (0..size.ilog2()).map(|bit| 2 << bit) {
         for block in sums.as_flattened_mut().chunks_exact_mut(2 * half) {

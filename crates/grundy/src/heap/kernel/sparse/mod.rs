@@ -1,19 +1,22 @@
 //! The kernel for sequences in which the heaps with rare values are few.
 //!
-//! Every common option comes from a split with a rare part, so the rare heaps give all of them. A
-//! sample of common heaps gives nearly all the rare options, and a scan settles any that it misses.
-//! The result is exact for any mask and any sample.
+//! Every common option comes from a split with a rare part, so the rare heaps give all of them, and with them a
+//! guess. A check follows behind, and takes back the guesses after a heap that turns out rare. Only checked values
+//! leave the kernel, and they are exact for any mask.
 //!
-//! A witness is handled according to its size, since a small one pairs with a very recent heap:
+//! A rare heap is handled according to its size, since a small one pairs with a very recent heap:
 //!
 //! ```text
-//! below BLOCK     one total at a time, as the values appear
-//! below horizon   a block at a time, just before the block
-//! the rest        a round ahead, by the other threads
+//! below STEP      one total at a time, as the values appear
+//! below BLOCK     a step at a time
+//! below horizon   a block at a time
+//! the rest        a round ahead, by the other threads, which also check the round before
 //! ```
 
 mod chain;
+mod check;
 mod classes;
+mod cover;
 mod sample;
 mod scan;
 
@@ -21,40 +24,89 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::chain::Chain;
-pub(crate) use self::classes::Classes;
-pub(super) use self::classes::{Census, Plan};
-use self::sample::{Finds, Sample};
-use super::cover::{BLOCK, Row, Tape, Witness, witness_cost};
+use self::check::{Check, Miss, Report};
+pub(super) use self::classes::Plan;
+pub(crate) use self::classes::{Census, Classes};
+use self::cover::{BLOCK, Probes, Row, STEP, Tape, Witness, probe_cost};
+use self::sample::Sample;
 use super::octal::Moves;
-use super::value_set::words_for;
-use super::vector::shuffle_lanes;
 
-/// Heaps in a round on one thread.
+/// The kernel has room for this many rows of ranks, or values below 3840.
+const MOST_ROWS: usize = 120;
+/// The most heaps in a round on one thread.
 const SHORT_ROUND: usize = 8 * BLOCK;
-const LONGEST_ROUND: usize = 1 << 14;
+const LONGEST_ROUND: usize = 1 << 13;
 /// Rough cycles in a round that is shared, to hide the cost of handing it over.
-const SHARED_ROUND: f64 = 2e5;
+const SHARED_ROUND: f64 = 4e5;
 /// Rough cycles a heap that other threads must take over, to make up for moving its marks between cores.
-const WORTH_SHARING: f64 = 70.0;
+const WORTH_SHARING: f64 = 30.0;
 
 /// Rough cycles for each heap near `heap`.
 pub(super) fn cost(level: Level, plan: &Plan, moves: &Moves, heap: usize) -> f64 {
-    let witnesses = plan.rare_heaps as f64 + 128.0 * plan.rows as f64;
-    let scans = plan.rare_share * (moves.splits.len() * heap) as f64 / 20.0;
-    witnesses * witness_cost(shuffle_lanes(level), plan.rows) / BLOCK as f64 + scans + chain_cost(plan.rows, moves)
+    let probes = (plan.rare_heaps as f64 + 64.0 * plan.rows as f64) * plan.rows as f64;
+    let guess = probes * probe_cost(level) / BLOCK as f64 + chain_cost(plan.rows, moves);
+    // A rare heap takes a whole scan, and wastes a block of guesses.
+    let restart = 3.0 * (moves.longest as u64 * plan.rare_heaps) as f64 + BLOCK as f64 * guess;
+    guess + plan.rare_share * ((moves.splits.len() * heap) as f64 / 16.0 + restart)
+}
+
+/// The most memory that the kernel can take for a table of `len` heaps, unless no rare heap is recent.
+pub(super) fn most_bytes(plan: &Plan, len: usize) -> u64 {
+    if plan.rare_share > 0.0 { Tape::most_bytes(plan.rows, len) } else { 0 }
 }
 
 fn chain_cost(rows: usize, moves: &Moves) -> f64 {
-    (30 + 8 * rows + rows.div_ceil(2) * (moves.takes.len() + moves.splits.len())) as f64
+    (25 + 6 * rows + rows.div_ceil(4) * (moves.takes.len() + moves.splits.len())) as f64
+}
+
+/// Why the kernel cannot give the next heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// It has no room for the value.
+    TooLarge,
+    /// The value depends on heaps that are not kept.
+    Untold,
+}
+
+/// The rare heaps from `STEP` up.
+#[derive(Default)]
+struct Tiers {
+    small: Probes,
+    near: Probes,
+    far: Probes,
+    horizon: usize,
+}
+
+impl Tiers {
+    fn push(&mut self, rare: Witness) {
+        match rare.distance {
+            ..STEP => {}
+            STEP..BLOCK => self.small.push(rare),
+            distance if distance < self.horizon => self.near.push(rare),
+            _ => self.far.push(rare),
+        }
+    }
+}
+
+/// How a stretch of heaps is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    Alone,
+    /// In rounds of so many heaps, within a pool of threads.
+    Shared(usize),
+    /// For heaps that were checked before, so that the guesses stand.
+    Again,
 }
 
 pub(super) struct Sparse {
+    level: Level,
     classes: Classes,
     rows: usize,
-    /// Words in a set that holds any rank.
-    words: usize,
     /// Every rare heap but 0, in rising order.
     rare: Vec<Witness>,
+    /// The table is whole, or else has this many first heaps, and then, at their own parity, at least as many last.
+    kept: usize,
+    tiers: Tiers,
     sample: Sample,
     near_tape: Tape,
     far_tape: Tape,
@@ -62,40 +114,17 @@ pub(super) struct Sparse {
     spent: (f64, usize),
 }
 
-/// The witnesses of one tier.
-#[derive(Clone, Copy)]
-struct Tier<'a> {
-    rare: &'a [Witness],
-    sample: &'a [Witness],
-}
-
-impl Tier<'_> {
-    fn reach(self) -> usize {
-        self.rare.last().into_iter().chain(self.sample.last()).map(|witness| witness.heap).max().unwrap_or(0)
-    }
-
-    /// Marks the block at `start`: its common options in the first half of `marks`, rare ones in the second.
-    fn cover(self, level: Level, tape: &Tape, start: usize, marks: &mut [Row]) {
-        let (common, rare) = marks.split_at_mut(marks.len() / 2);
-        for (witnesses, rows) in [(self.rare, common), (self.sample, rare)] {
-            tape.cover(level, start, witnesses, rows);
-        }
-    }
-}
-
-fn split_at_heap(witnesses: &[Witness], heap: usize) -> (&[Witness], &[Witness]) {
-    witnesses.split_at(witnesses.partition_point(|witness| witness.heap < heap))
-}
-
 impl Sparse {
-    pub fn new(plan: &Plan, values: &[u16]) -> Self {
-        let classes = plan.classes;
+    /// `values` must hold every rare heap so far, and `largest` is the largest value so far.
+    pub fn new(level: Level, classes: Classes, values: &[u16], largest: u16) -> Self {
         let rare = values.iter().enumerate().skip(1).filter(|&(heap, &value)| !classes.is_common(value, heap));
         Self {
+            level,
             classes,
-            rows: plan.rows,
-            words: words_for(usize::from(plan.largest) / 2),
-            rare: rare.map(|(heap, &value)| Witness::new(heap, classes.rank(value))).collect(),
+            rows: classes.rows(largest),
+            rare: rare.map(|(distance, &value)| Witness { distance, rank: classes.rank(value) }).collect(),
+            kept: usize::MAX,
+            tiers: Tiers::default(),
             sample: Sample::default(),
             near_tape: Tape::default(),
             far_tape: Tape::default(),
@@ -103,116 +132,215 @@ impl Sparse {
         }
     }
 
-    /// Takes up a new plan, and keeps what still holds.
-    pub fn follow(&mut self, plan: &Plan, values: &[u16]) {
-        if plan.classes == self.classes {
-            (self.rows, self.words) = (plan.rows, words_for(usize::from(plan.largest) / 2));
-        } else {
-            *self = Self::new(plan, values);
-        }
+    pub fn classes(&self) -> Classes {
+        self.classes
+    }
+
+    pub fn last_rare(&self) -> usize {
+        self.rare.last().map_or(0, |rare| rare.distance)
+    }
+
+    /// Says that the table has lost, or will lose, heaps after its first `kept`, and that its last ones have moved.
+    pub fn fold(&mut self, kept: usize) {
+        (self.kept, self.near_tape, self.far_tape) = (kept, Tape::default(), Tape::default());
     }
 
     /// Rough cycles for each heap since the last call, if there were enough heaps to tell.
     pub fn recent_cost(&mut self) -> Option<f64> {
-        (self.spent.1 >= 4 * SHORT_ROUND)
+        (self.spent.1 >= 2 * SHORT_ROUND)
             .then(|| std::mem::take(&mut self.spent))
             .map(|(cycles, heaps)| cycles / heaps as f64)
     }
 
+    /// Rough cycles for each heap while none is rare.
+    pub fn steady_cost(&self, moves: &Moves) -> f64 {
+        let probes = self.rare.len() * self.rows + self.sample.probes.count();
+        probes as f64 * probe_cost(self.level) / BLOCK as f64 + chain_cost(self.rows, moves)
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.near_tape.bytes() + self.far_tape.bytes() + size_of_val(&self.rare[..]) as u64
+        let probes = self.rare.len() * (2 + self.rows) + 2 * self.sample.probes.count();
+        let tapes = self.near_tape.bytes() + self.far_tape.bytes();
+        tapes.max(Tape::most_bytes(self.rows, self.last_rare())) + 8 * probes as u64
     }
 
-    /// Extends `values` to `len`, or until the plan's rows are too few.
-    /// Returns a value that there must then be room for. `shared` is the round, if there are other threads.
-    pub fn run(
-        &mut self,
-        moves: &Moves,
-        values: &mut Vec<u16>,
-        len: usize,
-        level: Level,
-        shared: Option<usize>,
-    ) -> Option<usize> {
-        match self.words {
-            1 => self.run_with::<1>(moves, values, len, level, shared),
-            2 => self.run_with::<2>(moves, values, len, level, shared),
-            4 => self.run_with::<4>(moves, values, len, level, shared),
-            8 => self.run_with::<8>(moves, values, len, level, shared),
-            _ => self.run_with::<32>(moves, values, len, level, shared),
+    /// The pace for the heaps from `heap`, with this many threads.
+    pub fn pace(&self, moves: &Moves, heap: usize, threads: usize) -> Pace {
+        let (whole, each) = (self.steady_cost(moves), self.rows as f64 * probe_cost(self.level) / BLOCK as f64);
+        let serial = |round: usize| {
+            self.rare.partition_point(|rare| rare.distance < 2 * round) as f64 * each + chain_cost(self.rows, moves)
+        };
+        // A longer round is handed over less often, but leaves more rare heaps to the one thread that guesses.
+        let mut round = ((SHARED_ROUND / whole) as usize).clamp(2 * BLOCK, LONGEST_ROUND).next_power_of_two();
+        while round < LONGEST_ROUND && serial(2 * round) * threads as f64 <= 0.5 * whole {
+            round *= 2;
         }
+        // A rare heap wastes two rounds.
+        while round > 2 * BLOCK && heap < self.last_rare() + 8 * round {
+            round /= 2;
+        }
+        let is_worth = threads > 1 && heap >= self.last_rare() + 8 * round && whole - serial(round) >= WORTH_SHARING;
+        if is_worth { Pace::Shared(round) } else { Pace::Alone }
     }
 
-    /// The heaps in a round that other threads prepare, if they would have enough to do.
-    pub fn shared_round(&self, level: Level, heap: usize) -> Option<usize> {
-        let cost = |witnesses: usize| witnesses as f64 * witness_cost(shuffle_lanes(level), self.rows) / BLOCK as f64;
-        let sample = self.sample.witnesses().len();
-        let round = (SHARED_ROUND / cost(self.rare.len() + sample + 1)) as usize;
-        let round = round.clamp(2 * BLOCK, LONGEST_ROUND).next_power_of_two();
-        let far = cost(split_at_heap(&self.rare, 2 * round).1.len() + sample);
-        (16 * round <= heap && far >= WORTH_SHARING).then_some(round)
+    /// Extends `values` towards `len`. It stops short after a rare heap, for the pace to be chosen again.
+    pub fn run(&mut self, moves: &Moves, values: &mut Vec<u16>, len: usize, pace: Pace) -> Result<(), Halt> {
+        let first = values.len();
+        let miss = loop {
+            let horizon = if let Pace::Shared(round) = pace { 2 * round } else { usize::MAX };
+            if (self.tiers.horizon, self.tiers.near.lists.len()) != (horizon, self.rows) {
+                let [small, near, far] = [(); 3].map(|()| Probes::new(self.rows));
+                self.tiers = Tiers { small, near, far, horizon };
+                self.rare.iter().for_each(|&rare| self.tiers.push(rare));
+                self.sample.widen(self.rows);
+            }
+            let miss = match self.rows {
+                ..=4 => self.run_with::<1>(moves, values, len, pace),
+                5..=8 => self.run_with::<2>(moves, values, len, pace),
+                9..=16 => self.run_with::<4>(moves, values, len, pace),
+                17..=32 => self.run_with::<8>(moves, values, len, pace),
+                33..=MOST_ROWS => self.run_with::<32>(moves, values, len, pace),
+                _ => return Err(Halt::TooLarge),
+            };
+            if miss.is_some() || values.len() >= len {
+                break miss;
+            }
+            self.rows = self.classes.rows(self.classes.value(16 * self.rows as u16, true, 0));
+        };
+        self.spent.0 += self.steady_cost(moves) * (values.len() - first) as f64;
+        let outcome = miss.map_or(Ok(()), |miss| self.take_back(values, miss));
+        self.spent.1 += values.len() - first;
+        outcome
     }
 
+    fn take_back(&mut self, values: &mut Vec<u16>, Miss { heap, value }: Miss) -> Result<(), Halt> {
+        values.truncate(heap);
+        self.near_tape.truncate(heap);
+        self.far_tape.truncate(heap);
+        let value = value.ok_or(Halt::Untold)?;
+        let rare = Witness { distance: heap, rank: self.classes.rank(value) };
+        values.push(value);
+        self.rare.push(rare);
+        self.tiers.push(rare);
+        Ok(())
+    }
+
+    /// Goes on until `len`, a miss, or a rank that needs another row. After a miss, `values` ends with wrong guesses.
     fn run_with<const WORDS: usize>(
         &mut self,
         moves: &Moves,
         values: &mut Vec<u16>,
         len: usize,
-        level: Level,
-        shared: Option<usize>,
-    ) -> Option<usize> {
-        let each_witness = witness_cost(shuffle_lanes(level), self.rows);
-        let round = shared.unwrap_or(SHORT_ROUND);
-        let horizon = shared.map_or(usize::MAX, |round| 2 * round);
-        let finds = Finds::new(each_witness, round, shared.map_or(BLOCK, |_| horizon));
-        let mut chain = Chain::<WORDS>::new(moves, self.classes, self.rows, level, &self.rare, values, finds);
+        pace: Pace,
+    ) -> Option<Miss> {
+        let mut chain = Chain::<WORDS>::new(self.level, moves, self.classes, self.rows, &self.rare);
+        chain.start(values, &self.rare);
+        self.spent.0 += (3 * moves.longest * self.rare.len() + 64 * WORDS * WORDS) as f64;
+        match pace {
+            Pace::Shared(round) => self.run_shared(&mut chain, moves, values, len, round),
+            _ => self.run_alone(&mut chain, moves, values, len, pace == Pace::Alone),
+        }
+    }
 
-        let (classes, block_rows) = (self.classes, 2 * self.rows);
-        let mut marks: Vec<Row> = vec![[[0; BLOCK]; 2]; round / BLOCK * block_rows];
-        let mut next_marks = marks.clone();
-        let mut prepared = false;
+    fn run_alone<const WORDS: usize>(
+        &mut self,
+        chain: &mut Chain<WORDS>,
+        moves: &Moves,
+        values: &mut Vec<u16>,
+        len: usize,
+        checks: bool,
+    ) -> Option<Miss> {
+        let (level, classes, rows, kept) = (self.level, self.classes, self.rows, self.kept);
+        let mut marks = Vec::new();
         while values.len() < len {
             let start = values.len();
-            let (near_rare, far_rare) = split_at_heap(split_at_heap(&self.rare, BLOCK).1, horizon);
-            let (near_sample, far_sample) = split_at_heap(self.sample.witnesses(), horizon);
-            let (near, far) =
-                (Tier { rare: near_rare, sample: near_sample }, Tier { rare: far_rare, sample: far_sample });
-            if shared.is_some() {
-                self.far_tape.catch_up(level, values, far.reach(), |value, heap| classes.ranked(value, heap));
+            // Where rare heaps still turn up, a short round wastes fewer guesses.
+            let round = (start.saturating_sub(self.last_rare()) / 16 / BLOCK * BLOCK).clamp(BLOCK, SHORT_ROUND);
+            let count = round.min(len - start);
+            let reach = BLOCK.max(self.tiers.near.reach).max(self.sample.probes.reach);
+            self.near_tape.hold((level, rows), values, (reach, round), |value, heap| classes.common_rank(value, heap));
+            let (Tiers { small, near, .. }, tape) = (&mut self.tiers, &mut self.near_tape);
+            [&mut *small, &mut *near, &mut self.sample.probes].into_iter().for_each(|probes| probes.aim(tape));
+            marks.clear();
+            marks.resize(round / BLOCK * rows, [[0; BLOCK]; 2]);
+            values.extend(chain.guess(start, count, [small, near], tape, &mut marks));
+            if checks {
+                let check = Check { level, moves, classes, values, kept, tape: &self.near_tape, sample: &self.sample };
+                let mut report = Report::default();
+                for first in (start..values.len()).step_by(BLOCK) {
+                    if report.miss.is_none() {
+                        report = report.then(check.block(first..values.len().min(first + BLOCK), &mut marks[..rows]));
+                    }
+                }
+                if let Some(miss) = self.learn(report, values.len() - start) {
+                    return Some(miss);
+                }
             }
-            let far_tape = &self.far_tape;
-            let prepare = |start: usize, marks: &mut [Row]| {
-                let blocks = len.saturating_sub(start).min(round).div_ceil(BLOCK);
-                marks[..blocks * block_rows].par_chunks_mut(block_rows).enumerate().for_each(|(block, marks)| {
-                    marks.fill([[0; BLOCK]; 2]);
-                    far.cover(level, far_tape, start + block * BLOCK, marks);
-                });
-            };
-            if shared.is_none() {
-                marks.fill([[0; BLOCK]; 2]);
-            } else if !prepared {
-                prepare(start, &mut marks);
+            if values.len() < start + count {
+                break;
             }
-            let (near_tape, end) = (&mut self.near_tape, len.min(start + round));
-            let known = chain.fresh.len();
-            let mut advance = || chain.advance(values, end, near, near_tape, &mut marks);
-            let outgrown = match shared {
-                Some(_) => rayon::join(advance, || prepare(start + round, &mut next_marks)).0,
-                None => advance(),
-            };
-            let witnesses = self.rare.len() + self.sample.witnesses().len();
-            let each_heap = witnesses as f64 * each_witness / BLOCK as f64 + chain_cost(self.rows, moves);
-            self.spent.0 += each_heap * (values.len() - start) as f64 + std::mem::take(&mut chain.finds.cycles) as f64;
-            self.spent.1 += values.len() - start;
-            self.rare.extend(&chain.fresh[known..]);
-            // The next round's marks were made without the rare heaps of this one.
-            chain.fresh.drain(..if shared.is_some() { known } else { chain.fresh.len() });
-            self.sample.renew(&mut chain.finds, values.len());
-            if outgrown.is_some() {
-                return outgrown;
-            }
-            std::mem::swap(&mut marks, &mut next_marks);
-            prepared = true;
         }
         None
+    }
+
+    /// In each turn one thread guesses a round, while the others check the round before and prepare the next.
+    fn run_shared<const WORDS: usize>(
+        &mut self,
+        chain: &mut Chain<WORDS>,
+        moves: &Moves,
+        values: &mut Vec<u16>,
+        mut len: usize,
+        round: usize,
+    ) -> Option<Miss> {
+        let (level, classes, rows, kept) = (self.level, self.classes, self.rows, self.kept);
+        let rank = |value, heap| classes.common_rank(value, heap);
+        let [mut marks, mut next_marks] = [(); 2].map(|()| vec![[[0; BLOCK]; 2]; round / BLOCK * rows]);
+        let (mut checked, mut is_prepared) = (values.len(), false);
+        while checked < len {
+            let start = values.len();
+            let count = if is_prepared { round.min(len - start) } else { 0 };
+            let (Tiers { small, near, far, .. }, sample, known) = (&mut self.tiers, &mut self.sample, &values[..]);
+            let guess = || {
+                self.near_tape.hold((level, rows), known, (BLOCK.max(near.reach), round), rank);
+                [&mut *small, &mut *near].into_iter().for_each(|probes| probes.aim(&self.near_tape));
+                chain.guess(start, count, [small, near], &mut self.near_tape, &mut marks)
+            };
+            let help = || {
+                let reach = far.reach.max(sample.probes.reach + round);
+                self.far_tape.hold((level, rows), known, (reach, 2 * round), rank);
+                let (tape, next) = (&self.far_tape, start + count);
+                [&mut *far, &mut sample.probes].into_iter().for_each(|probes| probes.aim(tape));
+                let check = Check { level, moves, classes, values: known, kept, tape, sample };
+                let prepare = || {
+                    let blocks = next_marks[..round.min(len - next).div_ceil(BLOCK) * rows].par_chunks_mut(rows);
+                    blocks.with_max_len(1).enumerate().for_each(|(block, marks)| {
+                        marks.fill([[0; BLOCK]; 2]);
+                        tape.cover(level, next + block * BLOCK, far, marks);
+                    });
+                };
+                let blocks = (checked..start).into_par_iter().step_by(BLOCK).with_max_len(2);
+                let reports = blocks.map_init(
+                    || vec![[[0; BLOCK]; 2]; rows],
+                    |marks: &mut Vec<Row>, first| check.block(first..start.min(first + BLOCK), marks),
+                );
+                rayon::join(|| reports.reduce(Report::default, Report::then), prepare).0
+            };
+            let (guessed, report) = rayon::join(guess, help);
+            if let Some(miss) = self.learn(report, start - checked) {
+                return Some(miss);
+            } else if guessed.len() < count {
+                len = start + guessed.len();
+            }
+            values.extend(guessed);
+            std::mem::swap(&mut marks, &mut next_marks);
+            (checked, is_prepared) = (start, true);
+        }
+        None
+    }
+
+    fn learn(&mut self, report: Report, heaps: usize) -> Option<Miss> {
+        self.spent.0 += report.cycles as f64;
+        self.sample.renew(report.finds, heaps, probe_cost(self.level));
+        report.miss
     }
 }

@@ -1,55 +1,66 @@
-//! Settles whether one value is the xor of some split of one heap.
+//! Settles whether one value is an option of one heap.
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use crate::heap::kernel::cover::BLOCK;
 use crate::heap::kernel::octal::Moves;
 
-const FIRST_STRETCH: usize = 2048;
+const FIRST_STRETCH: usize = 1024;
 
-/// The smaller part of a split of the next heap whose xor is `value`, and the rough cycles spent.
-/// Parts from `favoured` on are tried first.
-pub(super) fn find_split(
-    level: Level,
-    moves: &Moves,
-    values: &[u16],
-    value: u16,
-    favoured: usize,
-) -> (Option<usize>, usize) {
-    dispatch!(level, simd => scan(simd, moves, values, value, favoured))
+pub(super) enum Found {
+    /// The smaller part is 0 where the move leaves one heap.
+    Move {
+        removed: usize,
+        part: usize,
+    },
+    Nowhere,
+    /// Not among the parts that are kept.
+    Untold,
 }
 
-#[inline(always)]
-fn scan<S: Simd>(simd: S, moves: &Moves, values: &[u16], value: u16, favoured: usize) -> (Option<usize>, usize) {
-    let heap = values.len();
-    let mut early = [favoured..favoured + FIRST_STRETCH, BLOCK..favoured, 1..BLOCK].into_iter();
-    let (mut next, mut scanned) = (favoured + FIRST_STRETCH, 0);
-    loop {
-        let stretch = match early.next() {
-            Some(stretch) => stretch,
-            None if next > heap / 2 => return (None, cycles::<S>(scanned)),
-            None => {
-                let start = next;
-                next += next / 2;
-                start..next
-            }
-        };
-        for &removed in &moves.splits {
-            let total = heap - removed;
-            let end = stretch.end.min((total - usize::from(!moves.equal_parts)) / 2 + 1);
-            if let Some(part) = find_among(simd, values, total, stretch.start..end, value) {
-                return (Some(part), cycles::<S>(scanned + part - stretch.start));
-            }
-            scanned += end.saturating_sub(stretch.start);
+/// A look at the options of the heap that comes after `values`.
+pub(super) struct Scan<'a> {
+    pub moves: &'a Moves,
+    pub values: &'a [u16],
+    /// A smaller part must be below this.
+    pub kept: usize,
+}
+
+impl Scan<'_> {
+    /// What was found, and the rough cycles spent.
+    pub fn find(&self, level: Level, value: u16) -> (Found, usize) {
+        dispatch!(level, simd => {
+            let (found, scanned) = self.scan(simd, value);
+            (found, 150 + 2 * scanned / lanes(simd))
+        })
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S, value: u16) -> (Found, usize) {
+        let (moves, values, heap) = (self.moves, self.values, self.values.len());
+        if let Some(&removed) = moves.takes.iter().find(|&&removed| values[heap - removed] == value) {
+            return (Found::Move { removed, part: 0 }, 0);
         }
+        let (mut stretch, mut scanned) = (1..FIRST_STRETCH, 0);
+        while stretch.start <= (heap / 2).min(self.kept) {
+            for &removed in &moves.splits {
+                let total = heap - removed;
+                let end = stretch.end.min(self.kept).min((total - usize::from(!moves.equal_parts)) / 2 + 1);
+                if let Some(part) = find_among(simd, values, total, stretch.start..end, value) {
+                    return (Found::Move { removed, part }, scanned + part - stretch.start);
+                }
+                scanned += end.saturating_sub(stretch.start);
+            }
+            stretch = stretch.end..stretch.end + stretch.end / 2;
+        }
+        (if heap / 2 < self.kept { Found::Nowhere } else { Found::Untold }, scanned)
     }
 }
 
 #[inline(always)]
-fn cycles<S: Simd>(scanned: usize) -> usize {
-    100 + 3 * scanned / S::u16s::LEN
+fn lanes<S: Simd>(_: S) -> usize {
+    S::u16s::LEN
 }
 
 #[inline(always)]

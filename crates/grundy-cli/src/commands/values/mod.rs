@@ -1,14 +1,16 @@
 //! `grundy values`
 
+mod summary;
+
 use std::io::{self, IsTerminal, Write};
 
-use grundy::{Grid, Ground, Parser, Rule, Solver, Summary, Values};
+use grundy::{Grid, Parser, Rule, Solver, Subject, Values};
 
 use crate::args::{self, Format};
 use crate::failure::Failure;
-use crate::layout::{grid, ground, heading, matrix, rule_in_words, tuple};
-use crate::output::Output;
-use crate::{json, plot, watch};
+use crate::layout::{grid, heading, matrix, rule_in_words, say_where};
+use crate::output::{Output, distinct};
+use crate::{checkpoint, json, plot, watch};
 
 pub fn run(
     args: &args::Values,
@@ -24,26 +26,24 @@ pub fn run(
             "a b-file holds one sequence, and this rule's positions are tuples",
             "use --format csv",
         ));
-    } else if let Some(path) = &args.range.plot {
-        if args.output.as_ref().is_some_and(|output| std::path::absolute(output).ok() == std::path::absolute(path).ok())
-        {
-            return Err(Failure::input("--plot and --output name the same file", "give each a file of its own"));
-        }
-        plot::write(path, &rule, last, solver)?;
     }
+    let (saved, subject) = (&args.checkpoint, || Subject::rule(&rule));
+    let [plot, output, kept] = [&args.range.plot, &args.output, &saved.path].map(Option::as_deref);
+    distinct(&[("--plot", plot), ("--output", output), ("--checkpoint", kept)])?;
+    if kept.is_some() && (plot.is_some() || is_grid) {
+        checkpoint::ask(saved, subject, solver, |solver| Ok(solver.summary(&rule, last)?))?;
+    }
+    plot.map_or(Ok(()), |path| plot::write(path, &rule, last, solver))?;
     // A plot stands in for the list, unless that was asked for too.
     let plotted = args.range.plot.as_ref().filter(|_| !json && args.format.is_none() && args.output.is_none());
     if args.summary || plotted.is_some() {
-        let totals = if is_grid {
-            Totals::of_grid(&watch::finish(solver.grid(&rule, last))?)
+        if is_grid {
+            summary::of_grid(&rule, last, &watch::finish(solver.grid(&rule, last))?, format.is_none(), out)?;
         } else {
-            watch::finish(solver.summary(&rule, last))?.into()
-        };
-        if format.is_none() {
-            return Ok(summary_json(&rule, last, &totals, out)?);
+            let summary = checkpoint::ask(saved, subject, solver, |solver| Ok(solver.summary(&rule, last)?))?;
+            summary::of_heaps(&rule, last, &summary, format.is_none(), args.summary, out)?;
         }
-        summary_text(&rule, last, &totals, out)?;
-        return Ok(plotted.iter().try_for_each(|path| plot::say_where(path, out))?);
+        return Ok(plotted.iter().try_for_each(|path| say_where(out, "plot", path))?);
     }
     if format.is_some_and(|format| format != Format::Table) && io::stderr().is_terminal() {
         writeln!(io::stderr(), "{}", rule_in_words(&rule))?;
@@ -52,7 +52,7 @@ pub fn run(
     if is_grid {
         return Ok(write_grid(&rule, last, &watch::finish(solver.grid(&rule, last))?, format, out)?);
     }
-    let values = watch::finish(solver.values(&rule, last))?;
+    let values = checkpoint::ask(saved, subject, solver, |solver| Ok(solver.values(&rule, last)?))?;
     match format {
         None => json::line(out, |object| {
             object.rule(&rule)?;
@@ -136,54 +136,4 @@ fn npy(mut values: impl Iterator<Item = u64>, largest: u64, shape: &[u64], out: 
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")?;
     values.try_for_each(|value| watch::go_on().and_then(|()| out.write_all(&value.to_le_bytes()[..width])))
-}
-
-/// A summary of heaps or of tuples.
-struct Totals {
-    last: u64,
-    largest: u64,
-    largest_at: Vec<u64>,
-    sum: u128,
-    ground: Ground,
-}
-
-impl From<Summary> for Totals {
-    fn from(Summary { last, largest, largest_at, sum, ground, .. }: Summary) -> Self {
-        Self { last, largest, largest_at: vec![largest_at], sum, ground }
-    }
-}
-
-impl Totals {
-    fn of_grid(grid: &Grid) -> Self {
-        let largest = grid.iter().max().unwrap_or(0);
-        let largest_at = grid.position(grid.iter().take_while(|&value| value < largest).count() as u64);
-        Self {
-            last: grid.iter().last().unwrap_or(0),
-            largest,
-            largest_at,
-            sum: grid.iter().map(u128::from).sum(),
-            ground: Ground::Search,
-        }
-    }
-}
-
-fn summary_json(rule: &Rule, last: u64, totals: &Totals, out: &mut Output) -> io::Result<()> {
-    json::line(out, |object| {
-        object.rule(rule)?;
-        object.field("to", last)?;
-        object.field("last", totals.last)?;
-        object.field("largest", totals.largest)?;
-        object.field("largest_at", json::position(&totals.largest_at))?;
-        object.shown("sum", Some(totals.sum))?;
-        object.shown("ground", Some(totals.ground))
-    })
-}
-
-fn summary_text(rule: &Rule, last: u64, totals: &Totals, out: &mut Output) -> io::Result<()> {
-    heading(out, rule)?;
-    let (range, at) = if totals.largest_at.len() == 1 { ("Heaps", "heap ") } else { ("Coordinates", "") };
-    writeln!(out, "{range} 0 to {last}, {}:", ground(totals.ground))?;
-    writeln!(out, "  last value     {}", totals.last)?;
-    writeln!(out, "  largest value  {}, first at {at}{}", totals.largest, tuple(&totals.largest_at))?;
-    writeln!(out, "  sum of values  {}", totals.sum)
 }

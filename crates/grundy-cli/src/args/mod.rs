@@ -1,10 +1,14 @@
 //! The commands and their flags.
 
+mod values;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
+pub use self::values::{count, count_or_all, name, near_number, number, optional_count, range, rule};
+use self::values::{duration, shard, size};
 use crate::failure::Failure;
 use crate::lines;
 
@@ -22,6 +26,7 @@ Examples:
   grundy compare 0.161 --with 0.36
   grundy solve kayles 1000 37 --misere
   grundy quotient 0.123
+  grundy survey '0.??' --to 1e4
   grundy games";
 
 /// Solves, explains and plays impartial games: who wins, every winning move, nim-values and proved periods.
@@ -77,7 +82,9 @@ pub enum Command {
     Genus(Genus),
     /// Find a rule's misère quotient, with a proof where there is one
     Quotient(Quotient),
-    /// Check a certificate
+    /// Look for the periods of a whole family of rules, on all cores
+    Survey(Survey),
+    /// Check a certificate of a period or a quotient
     Verify {
         /// The certificate, or `-` for standard input
         #[arg(value_hint = clap::ValueHint::FilePath)]
@@ -119,6 +126,18 @@ pub struct Solve {
     /// Say whether MOVE wins, such as '27 to 22', and refute it if not
     #[arg(long = "try", value_name = "MOVE", allow_negative_numbers = true)]
     pub tried: Option<String>,
+    #[command(flatten)]
+    pub checkpoint: Checkpoint,
+}
+
+#[derive(clap::Args)]
+pub struct Checkpoint {
+    /// Save the work in FILE as it goes, and go on from there if FILE exists
+    #[arg(id = "checkpoint", long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// The time between two saves
+    #[arg(long = "checkpoint-every", value_name = "DURATION", default_value = "1m", value_parser = duration, requires = "checkpoint")]
+    pub every: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -248,12 +267,14 @@ pub struct Values {
     /// How to write the values [default: by the ending of --output, or else table]
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "summary")]
     pub format: Option<Format>,
-    /// Give the last value, the largest and the sum, without the list
+    /// Give the largest value, the rare heaps, the histogram and a checksum, without the list
     #[arg(long)]
     pub summary: bool,
     /// Write to FILE, which appears only when it is whole
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub checkpoint: Checkpoint,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -281,6 +302,43 @@ pub struct Period {
     /// List every repeating value and every exception, however many
     #[arg(long)]
     pub all: bool,
+    /// Save a proved period in FILE, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+    #[command(flatten)]
+    pub checkpoint: Checkpoint,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Here --time is the budget of each game, and --memory is shared by those that run at once.")]
+pub struct Survey {
+    /// Codes such as '0.???', sets such as 'take ?,?,?', or `file PATH` with a rule on each line
+    #[arg(value_name = "PATTERN", required = true)]
+    pub pattern: Vec<String>,
+    /// Compute no heap past N [default: 1e5, or no limit with --time]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub to: Option<String>,
+    /// The amounts that a `?` in a set stands for, such as 1..20
+    #[arg(long = "in", value_name = "A..B", allow_hyphen_values = true)]
+    pub range: Option<String>,
+    /// Keep the results in FILE, and skip those that it already has
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// How to write the results [default: a table; in a file, csv if it ends in .csv, or else json]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<SurveyFormat>,
+    /// Do only part I of N, such as 3/8
+    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
+    pub shard: Option<(u64, u64)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SurveyFormat {
+    /// With a header
+    Csv,
+    /// One object a line
+    #[value(alias = "jsonl")]
+    Json,
 }
 
 #[derive(clap::Args)]
@@ -349,44 +407,4 @@ pub fn usual_last(rule: &grundy::Rule, for_heaps: u64) -> u64 {
         3 => 5,
         _ => 1,
     }
-}
-
-pub fn rule(text: &str, parser: &grundy::Parser) -> Result<grundy::Rule, Failure> {
-    parser.rule(text).map_err(|error| Failure::in_text(&error, text))
-}
-
-pub fn number(flag: &str, text: &str) -> Result<grundy::BigUint, Failure> {
-    grundy::parse_number(text).map_err(|error| Failure::in_text(&error, text).after(flag))
-}
-
-pub fn optional_count(flag: &str, text: &Option<String>) -> Result<Option<u64>, Failure> {
-    text.as_ref().map(|text| count(flag, text)).transpose()
-}
-
-/// The number after `flag`. One past 64 bits is beyond every limit, so it counts as the largest.
-pub fn count(flag: &str, text: &str) -> Result<u64, Failure> {
-    Ok(u64::try_from(number(flag, text)?).unwrap_or(u64::MAX))
-}
-
-/// The same, where `all` is the largest.
-pub fn count_or_all(flag: &str, text: &str) -> Result<usize, Failure> {
-    let count = if text.eq_ignore_ascii_case("all") { u64::MAX } else { count(flag, text)? };
-    Ok(count.try_into().unwrap_or(usize::MAX))
-}
-
-/// A choice, as it is typed.
-pub fn name(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
-}
-
-fn size(text: &str) -> Result<u64, String> {
-    let size = parse_size::Config::new().with_binary().parse_size(text.trim());
-    size.ok().filter(|&size| size >= 1 << 10).ok_or_else(|| "write a size of 1K or more, such as 500M or 8G".into())
-}
-
-fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    // In lower case, so that 5M is not five months.
-    let time = seconds.or_else(|| humantime::parse_duration(&text.to_lowercase()).ok());
-    time.filter(|time| !time.is_zero()).ok_or_else(|| "write a time above 0, such as 500ms, 30s, 10m or 2h".into())
 }

@@ -1,9 +1,12 @@
 //! Subtraction games whose amounts are many and far apart, such as the squares.
 //!
-//! Taking k from each of 64 heaps in a row leaves 64 heaps in a row, so vectors mark them at once. That is a split
-//! into a witness of value 0 and the rest. Only the amounts that land in the block itself go one by one.
+//! Taking k from each of 64 heaps in a row leaves 64 heaps in a row, so vectors mark them at once. Only the amounts
+//! that land in the block itself go one by one.
 
-use super::cover::{self, BLOCK, Row, Tape, Witness};
+mod marks;
+
+use self::marks::{BLOCK, Row, Tape, amount_cost, gather};
+use super::Kernel;
 use super::vector::shuffle_lanes;
 use crate::error::Result;
 use crate::heap::{Table, each_width};
@@ -17,8 +20,9 @@ const MOST_VALUES: u32 = 2048;
 pub(super) struct Scattered {
     /// In rising order.
     amounts: Vec<usize>,
-    witnesses: Vec<Witness>,
+    /// The largest value among the first `seen` heaps.
     largest: u32,
+    seen: usize,
     marks: Marks,
     tape: Tape,
     rows: Vec<Row>,
@@ -28,39 +32,7 @@ pub(super) struct Scattered {
 impl Scattered {
     /// `amounts` rise, and must be all of those that the next heaps can take.
     pub fn take(&mut self, amounts: Vec<usize>) {
-        self.witnesses = amounts.iter().map(|&amount| Witness::new(amount, 0)).collect();
         self.amounts = amounts;
-    }
-
-    pub fn bytes(&self) -> u64 {
-        24 * self.amounts.len() as u64 + self.tape.bytes() + self.marks.bytes()
-    }
-
-    /// Extends `table`, which only this has filled.
-    pub fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
-        let lanes = shuffle_lanes(work.level());
-        while table.len() < len {
-            let (start, rows) = (table.len(), self.largest as usize / 16 + 1);
-            let end = len.min(start + BLOCK);
-            let [near, within] =
-                [BLOCK - 1, start.max(BLOCK - 1)].map(|most| self.amounts.partition_point(|&amount| amount <= most));
-            let (by_vectors, plainly) = (cover::witness_cost(lanes, rows), cover::witness_cost(None, rows));
-            work.progress.done = start as u64;
-            work.afford(table.bytes() + 4 * BLOCK as u64 + self.bytes())?;
-            work.spend(((within - near) as f64 * by_vectors.min(plainly)) as u64 + (BLOCK * (20 + 2 * near)) as u64)?;
-            match table {
-                Table::Narrow(values) if self.largest < MOST_VALUES && by_vectors < plainly && near < within => {
-                    self.tape
-                        .catch_up(work.level(), values, self.amounts[self.amounts.len() - 1], |value, _| (value, true));
-                    self.rows.clear();
-                    self.rows.resize(rows, [[0; BLOCK]; 2]);
-                    self.tape.cover(work.level(), start, &self.witnesses[near..within], &mut self.rows);
-                    self.finish_block(values, end, [near, within], work);
-                }
-                _ => (start..end).try_for_each(|_| self.push_plainly(table))?,
-            }
-        }
-        Ok(())
     }
 
     /// Adds the amounts outside `covered` to what the vectors marked.
@@ -68,7 +40,7 @@ impl Scattered {
         // With room for values that rise by one at each heap.
         self.sets.clear();
         self.sets.resize(self.rows.len().div_ceil(4) + 2, [0; BLOCK]);
-        cover::gather(work.level(), &self.rows, &mut self.sets);
+        gather(work.level(), &self.rows, &mut self.sets);
         for (lane, heap) in (values.len()..end).enumerate() {
             let late = self.amounts[covered[1]..].iter().take_while(|&&amount| amount <= heap);
             for amount in self.amounts[..covered[0]].iter().chain(late) {
@@ -77,7 +49,6 @@ impl Scattered {
             }
             let full = self.sets.iter().take_while(|words| words[lane] == u64::MAX).count();
             let value = 64 * full as u32 + self.sets[full][lane].trailing_ones();
-            self.largest = self.largest.max(value);
             values.push(value as u16);
         }
     }
@@ -93,5 +64,37 @@ impl Scattered {
         let value = self.marks.mex_from(0);
         self.largest = self.largest.max(value);
         table.push(value)
+    }
+}
+
+impl Kernel for Scattered {
+    fn bytes(&self) -> u64 {
+        8 * self.amounts.len() as u64 + self.tape.bytes() + self.marks.bytes()
+    }
+
+    fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        let lanes = shuffle_lanes(work.level());
+        while table.len() < len {
+            (self.largest, self.seen) = (self.largest.max(table.largest_from(self.seen)), table.len());
+            let (start, rows) = (table.len(), self.largest as usize / 16 + 1);
+            let end = len.min(start + BLOCK);
+            let [near, within] =
+                [BLOCK - 1, start.max(BLOCK - 1)].map(|most| self.amounts.partition_point(|&amount| amount <= most));
+            let (by_vectors, plainly) = (amount_cost(lanes, rows), amount_cost(None, rows));
+            work.progress.done = start as u64;
+            work.afford(table.bytes() + 4 * BLOCK as u64 + self.bytes())?;
+            work.spend(((within - near) as f64 * by_vectors.min(plainly)) as u64 + (BLOCK * (20 + 2 * near)) as u64)?;
+            match table {
+                Table::Narrow(values) if self.largest < MOST_VALUES && by_vectors < plainly && near < within => {
+                    self.tape.catch_up(values, self.amounts[self.amounts.len() - 1]);
+                    self.rows.clear();
+                    self.rows.resize(rows, [[0; BLOCK]; 2]);
+                    self.tape.cover(work.level(), start, &self.amounts[near..within], &mut self.rows);
+                    self.finish_block(values, end, [near, within], work);
+                }
+                _ => (start..end).try_for_each(|_| self.push_plainly(table))?,
+            }
+        }
+        Ok(())
     }
 }
