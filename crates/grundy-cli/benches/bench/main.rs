@@ -20,7 +20,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Each time is the least of this many runs, for both programs.
 const RUNS: usize = 3;
-const PARTS: [&str; 10] = ["speed", "threads", "subtraction", "periods", "rules", "boards", "large", "quotients", "memory", "latency"];
+const PARTS: [&str; 10] =
+    ["speed", "threads", "subtraction", "periods", "rules", "boards", "large", "quotients", "memory", "latency"];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -120,9 +121,15 @@ fn least(mut run: impl FnMut() -> Result<f64>) -> Result<f64> {
 
 fn memory() -> Result<()> {
     println!("\n| Rule | Last heap | Time | Time a heap | Peak memory |\n|---|--:|--:|--:|--:|");
-    for (rule, heaps) in [("0.161", 1e7), ("0.161", 1e8), ("0.106", 1e8), ("0.106", 1e10), ("take 1,118,187,304,305", 1e10)] {
+    for (rule, heaps) in
+        [("0.161", 1e7), ("0.161", 1e8), ("0.106", 1e8), ("0.106", 1e10), ("take 1,118,187,304,305", 1e10)]
+    {
         let (_, seconds, peak) = peak(&mut grundy(&format!("values {rule} --to {heaps} --summary")))?;
-        println!("| `{rule}` | {heaps:e} | {seconds:.1} s | {:.1} ns | {:.0} MiB |", 1e9 * seconds / heaps, peak / 1048576.0);
+        println!(
+            "| `{rule}` | {heaps:e} | {seconds:.1} s | {:.1} ns | {:.0} MiB |",
+            1e9 * seconds / heaps,
+            peak / 1048576.0
+        );
     }
     Ok(())
 }

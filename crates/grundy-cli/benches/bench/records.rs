@@ -19,7 +19,9 @@ pub fn median(mut times: Vec<f64>) -> f64 {
 }
 
 pub fn threads() -> Result<()> {
-    println!("\n| Game | Last heap | One thread | Two threads | Gain | Gain of two processes |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| Game | Last heap | One thread | Two threads | Gain | Gain of two processes |\n|---|--:|--:|--:|--:|--:|"
+    );
     for (code, last) in [("0.6", "4e6"), ("0.014", "2e6"), ("0.007", "2e5"), ("0.06", "2e5"), ("0.76", "1.5e5")] {
         let command = |threads: u8| grundy(&format!("values {code} --to {last} --summary --threads {threads}"));
         let [mut one, mut two, mut pair] = [(); 3].map(|()| Vec::new());
@@ -38,7 +40,9 @@ pub fn threads() -> Result<()> {
 }
 
 pub fn periods() -> Result<()> {
-    println!("\n| Game | Preperiod | Period | Heaps | Time | Peak memory | `verify` | Its memory |\n|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| Game | Preperiod | Period | Heaps | Time | Peak memory | `verify` | Its memory |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    );
     let path = scratch("period.json");
     for code in ["4.064", "0.376", "0.354", "0.454", "0.104", "0.054"] {
         let mut command = grundy(&format!("period {code} --to 1e9 --memory 2G --json --certificate"));
@@ -79,7 +83,7 @@ pub fn subtraction() -> Result<()> {
         })?;
         let theirs = least(|| {
             let (start, sum) = (Instant::now(), plain_sum(black_box(amounts), LAST + 1));
-            if summary["sum"] != sum.to_string() || summary["ground"] != "table" {
+            if summary["sum"].as_str() != Some(&sum.to_string()) || summary["ground"] != "table" {
                 return Err(format!("`{rule}` disagrees with the loop, or ends early with a period").into());
             }
             Ok(start.elapsed().as_secs_f64())

@@ -99,7 +99,7 @@ fn a_larger_budget_redoes_only_what_is_open() {
     let [resumed, whole] = ["resumed.csv", "whole.csv"].map(|name| folder.path().join(name));
     fs::write(&resumed, &CSV_1[..CSV_1.len() - 30]).unwrap();
     let again = run(&format!("survey 0.?7 4.0 --to 3000 --output {}", resumed.display()));
-    assert!(again.text().starts_with("9 rules, of which 7 were done before"), "{}", again.text());
+    assert!(again.text().starts_with("9 rules, of which 6 were done before"), "{}", again.text());
     run(&format!("survey 0.?7 4.0 --to 3000 --output {}", whole.display()));
     let [resumed, whole] =
         [resumed, whole].map(|path| fs::read_to_string(path).unwrap().replace(",2000,,1", ",3000,,1"));

@@ -101,7 +101,10 @@ impl Solver {
             Some(recipe) => {
                 let restored = Sequence::restore(recipe, &mut input, &engines.work)?;
                 input.finish()?;
-                engines.sequence(recipe.clone(), |sequence, _| Ok(*sequence = restored))
+                engines.sequence(recipe.clone(), |sequence, _| {
+                    *sequence = restored;
+                    Ok(())
+                })
             }
             None => {
                 let stores = (0..input.number()?).map(|_| games::restore(&mut input, engines));

@@ -41,6 +41,11 @@ pub(super) fn cost(level: Level, largest: usize, heap: usize) -> f64 {
     splits * sift_cost(level, largest).unwrap_or(1.5) + (2.0 * splits).min(500.0 + 9.0 * largest as f64) + 300.0
 }
 
+/// The most memory that the kernel takes beside a table of `len` heaps.
+pub(super) fn bytes(len: usize) -> u64 {
+    5 * len as u64
+}
+
 /// Values as two planes of bytes, which xor as the values do.
 ///
 /// ```text

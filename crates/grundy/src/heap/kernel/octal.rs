@@ -70,7 +70,7 @@ pub(super) struct Octal {
     cost: f64,
     /// How much dearer than foreseen the sparse kernel has been. Some rare values are hard to find.
     surprise: f64,
-    /// Whether the values have outgrown the sparse kernel.
+    /// Whether the sparse kernel has no room for the values, or the memory none for it.
     is_too_large: bool,
 }
 
@@ -177,7 +177,13 @@ impl Kernel for Octal {
             // Each slice first goes back over the longest move.
             let least_slice = 128 * work.threads() + 2 * self.moves.longest;
             let end = len.min(self.review_at).min(start + ((SLICE / self.cost) as usize).max(least_slice));
-            work.afford(2 * end as u64 + self.bytes())?;
+            if let Err(error) = work.afford(2 * end as u64 + self.bytes()) {
+                if self.is_too_large || work.afford(2 * end as u64 + dense::bytes(end)).is_err() {
+                    return Err(error);
+                }
+                (self.is_too_large, self.review_at) = (true, 0);
+                continue;
+            }
             self.run(values, end, work);
             work.progress.done = values.len() as u64;
             work.spend((self.cost * (values.len() - start + 128) as f64) as u64)?;

@@ -31,6 +31,9 @@ pub(super) struct Planes {
     /// For each word of heaps from `first`, that word of every plane.
     words: Vec<u64>,
     first: usize,
+    /// The places before heap 0. They make a word start where the table was taken up, so that no given value is made
+    /// again: it may rest on heaps from before the table.
+    padding: Option<usize>,
     /// The planes that have a heap.
     used: usize,
 }
@@ -48,11 +51,18 @@ impl Planes {
                 }
             })
         };
-        Self { amounts, choices: Box::new(std::array::from_fn(choose)), words: Vec::new(), first: 0, used: 1 }
+        Self {
+            amounts,
+            choices: Box::new(std::array::from_fn(choose)),
+            words: Vec::new(),
+            first: 0,
+            padding: None,
+            used: 1,
+        }
     }
 
     /// Makes the planes end at `word`, and reach back as far as a move.
-    fn catch_up(&mut self, table: &Table, word: usize) {
+    fn catch_up(&mut self, table: &Table, padding: usize, word: usize) {
         let (planes, reach) = (self.amounts.len() + 1, self.amounts.last().map_or(0, |longest| longest / 64 + 1));
         let (needed, end) = (word.saturating_sub(reach), self.first + self.words.len() / planes);
         if end >= word {
@@ -65,9 +75,9 @@ impl Planes {
             return;
         }
         (self.words, self.first) = (vec![0; (word - needed) * planes], needed);
-        for heap in 64 * needed..64 * word {
-            let value = (table.get(heap) as usize).min(planes - 1);
-            self.words[(heap / 64 - needed) * planes + value] |= 1 << (heap % 64);
+        for place in padding.max(64 * needed)..64 * word {
+            let value = (table.get(place - padding) as usize).min(planes - 1);
+            self.words[(place / 64 - needed) * planes + value] |= 1 << (place % 64);
             self.used = self.used.max(value + 1);
         }
     }
@@ -108,14 +118,17 @@ fn append<T: From<u8>>(values: &mut Vec<T>, new: &[u8]) {
 
 impl Kernel for Planes {
     fn extend(&mut self, table: &mut Table, len: usize, work: &mut Work) -> Result<()> {
+        let padding = *self.padding.get_or_insert(table.len().next_multiple_of(64) - table.len());
+        let end = len.saturating_add(padding);
         while table.len() < len {
-            let words = table.len() / 64..len.div_ceil(64).min(table.len() / 64 + WORDS_BETWEEN_LOOKS);
+            let first = (table.len() + padding) / 64;
+            let words = first..end.div_ceil(64).min(first + WORDS_BETWEEN_LOOKS);
             work.progress.done = table.len() as u64;
             work.spend((words.len() * (100 + self.used * (30 + self.amounts.len()))) as u64)?;
             work.afford(len.min(64 * words.end) as u64 * table.bytes_per_heap() + self.bytes())?;
-            self.catch_up(table, words.start);
+            self.catch_up(table, padding, words.start);
             for word in words {
-                let new = &self.next_word()[table.len() - 64 * word..(len - 64 * word).min(64)];
+                let new = &self.next_word()[table.len() + padding - 64 * word..(end - 64 * word).min(64)];
                 each_width!(table, values => append(values, new));
             }
         }

@@ -1,81 +1,95 @@
-//! Watches for a landmark to come round again, by a rolling hash of the last values.
+//! Watches for a landmark to come round again.
+//!
+//! A hash rolls over the last values in steps of `STEP` heaps. Each landmark is hashed at every offset within a step,
+//! so one of those falls on a step wherever it comes again.
 
 use std::ops::Range;
 
 use super::Trail;
 
+const STEP: usize = 16;
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The high bits of a hash that the filter reads.
-const FILTER_BITS: u32 = 16;
+const FILTER_BITS: u32 = 17;
 
 pub(super) struct Lookout {
-    /// Of the last values, as many as a landmark has.
-    hash: u64,
-    /// What a value has been multiplied by when it leaves them.
+    /// The values under the hash: whole steps, with room for each offset within a landmark.
+    span: usize,
+    /// What a step has been multiplied by when it leaves them.
     leaving: u64,
-    landmarks: Vec<u64>,
+    /// In rising order: a hash, how far before its landmark's end it ends, and the landmark.
+    hashes: Vec<(u64, usize, usize)>,
     filter: Box<[u64; 1 << FILTER_BITS >> 6]>,
 }
 
-fn hash(values: &[u16]) -> u64 {
-    values.iter().fold(0, |hash, &value| hash.wrapping_mul(BASE).wrapping_add(value.into()))
+#[inline(always)]
+fn mixed(step: &[u16; STEP]) -> u64 {
+    let words =
+        step.as_chunks::<4>().0.iter().map(|four| four.iter().rfold(0, |word, &value| word << 16 | u64::from(value)));
+    words.fold(0, |hash: u64, word| (hash.rotate_left(29) ^ word).wrapping_mul(BASE))
 }
 
-/// The word and the bit of the filter. The last value has not reached the high bits of the hash itself.
+fn hash(values: &[u16]) -> u64 {
+    values.as_chunks().0.iter().fold(0, |hash, step| hash.wrapping_mul(BASE).wrapping_add(mixed(step)))
+}
+
+/// The word and the bit of the filter.
 fn place(hash: u64) -> (usize, u64) {
-    let bits = hash.wrapping_mul(BASE) >> (64 - FILTER_BITS);
+    let bits = hash >> (64 - FILTER_BITS);
     (bits as usize / 64, 1 << (bits % 64))
 }
 
 impl Lookout {
-    /// `values` end where the trail does.
-    pub fn new(trail: &Trail, values: &[u16]) -> Self {
-        let depth = trail.recurrence.depth;
-        let mut lookout = Self {
-            hash: hash(&values[values.len() - depth..]),
-            leaving: (0..depth).fold(1, |power: u64, _| power.wrapping_mul(BASE)),
-            landmarks: Vec::new(),
-            filter: Box::new([0; _]),
-        };
-        trail.landmarks.iter().for_each(|landmark| lookout.watch_for(hash(landmark)));
+    pub fn new(trail: &Trail) -> Self {
+        let span = (trail.recurrence.depth / STEP - 1) * STEP;
+        let leaving = (0..span / STEP).fold(1, |power: u64, _| power.wrapping_mul(BASE));
+        let mut lookout = Self { span, leaving, hashes: Vec::new(), filter: Box::new([0; _]) };
+        lookout.follow(trail);
         lookout
     }
 
-    fn watch_for(&mut self, hash: u64) {
-        let (word, bit) = place(hash);
-        self.filter[word] |= bit;
-        self.landmarks.push(hash);
-    }
-
-    /// Follows the trail, which has just marked the last of `values`.
-    pub fn marked(&mut self, trail: &Trail, values: &[u16]) {
-        if trail.landmarks.len() > self.landmarks.len() {
-            self.watch_for(self.hash);
-        } else {
-            *self = Self::new(trail, values);
+    /// Takes in the trail's new landmarks. It must be told of each.
+    pub fn follow(&mut self, trail: &Trail) {
+        if trail.landmarks.len() * STEP <= self.hashes.len() {
+            self.hashes.clear();
+            self.filter.fill(0);
         }
-    }
-
-    /// Takes in `new` values. Gives the first landmark that they repeat, and the place after it.
-    pub fn scan(&mut self, trail: &Trail, values: &[u16], new: Range<usize>) -> Option<(usize, usize)> {
-        let (depth, mut hash) = (trail.recurrence.depth, self.hash);
-        let pairs = values[new.clone()].iter().zip(&values[new.start - depth..]);
-        for (place_after, (&came, &went)) in (new.start + 1..).zip(pairs) {
-            let change = u64::from(came).wrapping_sub(u64::from(went).wrapping_mul(self.leaving));
-            hash = hash.wrapping_mul(BASE).wrapping_add(change);
-            let (word, bit) = place(hash);
-            if self.filter[word] & bit != 0
-                && let Some(landmark) = self.find(trail, hash, &values[place_after - depth..place_after])
-            {
-                return Some((landmark, place_after));
+        for (landmark, values) in trail.landmarks.iter().enumerate().skip(self.hashes.len() / STEP) {
+            for offset in 0..STEP {
+                let hash = hash(&values[values.len() - offset - self.span..][..self.span]);
+                let (word, bit) = place(hash);
+                self.filter[word] |= bit;
+                self.hashes.push((hash, offset, landmark));
             }
         }
-        self.hash = hash;
+        self.hashes.sort();
+    }
+
+    /// The first landmark that ends again among the `new` values, and the place after it.
+    pub fn scan(&self, trail: &Trail, values: &[u16], new: Range<usize>) -> Option<(usize, usize)> {
+        let (first, values) = (new.start + 1, &values[..new.end]);
+        let mut hash = hash(&values[first - self.span..first]);
+        let mut steps = values[first..].as_chunks().0.iter().zip(values[first - self.span..].as_chunks().0);
+        for end in (first..).step_by(STEP) {
+            let (word, bit) = place(hash);
+            if self.filter[word] & bit != 0
+                && let Some(found) = self.find(trail, hash, values, end)
+            {
+                return Some(found);
+            }
+            let (came, went) = steps.next()?;
+            hash =
+                hash.wrapping_mul(BASE).wrapping_add(mixed(came).wrapping_sub(mixed(went).wrapping_mul(self.leaving)));
+        }
         None
     }
 
     #[cold]
-    fn find(&self, trail: &Trail, hash: u64, window: &[u16]) -> Option<usize> {
-        (0..self.landmarks.len()).find(|&place| self.landmarks[place] == hash && *trail.landmarks[place] == *window)
+    fn find(&self, trail: &Trail, hash: u64, values: &[u16], end: usize) -> Option<(usize, usize)> {
+        let same = self.hashes[self.hashes.partition_point(|entry| entry.0 < hash)..].iter();
+        let mut ends = same.take_while(|entry| entry.0 == hash).map(|&(_, offset, landmark)| (landmark, end + offset));
+        ends.find(|&(landmark, end)| {
+            values.get(..end).is_some_and(|values| values.ends_with(&trail.landmarks[landmark]))
+        })
     }
 }

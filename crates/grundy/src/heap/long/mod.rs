@@ -70,14 +70,7 @@ impl LongRun {
         let mut values = Vec::with_capacity(3 * trail.prefix.len() + trail.recurrence.depth);
         values.extend(trail.prefix.iter().chain(window));
         let stepper = trail.recurrence.stepper(&trail.prefix, trail.tally.largest as u16);
-        Self {
-            lookout: Lookout::new(&trail, &values),
-            trail,
-            theorem: Theorem::for_rule(rule),
-            values,
-            stepper,
-            repeat,
-        }
+        Self { lookout: Lookout::new(&trail), trail, theorem: Theorem::for_rule(rule), values, stepper, repeat }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -155,7 +148,7 @@ impl LongRun {
             trail.tally.add(&values[start..end]);
             if to_landmark == (end - start) as u64 {
                 trail.mark(&values[end - trail.recurrence.depth..end]);
-                self.lookout.marked(trail, &values[..end]);
+                self.lookout.follow(trail);
             }
             start = end;
         }

@@ -34,10 +34,10 @@ fn follow(rule: &HeapRule, values: &[u16], fold: usize, job: Job) -> Option<(Lon
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(100))]
 
     #[test]
-    fn a_folded_subtraction_game_has_the_values_and_the_period_of_its_table(runs in prop::collection::vec((1..130u32, prop_oneof![9 => Just(0), 1 => 0..40u32]), 2..7)) {
+    fn a_folded_subtraction_game_has_the_values_and_the_period_of_its_table(runs in prop::collection::vec((1..210u32, prop_oneof![9 => Just(0), 1 => 0..40u32]), 2..7)) {
         let rule = naive::rule(&format!("take {}", crate::words::joined(runs.iter().map(|(least, more)| format!("{least}..{}", least + more)), ",")));
         let values = table(&rule, 60_000);
         let (run, could) = follow(&rule, &values, 1024, Job::new()).unwrap();
@@ -74,12 +74,12 @@ fn sparse_games_go_on_without_their_middle() {
     }
 }
 
-/// Heap 13935 of 0.16 is rare, long after the others.
+/// Heap 40172 of 0.444 is rare, long after the others.
 #[test]
 fn a_late_rare_heap_stops_the_run() {
-    let rule = naive::rule("0.16");
-    let (run, could) = follow(&rule, &table(&rule, 20_000), 1 << 13, Job::new()).unwrap();
-    assert_eq!((could, run.trail.len()), (false, 13_935));
+    let rule = naive::rule("0.444");
+    let (run, could) = follow(&rule, &table(&rule, 50_000), 1 << 15, Job::new()).unwrap();
+    assert_eq!((could, run.trail.len()), (false, 40_172));
 }
 
 fn solver(memory: u64) -> Solver {
@@ -127,15 +127,15 @@ fn a_proof_by_a_long_run_sums_any_range() {
 
 #[test]
 fn a_value_that_needs_what_is_gone_is_never_assumed() {
-    let rule = naive::rule("0.16");
+    let rule = naive::rule("0.444");
     let mut sequence = <crate::heap::Sequence as crate::shelf::Kept>::new(&(&Arc::new(rule.clone())).into());
     let mut work = Work::new(Job::new().memory(1 << 16));
-    sequence.run = LongRun::new(&Arc::new(rule.clone()), &table(&rule, 1 << 13), &work).map(Box::new);
+    sequence.run = LongRun::new(&Arc::new(rule.clone()), &table(&rule, 1 << 15), &work).map(Box::new);
     let error = sequence.run_to(Some(50_000), &mut work, |sequence, len, work| sequence.grow(len, work)).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Memory);
-    assert!(error.message().starts_with("heap 13935 may be rare"), "{error}");
+    assert!(error.message().starts_with("heap 40172 may be rare"), "{error}");
 
-    let mut work = Work::new(Job::new().memory(1 << 22));
+    let mut work = Work::new(Job::new().memory(1 << 24));
     assert!(
         sequence.run_to(Some(50_000), &mut work, |sequence, len, work| sequence.grow(len, work)).unwrap().is_none()
     );
