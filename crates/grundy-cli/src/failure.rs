@@ -37,6 +37,19 @@ pub struct Failure {
     pointer: Option<Box<Pointer>>,
 }
 
+/// A failure as plain data, for the Python package.
+pub struct Fault {
+    pub kind: &'static str,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl From<Failure> for Fault {
+    fn from(Failure { kind, message, hint, .. }: Failure) -> Self {
+        Self { kind: kind_name(kind), message, hint }
+    }
+}
+
 struct Pointer {
     /// In characters, which every language can count, rather than bytes.
     span: Range<usize>,

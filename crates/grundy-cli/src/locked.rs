@@ -9,9 +9,9 @@ use same_file::Handle;
 use crate::failure::Failure;
 use crate::output::real_path;
 
-pub struct Locked<'a> {
+pub struct Locked {
     /// As it was typed.
-    pub name: &'a Path,
+    pub name: PathBuf,
     path: PathBuf,
     pub file: File,
     /// Whether it was there before.
@@ -35,9 +35,9 @@ fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
     write(&mut writer).and_then(|()| writer.flush()).and_then(|()| file.sync_all())
 }
 
-impl<'a> Locked<'a> {
+impl Locked {
     /// Opens the file, or makes it with what `start` writes.
-    pub fn open(name: &'a Path, start: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<Self, Failure> {
+    pub fn open(name: &Path, start: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<Self, Failure> {
         if fs::metadata(name).is_ok_and(|existing| !existing.is_file()) {
             return Err(Failure::refusing(name, "it is not a plain file", "give the name of a file"));
         }
@@ -48,7 +48,7 @@ impl<'a> Locked<'a> {
     }
 
     fn try_open(
-        name: &'a Path,
+        name: &Path,
         path: PathBuf,
         start: impl Fn(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Option<Self>> {
@@ -56,7 +56,7 @@ impl<'a> Locked<'a> {
             Ok(file) => {
                 // Between the opening and the lock, its owner may have put a new file in its place.
                 let is_ours = lock(&file)? && Handle::from_file(file.try_clone()?)? == Handle::from_path(&path)?;
-                Ok(is_ours.then_some(Self { name, path, file, is_old: true }))
+                Ok(is_ours.then_some(Self { name: name.into(), path, file, is_old: true }))
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let folder = path.parent().unwrap_or(&path);
@@ -64,7 +64,7 @@ impl<'a> Locked<'a> {
                     tempfile::Builder::new().prefix(".grundy").make_in(folder, |draft| File::create_new(draft))?;
                 fill(draft.as_file(), start)?;
                 match draft.persist_noclobber(&path) {
-                    Ok(file) => Ok(Some(Self { name, path, file, is_old: false })),
+                    Ok(file) => Ok(Some(Self { name: name.into(), path, file, is_old: false })),
                     Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists && path.exists() => Ok(None),
                     Err(failed) => Err(failed.error),
                 }
@@ -89,6 +89,6 @@ impl<'a> Locked<'a> {
             // Not every system can. A power cut then brings back the old contents, which are whole too.
             let _ = folder.sync_all();
         }
-        replaced.map_err(|error| Failure::unwritten(&error, self.name))
+        replaced.map_err(|error| Failure::unwritten(&error, &self.name))
     }
 }

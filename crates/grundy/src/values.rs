@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Either;
 
 use crate::Summary;
-use crate::heap::{Facts, Recipe, Trail};
+use crate::heap::{Facts, Recipe, Table, Trail};
 
 /// The nim-values of heaps 0 to some last heap.
 ///
@@ -49,6 +49,17 @@ impl Values {
         match &self.source {
             Source::Facts(facts, _) => Either::Left((0..self.last + 1).map(|heap| facts.at(heap))),
             Source::Trail(folded) => Either::Right(folded.0.values(0..self.last + 1)),
+        }
+    }
+
+    /// The values in order, if they are all stored, and at two bytes each.
+    pub fn as_slice(&self) -> Option<&[u16]> {
+        match &self.source {
+            Source::Facts(facts, _) => match &*facts.table {
+                Table::Narrow(values) => values.get(..=usize::try_from(self.last).ok()?),
+                Table::Wide(_) => None,
+            },
+            Source::Trail(_) => None,
         }
     }
 

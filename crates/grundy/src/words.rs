@@ -64,3 +64,8 @@ pub(crate) fn brief(text: impl Display) -> String {
         None => text,
     }
 }
+
+/// Text for HTML or SVG.
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -10,7 +10,7 @@ mod period;
 mod play;
 mod quotient;
 mod solve;
-mod survey;
+pub mod survey;
 mod values;
 mod verify;
 

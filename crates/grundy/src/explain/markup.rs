@@ -1,7 +1,7 @@
-//! Sets steps as plain text, Markdown or LaTeX.
+//! Sets steps as plain text, Markdown, LaTeX or HTML.
 
 use super::step::{Block, Step, Table};
-use crate::words::{joined, wrapped};
+use crate::words::{escaped, joined, wrapped};
 
 const WIDTH: usize = 80;
 /// Keeps a formula on one line until the lines are set.
@@ -27,6 +27,8 @@ pub enum Markup {
     Markdown,
     /// A whole LaTeX document, in ASCII. It needs only the packages that every distribution has.
     Latex,
+    /// Elements for the body of a page. They set no colour.
+    Html,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,6 +62,7 @@ impl Markup {
                 Self::Text => format!("{place}. {title}\n\n{body}"),
                 Self::Markdown => format!("## {place}. {title}\n\n{body}"),
                 Self::Latex => format!("\\subsection*{{{place}. {title}}}\n\n{body}"),
+                Self::Html => format!("<h4>{place}. {title}</h4>\n{body}"),
             }
         });
         let sections = joined(sections, "\n");
@@ -71,6 +74,10 @@ impl Markup {
             (_, Block::Table(table)) => self.table(table),
             (Self::Text, Block::Paragraph(text)) => filled(text, "", ""),
             (Self::Text, Block::List(items)) => items.iter().map(|item| filled(item, "  - ", "    ")).collect(),
+            (Self::Html, Block::Paragraph(text)) => format!("<p>{}</p>\n", self.line(text)),
+            (Self::Html, Block::List(items)) => {
+                format!("<ul>{}</ul>\n", joined(items.iter().map(|item| format!("<li>{}</li>", self.line(item))), ""))
+            }
             (_, Block::Paragraph(text)) => self.line(text) + "\n",
             (Self::Markdown, Block::List(items)) => {
                 items.iter().map(|item| format!("- {}\n", self.line(item))).collect()
@@ -88,9 +95,10 @@ impl Markup {
             (Self::Text, _) => text.into(),
             (Self::Markdown, Span::Words) => markdown(text),
             (Self::Markdown, Span::Code) => format!("`{text}`"),
-            (Self::Markdown, Span::Math) => {
-                markdown(&text.replace(" xor ", " ⊕ ").replace("<=", "≤").replace(">=", "≥"))
-            }
+            (Self::Markdown, Span::Math) => markdown(&symbols(text)),
+            (Self::Html, Span::Words) => escaped(text),
+            (Self::Html, Span::Code) => format!("<code>{}</code>", escaped(text)),
+            (Self::Html, Span::Math) => escaped(&symbols(text)),
             (Self::Latex, Span::Words) => latex(text),
             (Self::Latex, Span::Code) => format!("\\texttt{{{}}}", latex(text)),
             (Self::Latex, Span::Math) => format!("${}$", latex_math(text)),
@@ -139,6 +147,7 @@ impl Markup {
                     joined(columns.clone().map(|column| if is_number(column) { "--:" } else { "---" }), "|")
                 ),
             ),
+            Self::Html => return html_table(table, &rows),
             Self::Latex => (rows.iter().map(|row| format!("{{}}{} \\\\", row.join(" & "))).collect(), "\\hline".into()),
         };
         let mut lines = set;
@@ -175,6 +184,25 @@ fn filled(text: &str, first: &str, others: &str) -> String {
     let lines = wrapped(tied.collect::<String>().split(' '), WIDTH - others.len());
     let indents = std::iter::once(first).chain(std::iter::repeat(others));
     indents.zip(lines).map(|(indent, line)| format!("{indent}{}\n", line.replace(TIE, " "))).collect()
+}
+
+fn symbols(math: &str) -> String {
+    math.replace(" xor ", " ⊕ ").replace("<=", "≤").replace(">=", "≥")
+}
+
+fn html_table(table: &Table, rows: &[Vec<String>]) -> String {
+    let set = |(place, row): (usize, &Vec<String>)| {
+        let is_total = table.totals && place == rows.len() - 1;
+        let (tag, rule) = (if place == 0 { "th" } else { "td" }, if is_total { ";border-top:1px solid" } else { "" });
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let side = if column < table.first_number { "left" } else { "right" };
+            format!(r#"<{tag} style="text-align:{side}{rule}">{cell}</{tag}>"#)
+        });
+        format!("<tr>{}</tr>\n", joined(cells, ""))
+    };
+    let mut set = rows.iter().enumerate().map(set);
+    let head = set.next().unwrap_or_default();
+    format!("<table style=\"margin-left:0\">\n<thead>{head}</thead><tbody>{}</tbody></table>\n", joined(set, ""))
 }
 
 fn markdown(text: &str) -> String {

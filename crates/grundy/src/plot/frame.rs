@@ -1,7 +1,7 @@
 //! What every plot has: a title, axes and a legend, as SVG that needs no script, style sheet or other file.
 
 use crate::Rule;
-use crate::words::{grouped, shortened};
+use crate::words::{escaped, grouped, shortened};
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 540.0;
@@ -135,10 +135,6 @@ pub(super) fn mosaic(
         y.unit * high as f64,
         strokes.map(|(path, shade)| format!("\n<path stroke=\"{shade}\" d=\"{path}\"/>")).collect::<String>()
     )
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn axes(&Frame { ref x, ref y, left, right }: &Frame, [across_name, up_name]: [String; 2]) -> String {

@@ -1,39 +1,36 @@
 //! A survey's file. Each result is added as it comes, and at the end the file is put in order, with one line a rule.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
-use itertools::Itertools;
-
-use super::row::{HEADER, Row, VERSION, write_header};
+use super::row::{Row, write_header};
+use super::rows::Rows;
 use crate::args::SurveyFormat;
 use crate::failure::Failure;
-use crate::lines;
 use crate::locked::Locked;
 
-pub struct SurveyFile<'a> {
-    locked: Locked<'a>,
+pub struct SurveyFile {
+    locked: Locked,
     format: SurveyFormat,
-    pub rows: HashMap<String, Row>,
+    pub rows: Rows,
     /// Whether the file was made or rewritten by this run, so that a line can be added to it.
     is_tidy: bool,
     has_grown: bool,
 }
 
-impl<'a> SurveyFile<'a> {
-    pub fn open(path: &'a Path, asked: Option<SurveyFormat>) -> Result<Self, Failure> {
+impl SurveyFile {
+    pub fn open(path: &Path, asked: Option<SurveyFormat>) -> Result<Self, Failure> {
         let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
         let format = asked.unwrap_or(if is_csv { SurveyFormat::Csv } else { SurveyFormat::Json });
         let locked = Locked::open(path, |out| write_header(format, out))?;
-        let mut file = Self { is_tidy: !locked.is_old, locked, format, rows: HashMap::new(), has_grown: false };
+        let mut file = Self { is_tidy: !locked.is_old, locked, format, rows: Rows::default(), has_grown: false };
         if file.locked.is_old {
             let mut bytes = Vec::new();
             let read = file.locked.file.read_to_end(&mut bytes);
             read.map_err(|error| Failure::from(error).doing(|| format!("read {}", path.display())))?;
             let refusal =
                 |reason: String| Failure::refusing(path, &reason, "it is left as it was: choose another file");
-            file.take_up(&lines::decode(bytes)).map_err(refusal)?;
+            file.format = file.rows.read(bytes).map_err(refusal)?.unwrap_or(format);
             if asked.is_some_and(|asked| asked != file.format) {
                 return Err(refusal("it holds a survey in the other format".into()));
             }
@@ -41,55 +38,13 @@ impl<'a> SurveyFile<'a> {
         Ok(file)
     }
 
-    fn take_up(&mut self, text: &str) -> Result<(), String> {
-        let lines = text
-            .split_inclusive(['\n', '\r'])
-            .scan(1, |number, line| Some((std::mem::replace(number, *number + u64::from(line.ends_with('\n'))), line)));
-        let (mut delimiter, mut is_first) = (None, true);
-        for (number, whole) in lines {
-            let line = whole.trim_start_matches('\u{feff}').trim_matches([' ', '\r', '\n', '\x1a', '\0']);
-            if line.trim_matches([',', ';', '\t']).is_empty() || line.starts_with('#') && !line.contains("failed") {
-                continue;
-            }
-            // Shards that were joined have a header each.
-            let header = [b',', b';', b'\t'].into_iter().find(|&delimiter| is_header(line, delimiter));
-            if std::mem::take(&mut is_first) {
-                self.format = if header.is_some() { SurveyFormat::Csv } else { SurveyFormat::Json };
-            }
-            delimiter = header.or(delimiter);
-            let row = match delimiter {
-                _ if header.is_some() => continue,
-                Some(delimiter) if !line.starts_with('{') => from_csv(line, delimiter),
-                _ => serde_json::from_str(line).ok(),
-            };
-            let is_cut = !whole.ends_with(['\n', '\r']) && (delimiter.is_some() || is_start_of_row(line));
-            match row {
-                Some(row) if row.version == VERSION && is_sound(&row) => self.keep(row),
-                Some(Row { version, .. }) if version != VERSION => {
-                    return Err(format!("line {number} has version {version}, which this grundy does not know"));
-                }
-                // A crash or a full disk cut it short, and it will be computed again.
-                _ if is_cut => {}
-                _ => return Err(format!("line {number} is not a result of a grundy survey")),
-            }
-        }
-        Ok(())
-    }
-
-    fn keep(&mut self, row: Row) {
-        match self.rows.get(&row.rule) {
-            Some(old) if old.outranks(&row) => {}
-            _ => drop(self.rows.insert(row.rule.clone(), row)),
-        }
-    }
-
     pub fn add(&mut self, row: Row) -> Result<(), Failure> {
         if !self.is_tidy {
             self.rewrite()?;
         }
         self.has_grown = true;
-        row.write(self.format, &mut self.locked.file).map_err(|error| Failure::unwritten(&error, self.locked.name))?;
-        self.keep(row);
+        row.write(self.format, &mut self.locked.file).map_err(|error| Failure::unwritten(&error, &self.locked.name))?;
+        self.rows.keep(row);
         Ok(())
     }
 
@@ -98,61 +53,9 @@ impl<'a> SurveyFile<'a> {
     }
 
     fn rewrite(&mut self) -> Result<(), Failure> {
-        let (format, mut rows) = (self.format, self.rows.values().sorted_by_cached_key(|row| order(&row.rule)));
+        let (format, mut rows) = (self.format, self.rows.in_order());
         self.is_tidy = true;
         self.locked
             .replace(|out| write_header(format, out).and_then(|()| rows.try_for_each(|row| row.write(format, out))))
     }
-}
-
-fn cells(line: &str, delimiter: u8) -> Option<csv::StringRecord> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).delimiter(delimiter).trim(csv::Trim::All).buffer_capacity(256);
-    reader.from_reader(line.as_bytes()).records().next()?.ok()
-}
-
-/// A spreadsheet may add empty columns.
-fn is_header(line: &str, delimiter: u8) -> bool {
-    let names = |cells: csv::StringRecord| cells.iter().join(",").trim_end_matches(',').eq_ignore_ascii_case(HEADER);
-    line.get(..10).is_some_and(|start| start.to_lowercase().contains("rule"))
-        && cells(line, delimiter).is_some_and(names)
-}
-
-fn from_csv(line: &str, delimiter: u8) -> Option<Row> {
-    let (cells, columns) = (cells(line, delimiter)?, HEADER.split(',').count());
-    if cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
-        return None;
-    }
-    // A spreadsheet takes a code for a number: it drops the `.0` of `4.0`, and may write a decimal comma.
-    let mended = cells.iter().take(columns).enumerate().map(|(column, cell)| match cell {
-        "0" | "4" if column == 0 && cells.get(1) != Some("failed") => format!("{cell}.0"),
-        _ if cell.chars().all(|c| c.is_ascii_digit() || c == ',') => cell.replace(',', "."),
-        _ if column > 0 => cell.strip_suffix(".0").unwrap_or(cell).into(),
-        _ => cell.into(),
-    });
-    mended.collect::<csv::StringRecord>().deserialize(None).ok()
-}
-
-fn is_start_of_row(line: &str) -> bool {
-    const START: &str = "{\"rule\":";
-    line.starts_with(START) || START.starts_with(line)
-}
-
-/// A spreadsheet writes a long number as `3.28226E+11`, which has lost its digits.
-fn is_sound(row: &Row) -> bool {
-    let numbers = [&row.preperiod, &row.period, &row.saltus];
-    let is_whole = |number: &String| !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
-    match &*row.status {
-        "proved" | "observed" => numbers.iter().all(|number| number.as_ref().is_some_and(is_whole)),
-        "unknown" | "failed" => numbers.iter().all(|number| number.is_none()),
-        _ => false,
-    }
-}
-
-/// Codes go digit by digit, and sets amount by amount.
-fn order(rule: &str) -> (Vec<(usize, String)>, String) {
-    let is_code = rule.starts_with(|c: char| c.is_ascii_digit());
-    let pieces = rule.chars().chunk_by(|c| c.is_ascii_digit() && !is_code);
-    let pieces = pieces.into_iter().map(|(is_number, piece)| (is_number, String::from_iter(piece)));
-    (pieces.map(|(is_number, piece)| (if is_number { piece.len() } else { 0 }, piece)).collect(), rule.into())
 }

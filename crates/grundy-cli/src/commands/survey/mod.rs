@@ -2,10 +2,12 @@
 
 mod family;
 mod file;
+pub mod hosted;
 mod report;
 mod row;
+mod rows;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
@@ -19,6 +21,7 @@ use self::family::Family;
 use self::file::SurveyFile;
 use self::report::Closing;
 use self::row::{Budget, Row};
+use self::rows::Rows;
 use crate::args::{self, Args, SurveyFormat};
 use crate::failure::Failure;
 use crate::layout::{BOLD, say_where};
@@ -93,7 +96,7 @@ struct Workers<'a> {
     parser: &'a Parser,
     budget: Budget,
     /// The results of earlier runs.
-    old: HashMap<String, Row>,
+    old: Rows,
     job: Job,
 }
 
@@ -136,10 +139,10 @@ impl Workers<'_> {
         let (failed, budget) = (|kind, error| Some(Row::failed(text, kind, error, self.budget)), self.budget);
         let row = match self.parser.rule(text) {
             Err(error) => failed(ErrorKind::Input, error.to_string()),
-            Ok(rule) => match self.old.get(&rule.to_string()) {
-                Some(old) if old.settles(budget) => return Some(Done { place, row: old.clone(), is_new: false }),
+            Ok(rule) => match self.old.settled(&rule.to_string(), budget) {
+                Some(old) => return Some(Done { place, row: old.clone(), is_new: false }),
                 // A fault in one game must not cost the others.
-                _ => panic::catch_unwind(AssertUnwindSafe(|| Row::compute(&rule, budget, job)))
+                None => panic::catch_unwind(AssertUnwindSafe(|| Row::compute(&rule, budget, job)))
                     .unwrap_or_else(|_| failed(ErrorKind::Size, "grundy met a fault of its own".into())),
             },
         };

@@ -14,16 +14,18 @@ use super::octal::Moves;
 use super::value_set::{insert, mex, unite, words_for};
 use super::vector::{LOW_BITS, load, look_up, shuffle_lanes};
 
-/// Heaps in a round. A split whose smaller part is at least this needs nothing from the round itself.
+/// Heaps in a round.
 const ROUND: usize = 128;
-/// Totals that sweep the same stretch of the table together, while it is in the cache.
+/// A split whose smaller part is at least this needs nothing from its own round, nor from the one before.
+const NEAR: usize = 2 * ROUND;
+/// The most totals that sweep the same stretch of the table together, while it is in the cache.
 const GROUP: usize = 8;
 /// The most splits between two refreshes of the bitmap.
 const STRETCH: usize = 4096;
 /// Values that one sweep can look up.
 const PAGE: usize = 2048;
 /// The table must hold this many heaps, beyond the longest move, before the kernel can start.
-pub(super) const LEAST_TABLE: usize = 4 * ROUND;
+pub(super) const LEAST_TABLE: usize = 2 * NEAR;
 
 /// Rough cycles for each split, with vectors, if that beats marking every one.
 fn sift_cost(level: Level, largest: usize) -> Option<f64> {
@@ -78,7 +80,7 @@ impl Dense {
     }
 
     /// Extends `values` to `len`, or until the values outgrow `largest`'s number of bits.
-    /// Returns the first value that does, without storing it.
+    /// Returns the first value that does, without storing it. More than one thread needs a pool.
     pub fn run(
         &mut self,
         moves: &Moves,
@@ -86,37 +88,40 @@ impl Dense {
         len: usize,
         largest: usize,
         level: Level,
-        threads: bool,
+        threads: usize,
     ) -> Option<usize> {
-        let words = words_for(largest);
-        let sifts = sift_cost(level, largest).is_some();
-        // The values of the splits of each total, from `longest` before the round to its end.
-        let kept = moves.longest.next_multiple_of(GROUP) * words;
-        let mut splits = vec![0; kept + ROUND * words];
-        let mut marks = vec![0; words * 64];
-        let mut first = values.len() - kept / words;
-        let mut from = 0;
+        let (words, sifts) = (words_for(largest), sift_cost(level, largest).is_some());
+        let group = (ROUND / 4 / threads).clamp(1, GROUP);
+        // The values of the splits of each total, from `longest` before the round to its end, and in the next round.
+        let (mut splits, mut next) = (vec![0; (moves.longest + ROUND) * words], vec![0; ROUND * words]);
+        let (mut unfinished, mut is_first) = (values.len() - moves.longest, true);
         while values.len() < len {
-            let end = len.min(values.len() + ROUND);
             self.catch_up(values);
-            let round = Round { planes: self, values, words, sifts };
-            let sweep = |(group, sets): (usize, &mut [u64])| {
-                dispatch!(level, simd => round.sweep(simd, first + from / words + group * GROUP, sets));
+            let (start, round) = (values.len(), Round { planes: self, values, words, sifts });
+            let sweep = |totals: Range<usize>, sets: &mut [u64]| {
+                let each =
+                    |(place, sets)| dispatch!(level, simd => round.sweep(simd, totals.start + place * group, sets));
+                let sets = &mut sets[..totals.len() * words];
+                match threads {
+                    1 => sets.chunks_mut(group * words).enumerate().for_each(each),
+                    _ => sets.par_chunks_mut(group * words).with_max_len(1).enumerate().for_each(each),
+                }
             };
-            let fresh = &mut splits[from..(end - first) * words];
-            if threads {
-                fresh.par_chunks_mut(GROUP * words).enumerate().for_each(sweep);
-            } else {
-                fresh.chunks_mut(GROUP * words).enumerate().for_each(sweep);
+            let end = len.min(start + ROUND);
+            if std::mem::take(&mut is_first) {
+                sweep(unfinished..end, &mut splits);
             }
-            let totals = first + from / words..end;
-            let outgrown =
-                dispatch!(level, simd => finish(simd, moves, values, totals, first, &mut splits, &mut marks));
+            let mut finish = || dispatch!(level, simd => round.finish(simd, moves, unfinished..end, &mut splits));
+            let mut sweep_next = || sweep(end..len.min(end + ROUND), &mut next);
+            let ((new, outgrown), ()) =
+                if threads > 1 { rayon::join(finish, sweep_next) } else { (finish(), sweep_next()) };
+            values.extend(new);
             if outgrown.is_some() {
                 return outgrown;
             }
-            splits.copy_within(ROUND * words.., 0);
-            (first, from) = (first + ROUND, kept);
+            splits.drain(..ROUND * words);
+            splits.extend(&next);
+            unfinished = end;
         }
         None
     }
@@ -135,44 +140,6 @@ impl Dense {
     }
 }
 
-/// Adds the splits with a small part, and takes the mex, one heap after another.
-#[inline(always)]
-fn finish<S: Simd>(
-    simd: S,
-    moves: &Moves,
-    values: &mut Vec<u16>,
-    totals: Range<usize>,
-    first: usize,
-    splits: &mut [u64],
-    marks: &mut [u8],
-) -> Option<usize> {
-    let words = marks.len() / 64;
-    let row = |total: usize| (total - first) * words..(total - first + 1) * words;
-    let mut options = vec![0; words];
-    for total in totals {
-        marks.fill(0);
-        mark_pairs(values, total, 1..ROUND, marks);
-        marks[0] |= u8::from(total % 2 == 0 && moves.equal_parts);
-        pack(simd, marks, &mut options);
-        unite(&mut splits[row(total)], &options);
-        if total < values.len() {
-            continue;
-        }
-        options.fill(0);
-        for &removed in &moves.splits {
-            unite(&mut options, &splits[row(total - removed)]);
-        }
-        for &removed in &moves.takes {
-            insert(&mut options, values[total - removed].into());
-        }
-        match mex(&options) {
-            value if value < words * 64 => values.push(value as u16),
-            value => return Some(value),
-        }
-    }
-    None
-}
-
 #[inline(always)]
 fn pack<S: Simd>(simd: S, marks: &[u8], set: &mut [u64]) {
     for (word, marks) in set.iter_mut().zip(marks.chunks_exact(64)) {
@@ -189,18 +156,57 @@ struct Round<'a> {
 }
 
 impl Round<'_> {
-    /// Fills `sets`, for the totals from `first`, with their splits into unequal parts of `ROUND` or more.
+    /// Adds the splits with a small part, and takes the mex, one heap after another. `splits` begins `longest` before
+    /// the round. Gives the new values, and then the first that has no room.
+    #[inline(always)]
+    fn finish<S: Simd>(
+        &self,
+        simd: S,
+        moves: &Moves,
+        totals: Range<usize>,
+        splits: &mut [u64],
+    ) -> (Vec<u16>, Option<usize>) {
+        let (words, start, first) = (self.words, self.values.len(), self.values.len() - moves.longest);
+        // The first heaps and the last, in which heap `first` has the place `2 * NEAR`.
+        let mut ends = [&self.values[..NEAR], &self.values[first - NEAR..]].concat();
+        let row = |total: usize| (total - first) * words..(total - first + 1) * words;
+        let (mut marks, mut options, mut outgrown) = (vec![0; words * 64], vec![0; words], None);
+        for total in totals {
+            let place = total - first + 2 * NEAR;
+            marks.fill(0);
+            mark_pairs(&ends, place, 1..NEAR, &mut marks);
+            marks[0] |= u8::from(total % 2 == 0 && moves.equal_parts);
+            pack(simd, &marks, &mut options);
+            unite(&mut splits[row(total)], &options);
+            if total < start {
+                continue;
+            }
+            options.fill(0);
+            moves.splits.iter().for_each(|&removed| unite(&mut options, &splits[row(total - removed)]));
+            moves.takes.iter().for_each(|&removed| insert(&mut options, ends[place - removed].into()));
+            match mex(&options) {
+                value if value < words * 64 => ends.push(value as u16),
+                value => {
+                    outgrown = Some(value);
+                    break;
+                }
+            }
+        }
+        (ends.split_off(2 * NEAR + moves.longest), outgrown)
+    }
+
+    /// Fills `sets`, for the totals from `first`, with their splits into unequal parts of `NEAR` or more.
     #[inline(always)]
     fn sweep<S: Simd>(&self, simd: S, first: usize, sets: &mut [u64]) {
         let size = self.words * 64;
         // News is so frequent at first that marking every split is cheaper. The largest parts give the most.
-        let end = if self.sifts { (first.div_ceil(2).saturating_sub(size) / 64 * 64).max(ROUND) } else { ROUND };
+        let end = if self.sifts { (first.div_ceil(2).saturating_sub(size) / 64 * 64).max(NEAR) } else { NEAR };
         let mut marks = vec![0; sets.len() * 64];
         for (total, marks) in (first..).zip(marks.chunks_exact_mut(size)) {
             mark_pairs(self.values, total, end..total.div_ceil(2), marks);
         }
         let (mut news, mut places) = ([0; STRETCH / 8], [0; STRETCH + 8]);
-        let (mut smaller, mut stretch) = (ROUND..ROUND, 256);
+        let (mut smaller, mut stretch) = (NEAR..NEAR, 256);
         while smaller.end < end {
             smaller = smaller.end..end.min(smaller.end + stretch);
             let mut found = 0;
@@ -224,7 +230,7 @@ impl Round<'_> {
                 found += count;
             }
             // A value comes in bursts, and is news until the stretch ends.
-            stretch = match found / GROUP {
+            stretch = match found * self.words / sets.len() {
                 ..24 => STRETCH.min(2 * stretch),
                 24..72 => stretch,
                 _ => (stretch / 2).max(256),

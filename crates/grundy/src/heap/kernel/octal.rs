@@ -126,7 +126,7 @@ impl Octal {
         match &mut self.choice {
             Choice::Dense(dense) => {
                 let pool = (self.cost * (len - values.len()) as f64 >= WORTH_THREADS).then(|| work.pool()).flatten();
-                let mut run = || dense.run(moves, values, len, self.largest, level, pool.is_some());
+                let mut run = || dense.run(moves, values, len, self.largest, level, pool.map_or(1, |_| work.threads()));
                 let outgrown = match pool {
                     Some(pool) => pool.install(run),
                     None => run(),

@@ -95,7 +95,7 @@ proptest! {
 
     /// `room` makes the kernel use more pages and words than the values need.
     #[test]
-    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 200, 400, 900, 1500, 5000][..]), threads: bool) {
+    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 200, 400, 900, 1500, 5000][..]), threads in prop::sample::select(&[1, 1, 2, 10][..])) {
         let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3000));
         for level in levels() {
             let (mut dense, mut values) = (Dense::default(), start(&moves, &expected));
@@ -170,7 +170,7 @@ fn the_dense_kernel_handles_values_past_one_page() {
     let moves = moves(&rule).unwrap();
     for level in levels() {
         let mut values = start(&moves, &expected);
-        assert_eq!(Dense::default().run(&moves, &mut values, 5000, 8191, level, false), None);
+        assert_eq!(Dense::default().run(&moves, &mut values, 5000, 8191, level, 1), None);
         assert_eq!(first_difference(&values, &expected), None, "{level:?}");
     }
 }

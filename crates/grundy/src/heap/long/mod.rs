@@ -113,7 +113,7 @@ impl LongRun {
                 let preperiod = Some(work.unpaused(|work| self.preperiod(repeat, work))?);
                 self.repeat = Some(Repeat { preperiod, ..repeat });
             }
-            self.trail.cycle = self.proof().map(|proof| (proof.preperiod, proof.period));
+            self.note_proof();
             let left = len.min(self.goal().map_or(len, |proof| proof.len)).saturating_sub(self.trail.len());
             if left == 0 {
                 return Ok(true);
@@ -125,12 +125,17 @@ impl LongRun {
             let count = left.min(self.stepper.slice().min(3 * kept + depth - start) as u64) as usize;
             let can_go_on = self.stepper.advance(&mut self.values, start + count, work);
             self.absorb(start);
+            self.note_proof();
             if !can_go_on && self.proof().is_none() {
                 return Ok(false);
             }
             work.progress.done = self.trail.len();
             work.spend((self.stepper.cost() * count as f64) as u64)?;
         }
+    }
+
+    fn note_proof(&mut self) {
+        self.trail.cycle = self.proof().map(|proof| (proof.preperiod, proof.period));
     }
 
     /// Tallies the values from `start`, leaves landmarks among them, and looks for an old one.

@@ -1,5 +1,7 @@
 //! What a position looks like, and its drawing for a terminal.
 
+mod svg;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;

@@ -1,0 +1,54 @@
+//! The native module under the Python package. It is private, and speaks in the notation and in plain data:
+//! `python/grundy` makes the objects, and `_core.pyi` there gives the types.
+
+mod error;
+mod job;
+mod positions;
+mod ranges;
+mod survey;
+
+#[pyo3::pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use grundy::{BigUint, Nimber};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::job::{Job, clear_cache};
+    #[pymodule_export]
+    use crate::positions::{draw, explain, moves, read_move, read_number, read_position, read_rule, solve, svg};
+    #[pymodule_export]
+    use crate::ranges::{Period, compare, count, losing, period, quotient, values};
+    #[pymodule_export]
+    use crate::survey::{SurveyFile, family, read_survey, survey_failure, survey_row};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| grundy_cli::run(words))
+    }
+
+    /// Python refuses to write a number of more than 4300 digits.
+    #[pyfunction]
+    fn decimal(number: BigUint) -> String {
+        number.to_string()
+    }
+
+    #[pyfunction]
+    fn nim_product(a: BigUint, b: BigUint) -> BigUint {
+        (Nimber::from(a) * Nimber::from(b)).to_biguint()
+    }
+
+    #[pyfunction]
+    fn nim_inverse(value: BigUint) -> Option<BigUint> {
+        Nimber::from(value).inverse().as_ref().map(Nimber::to_biguint)
+    }
+
+    #[pyfunction]
+    fn nim_root(value: BigUint) -> BigUint {
+        Nimber::from(value).sqrt().to_biguint()
+    }
+}

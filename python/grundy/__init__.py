@@ -1,0 +1,69 @@
+"""Solves, explains and plays impartial games, in the same notation as the `grundy` command.
+
+>>> import grundy
+>>> grundy.solve("nim 27 18 4").winning_moves
+(<Move 27 to 22>,)
+>>> grundy.values("kayles", 7).tolist()
+[0, 1, 2, 3, 1, 4, 3, 2]
+>>> grundy.period("0.77").period
+12
+
+Whatever begins with an underscore is private.
+"""
+
+from . import _core, classroom
+from ._errors import FileError, GrundyError, InputError, LimitError, NotationWarning
+from ._game import Game, GameAnswer
+from ._job import Limits, clear_cache
+from ._nimber import Nimber, mex
+from ._period import Period, period
+from ._plot import plot
+from ._position import Move, Position, Rule
+from ._quotient import Quotient, quotient
+from ._ranges import Comparison, Count, compare, count, losing, values
+from ._solve import Answer, Explanation, explain, solve
+from ._survey import Survey, SurveyRow, load_survey, survey
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "Answer",
+    "Comparison",
+    "Count",
+    "Explanation",
+    "FileError",
+    "Game",
+    "GameAnswer",
+    "GrundyError",
+    "InputError",
+    "LimitError",
+    "Limits",
+    "Move",
+    "Nimber",
+    "NotationWarning",
+    "Period",
+    "Position",
+    "Quotient",
+    "Rule",
+    "Survey",
+    "SurveyRow",
+    "classroom",
+    "clear_cache",
+    "compare",
+    "count",
+    "explain",
+    "load_survey",
+    "losing",
+    "mex",
+    "period",
+    "plot",
+    "quotient",
+    "solve",
+    "survey",
+    "values",
+]
+
+# Pickles and tracebacks then name only what is public.
+for _name in __all__:
+    if _name != "classroom":
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,108 @@
+"""Who wins a position, how, and why."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from . import _core, _html
+from ._job import Limits, Progress, job
+from ._numbers import LARGEST_WORD, Whole, shown, word
+from ._position import Heap, Lets, Move, Position, Rule
+
+_VERDICTS = {
+    "N": "The player to move wins",
+    "P": "The player to move loses",
+    "D": "The game is drawn",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Who wins a position.
+
+    `outcome` is "N" if the player to move wins, "P" if the other does, and "D" for a draw. `value` is None in misère
+    play, and where it is not finite or not known. `more_moves` says that the list was cut, and `unknown_moves` that a
+    theorem gave only some of the winning moves.
+    """
+
+    position: Position
+    misere: bool
+    outcome: Literal["N", "P", "D"]
+    value: int | None
+    winning_moves: tuple[Move, ...]
+    more_moves: bool
+    unknown_moves: bool
+    drawing_move: Move | None
+
+    def __repr__(self) -> str:
+        moves = [str(move) for move in self.winning_moves] + ["…"] * self.more_moves
+        return f"<Answer {self.position}: {self.outcome}, value {shown(self.value)}, winning moves {moves}>"
+
+    def _repr_html_(self) -> str:
+        play = " in misère play" if self.misere else ""
+        value = "" if self.value is None else f" The value is {shown(self.value)}."
+        verdict = f"<p><strong>{_VERDICTS[self.outcome]}{play}.</strong>{value}</p>"
+        moves = self.winning_moves or tuple(filter(None, [self.drawing_move]))
+        rows = [(_html.text(move.description), _html.code(move.to)) for move in moves]
+        head = ["Winning move" if self.winning_moves else "A drawing move", "Leaves"]
+        more = "There are more winning moves." if self.more_moves else "There may be other winning moves."
+        return _html.block(
+            self.position._picture(),
+            verdict,
+            _html.table(head, rows) if rows else "",
+            f"<p>{more}</p>" if rows and (self.more_moves or self.unknown_moves) else "",
+        )
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The working behind an answer. `latex` is a whole document."""
+
+    text: str
+    markdown: str
+    latex: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return _html.block(self.html)
+
+
+def solve(
+    position: str | Rule | Position,
+    *heaps: Heap,
+    moves: Whole | None = 20,
+    misere: bool = False,
+    let: Lets = None,
+    limits: Limits | None = None,
+    progress: Progress = False,
+) -> Answer:
+    """Says who wins, and names up to `moves` winning moves: all if it is None, and none if it is 0.
+
+    >>> solve("nim 27 18 4").value, solve("kayles", 10**100).outcome
+    (13, 'N')
+    """
+    start = Position(position, *heaps, let=let)
+    with job(limits, progress, misere) as work:
+        found = _core.solve(work, str(start), LARGEST_WORD if moves is None else word(moves, "moves"))
+    found["winning_moves"] = tuple(Move._of(start, move) for move in found["winning_moves"])
+    found["drawing_move"] = found["drawing_move"] and Move._of(start, found["drawing_move"])
+    return Answer(start, bool(misere), **found)
+
+
+def explain(
+    position: str | Rule | Position,
+    *heaps: Heap,
+    depth: Whole = 1,
+    misere: bool = False,
+    let: Lets = None,
+    limits: Limits | None = None,
+    progress: Progress = False,
+) -> Explanation:
+    """Shows the working, with tables of moves `depth` deep."""
+    start = Position(position, *heaps, let=let)
+    with job(limits, progress, misere) as work:
+        return Explanation(*_core.explain(work, str(start), word(depth, "depth")))
