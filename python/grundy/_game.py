@@ -100,7 +100,8 @@ class Game:
                 raise TypeError(message) from None
         # NumPy's and Sage's integers may wrap or divide in their own ways.
         return [
-            operator.index(part) if hasattr(type(part), "__index__") and not isinstance(part, int) else part for part in parts
+            operator.index(part) if hasattr(type(part), "__index__") and not isinstance(part, int) else part
+            for part in parts
         ]
 
     def _value(self, start: Hashable) -> int:

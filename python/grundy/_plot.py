@@ -67,6 +67,8 @@ def plot(
             cmap="viridis_r",
             interpolation="none",
         )
+        # The rare values are at the very start, where the frame would hide them.
+        axes.set_xlim(-0.015 * len(found), 1.015 * len(found))
         axes.figure.colorbar(image, ax=axes, label="heaps in a cell")
     axes.set(xlabel=labels[0], ylabel=labels[1])
     name = str(game) if isinstance(game, Rule) else repr(game)[len("<Game ") : -1]

@@ -155,15 +155,14 @@ fn huge_heaps() {
 #[test]
 fn rare_heaps_of_codes() {
     for (code, last, largest, mask, parity, count, last_rare) in [
-        ("0.45", 1 << 40, (8, 37), 0xf, None, 11, 198),
-        ("0.156", 1 << 40, (23, 1032), 0x1b, None, 15, 357),
-        ("0.644", 1 << 40, (64, 333), 0x7e, None, 31, 511),
-        ("0.16", 1 << 40, (23, 229_790), 0x1e, None, 53, 13_935),
-        ("0.127", 1 << 40, (56, 24_734), 0x1, Some(1), 693, 27_106),
+        ("0.45", 100_000_000_000, (8, 37), 0xf, None, 11, 198),
+        ("0.156", 100_000_000_000, (23, 1032), 0x1b, None, 15, 357),
+        ("0.644", 100_000_000_000, (64, 333), 0x7e, None, 31, 511),
+        ("0.16", 100_000_000_000, (23, 229_790), 0x1e, None, 53, 13_935),
+        ("0.127", 100_000_000_000, (56, 24_734), 0x1, Some(1), 693, 27_106),
         ("0.354", 1_000_000, (113, 1152), 0x3f, None, 132, 3227),
     ] {
-        let mut solver = Solver::new(grundy::Job::new().time(std::time::Duration::from_secs(600)));
-        let summary = solver.summary(&code.parse().unwrap(), last).unwrap();
+        let summary = Solver::default().summary(&code.parse().unwrap(), last).unwrap();
         let rare = summary.rare.unwrap();
         assert_eq!((summary.largest, summary.largest_at), largest, "{code}");
         assert_eq!((rare.mask, rare.parity, rare.count, rare.last), (mask, parity, count, Some(last_rare)), "{code}");
