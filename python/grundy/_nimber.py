@@ -31,7 +31,7 @@ def _quotient(a: int, b: int) -> int:
 def _arithmetic(operation: Callable[[int, int], int]) -> Callable[[Nimber, SupportsIndex], Nimber]:
     def method(self: Nimber, other: SupportsIndex) -> Nimber:
         if not hasattr(other, "__index__"):
-            return NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         return Nimber(operation(self._value, whole(other, "a nimber")))
 
     return method

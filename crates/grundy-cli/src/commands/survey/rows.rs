@@ -36,7 +36,7 @@ impl Rows {
         let (mut delimiter, mut format) = (None, None);
         for (number, whole) in lines {
             let line = whole.trim_start_matches('\u{feff}').trim_matches([' ', '\r', '\n', '\x1a', '\0']);
-            if line.trim_matches([',', ';', '\t']).is_empty() || line.starts_with('#') && !line.contains("failed") {
+            if line.trim_matches([',', ';', '\t']).is_empty() {
                 continue;
             }
             // Shards that were joined have a header each.
@@ -56,6 +56,9 @@ impl Rows {
                 }
                 // A crash or a full disk cut it short, and it will be computed again.
                 _ if is_cut => {}
+                _ if line.contains("computed_to") && !line.starts_with('{') => {
+                    return Err(format!("the columns on line {number} are not a survey's own, in their order"));
+                }
                 _ => return Err(format!("line {number} is not a result of a grundy survey")),
             }
         }

@@ -161,6 +161,7 @@ impl LongRun {
 
     /// Goes back from the landmark, a stride at a time, to the last heap that breaks the pattern.
     fn preperiod(&self, Repeat { period, mut end, .. }: Repeat, work: &mut Work) -> Result<u64> {
+        let repeated = end.saturating_sub(self.trail.depth());
         while end > 0 {
             let start = end.saturating_sub(self.trail.stride + self.trail.recurrence.depth as u64);
             let [mut early, mut late] = [0, period].map(|shift| self.trail.replay(start + shift..end + shift));
@@ -175,6 +176,7 @@ impl LongRun {
                 ahead.drain(..values.len());
             }
             if let Some(heap) = broken {
+                assert!(heap < repeated, "a replay has left the values of the run");
                 return Ok(heap + 1);
             }
             end = start;
