@@ -82,6 +82,8 @@ pub use nimber::{Nimber, mex};
 pub use notation::{Parser, parse_number};
 pub use num_bigint::BigUint;
 pub use period::{Period, Status};
+#[doc(hidden)]
+pub use picture::scene::Scene;
 pub use play::{Level, Mistake};
 pub use position::Position;
 pub use rule::Rule;

@@ -10,7 +10,7 @@ use crate::explain::Theory;
 use crate::heap::HeapRule;
 use crate::loopy::{Loopy, Way};
 use crate::misere::{Forest, Sum};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::{BigUint, Ground, Nimber, Rule};
 
 /// Enough to show that text could mean several moves.
@@ -160,6 +160,7 @@ pub(crate) enum Goal<'a> {
 }
 
 /// A move, as an edit to its term's text.
+#[derive(Clone)]
 pub(crate) struct TermMove {
     /// Which of the term's heaps, counted from 1, where the name alone would not tell.
     pub heap: Option<usize>,
@@ -167,6 +168,7 @@ pub(crate) struct TermMove {
     pub words: String,
     pub replaced: Range<usize>,
     pub replacement: String,
+    pub touch: Touch,
 }
 
 pub(crate) struct Component {

@@ -11,7 +11,7 @@ use crate::engines::{Engines, Store};
 use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::job::{Work, reserve};
 use crate::notation::{self, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::term::{Component, Goal, Term, TermMove, Worth};
 use crate::words::joined;
 use crate::{Ground, Rule};
@@ -212,6 +212,7 @@ impl Bar {
             name,
             replaced: 0..self.text.len(),
             replacement: written(&self.eaten(row, column)),
+            touch: Touch::Corner([row, column]),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::heap::{HeapRule, Recipe};
 use crate::notation::{self, Noun, Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth};
 use crate::words::brief;
@@ -79,7 +79,8 @@ impl Row {
         let (name, words) = pins::named(&(before + 1).into(), down as usize);
         let start = PREFIX.len() + before as usize;
         let replacement = "0".repeat(down as usize);
-        TermMove { heap: None, name, words, replaced: start..start + down as usize, replacement }
+        let touch = Touch::along(before as usize..(before + down) as usize);
+        TermMove { heap: None, name, words, replaced: start..start + down as usize, replacement, touch }
     }
 
     /// Each run of standing pins: how many pins are before it, and its length.

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Flow, Result};
 use crate::explain::{Step, StepKind, Theory};
 use crate::heap::{Facts, HeapRule, Recipe, each_width};
 use crate::notation::{self, Noun, Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, Term, TermMove, Worth};
 use crate::words::brief;
@@ -131,7 +131,14 @@ impl Strip {
             (0..self.text.len(), format!("{PREFIX}{}X{}", ".".repeat(cell), ".".repeat(self.len - cell - 1)))
         };
         let name = format!("cell {}", cell + 1);
-        TermMove { heap: None, words: format!("put a cross in {name}"), name, replaced, replacement }
+        TermMove {
+            heap: None,
+            words: format!("put a cross in {name}"),
+            name,
+            replaced,
+            replacement,
+            touch: Touch::along([cell]),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a position looks like, and its drawing for a terminal.
 
+pub(crate) mod scene;
 mod svg;
 
 use std::borrow::Cow;
@@ -50,6 +51,39 @@ pub(crate) enum Picture<'a> {
     Strip { len: usize, crosses: &'a [usize] },
     /// With the vertices that are the ground, and the vertex of each token.
     Graph { graph: &'a Graph, is_directed: bool, ground: &'a [u32], tokens: &'a [u32] },
+}
+
+/// What a player points at in a [`Picture`] to make a move. Everything is counted from 0.
+#[derive(Clone)]
+pub(crate) enum Touch {
+    /// A pile becomes these parts. What is taken lay after the first of them, or else at the start.
+    Pile {
+        place: usize,
+        parts: Vec<BigUint>,
+        at_start: bool,
+    },
+    /// These piles get smaller, each with what it keeps.
+    Piles(Vec<(usize, BigUint)>),
+    /// Cells by row and column. A strip is one row.
+    Cells(Vec<[usize; 2]>),
+    /// A cell, which takes along all those below it and to its right.
+    Corner([usize; 2]),
+    Vertices([u32; 2]),
+    Edge(u32),
+    /// Any edge between these two.
+    Between([u32; 2]),
+}
+
+impl Touch {
+    /// The numbers that fall, for piles that stand in the order of the numbers. The first is pile `first`.
+    pub fn lowering<N: PartialOrd + Clone + TryInto<BigUint>>(first: usize, from: &[N], to: &[N]) -> Self {
+        let lower = (first..).zip(from.iter().zip(to)).filter(|(_, (from, to))| to < from);
+        Self::Piles(lower.filter_map(|(place, (_, to))| Some((place, to.clone().try_into().ok()?))).collect())
+    }
+
+    pub fn along(cells: impl IntoIterator<Item = usize>) -> Self {
+        Self::Cells(cells.into_iter().map(|column| [0, column]).collect())
+    }
 }
 
 impl Picture<'_> {

@@ -12,6 +12,7 @@ use crate::engines::Engines;
 use crate::error::{Error, ErrorKind, Result};
 use crate::notation::{plain, without_part};
 use crate::picture::Picture;
+use crate::term::TermMove;
 use crate::words::{brief, joined, plural, series};
 use crate::{Convention, Move, Outcome, Position, Solver};
 
@@ -120,6 +121,11 @@ impl Solver {
 }
 
 pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str) -> Result<Move> {
+    read_edit(engines, position, typed).map(|(part, edit)| position.placed(part, edit))
+}
+
+/// The term that a typed move is in, counted from 0, and the move there.
+pub(crate) fn read_edit(engines: &mut Engines, position: &Position, typed: &str) -> Result<(usize, TermMove)> {
     let advised = |error: Error| error.with_hint(position.how_to_move());
     if typed.chars().all(|c| plain(c).is_whitespace()) {
         return Err(advised(Error::illegal("no move was typed")));
@@ -131,7 +137,7 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
     if let Some(term) = position.terms().find(|term| parts == 1 && matches!(term.picture(), Picture::Graph { .. }))
         && let Ok(Ok([only])) = term.read_move(typed, engines).map(<[_; 1]>::try_from)
     {
-        return Ok(position.placed(0, only));
+        return Ok((0, only));
     }
     let (named, typed) = without_part(typed)?;
     if let Some(part) = named.as_ref().filter(|part| !(BigUint::one()..=parts.into()).contains(&part.number)) {
@@ -144,7 +150,7 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
             continue;
         }
         match term.read_move(&typed, engines) {
-            Ok(edits) => readings.extend(edits.into_iter().map(|edit| position.placed(part, edit))),
+            Ok(edits) => readings.extend(edits.into_iter().map(|edit| (part, edit))),
             Err(error) if error.kind() == ErrorKind::Input => refusals.push(error),
             Err(error) => return Err(error),
         }
@@ -159,7 +165,10 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
             Err(advised(Error::illegal(format!("no part has this move: {}", joined(reasons, "; ")))))
         }
         count => {
-            let names = readings.iter().take(MOST_NAMED).map(|reading| format!("`{}`", brief(reading)));
+            let names = readings
+                .into_iter()
+                .take(MOST_NAMED)
+                .map(|(part, edit)| format!("`{}`", brief(position.placed(part, edit))));
             let names = series(names.chain((count > MOST_NAMED).then(|| "another move".into())), "or");
             Err(advised(Error::illegal(format!("that could be {names}"))))
         }

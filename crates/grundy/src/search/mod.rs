@@ -160,6 +160,7 @@ impl<G: Impartial> Searcher<G> {
             self.table.make_room(work.room());
             let shared = Shared::new(&self.table);
             let threaded = if is_quick { None } else { self.on_threads(&shared, work, &question) };
+            let deepest = if threaded.is_some() { DEEPEST } else { quick.1 };
             let found = match threaded {
                 Some(found) => found,
                 None => Ok(question(&mut Worker::new(
@@ -174,7 +175,7 @@ impl<G: Impartial> Searcher<G> {
             match found? {
                 Ok(answer) => return work.spend(EFFORT * spent + 100).map(|()| answer),
                 Err(Stop::Deep) if !is_quick => {
-                    let error = Error::new(ErrorKind::Size, format!("play goes on past the limit of {DEEPEST} moves"));
+                    let error = Error::new(ErrorKind::Size, format!("play goes on past the limit of {deepest} moves"));
                     return Err(error.with_hint("a game must always end"));
                 }
                 Err(Stop::Full) => return Err(work.too_little_memory()),

@@ -12,7 +12,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, number};
 use crate::notation::{self, Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::typed::Program;
 use crate::words::{brief, joined};
 
@@ -163,5 +163,9 @@ impl Classic for Fibonacci {
 
     fn picture<'a>(&self, numbers: &'a [BigUint]) -> Picture<'a> {
         Picture::Labelled(vec![("heap".into(), numbers[0].clone()), ("limit".into(), limit(numbers))])
+    }
+
+    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
+        Touch::lowering(0, &from[..1], to)
     }
 }

@@ -22,7 +22,7 @@ use crate::explain::{Step, Theory};
 use crate::heap::Recipe;
 use crate::misere::{Forest, Sum};
 use crate::notation::{self, Amount, Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth, at_most};
 use crate::typed::Program;
@@ -106,6 +106,10 @@ trait Classic: fmt::Display + Send + Sync + 'static {
     fn picture<'a>(&self, numbers: &'a [BigUint]) -> Picture<'a> {
         Picture::Heaps(numbers.into())
     }
+
+    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
+        Touch::lowering(0, from, to)
+    }
 }
 
 struct Ruleset(Arc<dyn Classic>);
@@ -158,7 +162,8 @@ struct Numbers {
 impl Numbers {
     fn leaving(&self, to: &[BigUint]) -> TermMove {
         let (name, words) = self.game.named(&self.numbers, to);
-        TermMove { heap: None, name, words, replaced: self.first..self.text.len(), replacement: self.game.written(to) }
+        let (replacement, touch) = (self.game.written(to), self.game.touch(&self.numbers, to));
+        TermMove { heap: None, name, words, replaced: self.first..self.text.len(), replacement, touch }
     }
 
     fn search(&self) -> Result<Arc<Program>> {
@@ -315,12 +320,20 @@ fn squares(rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
     }
 }
 
-/// The name and the words of a move that slides a coin. `to` is in rising order.
+/// The square that a coin leaves, and the one that it reaches. `to` is in rising order.
+fn slide(from: &[BigUint], to: &[BigUint]) -> [BigUint; 2] {
+    let only_in = |a: &[BigUint], b: &[BigUint]| a.iter().find(|square| b.binary_search(square).is_err()).cloned();
+    [only_in(from, to), only_in(to, from)].map(Option::unwrap_or_default)
+}
+
+/// The name and the words of a move that slides a coin.
 fn slid(from: &[BigUint], to: &[BigUint]) -> (String, String) {
-    let only_in =
-        |a: &'_ [BigUint], b: &[BigUint]| joined(a.iter().find(|square| b.binary_search(square).is_err()), "");
-    let (left, reached) = (only_in(from, to), only_in(to, from));
+    let [left, reached] = slide(from, to);
     (format!("{left} to {reached}"), format!("move the coin on {left} to {reached}"))
+}
+
+fn slid_between(from: &[BigUint], to: &[BigUint]) -> Touch {
+    Touch::along(slide(from, to).iter().filter_map(ToPrimitive::to_usize))
 }
 
 /// The name and the words of a move that takes from one heap.

@@ -10,7 +10,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, xor_of};
 use crate::notation::{Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::words::brief;
 
 struct SilverDollar;
@@ -97,5 +97,9 @@ impl Classic for SilverDollar {
 
     fn picture<'a>(&self, coins: &'a [BigUint]) -> Picture<'a> {
         Picture::Squares(coins)
+    }
+
+    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
+        super::slid_between(from, to)
     }
 }

@@ -11,7 +11,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, xor_of};
 use crate::notation::{Amount, Phrase};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::words::brief;
 
 struct Staircase;
@@ -120,5 +120,10 @@ impl Classic for Staircase {
                 .map(|(place, coins)| (format!("stair {}", place + 1), coins.clone()))
                 .collect(),
         )
+    }
+
+    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
+        let upper = changed(from, to) + 1;
+        Touch::Piles(vec![(from.len() - 1 - upper, to[upper].clone())])
     }
 }

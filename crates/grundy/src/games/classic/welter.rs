@@ -11,7 +11,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, number, xor_of};
 use crate::notation::{Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::words::brief;
 
 struct Welter;
@@ -129,5 +129,9 @@ impl Classic for Welter {
 
     fn picture<'a>(&self, coins: &'a [BigUint]) -> Picture<'a> {
         Picture::Squares(coins)
+    }
+
+    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
+        super::slid_between(from, to)
     }
 }

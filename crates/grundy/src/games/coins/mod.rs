@@ -14,7 +14,7 @@ use crate::explain::{Step, StepKind, Table, Theory, xor_of};
 use crate::field::product_of_words;
 use crate::heap::Recipe;
 use crate::notation::{self, Phrase, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
 use crate::words::{brief, joined, series};
@@ -185,6 +185,9 @@ impl Board {
             words: format!("turn {words}"),
             replaced: self.first + start..self.first + end,
             replacement,
+            touch: Touch::Cells(
+                rows.iter().flat_map(|row| columns.iter().map(move |column| [row - 1, column - 1])).collect(),
+            ),
         }
     }
 }

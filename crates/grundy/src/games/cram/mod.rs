@@ -15,7 +15,7 @@ use crate::explain::{Step, StepKind, Theory};
 use crate::job::Work;
 use crate::misere::{Forest, Sum};
 use crate::notation::{self, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::search::Searcher;
 use crate::term::{Component, Goal, Term, TermMove, Worth};
 use crate::{Ground, Rule};
@@ -81,7 +81,15 @@ impl Board {
         domino.iter().for_each(|&cell| rows.replace_range(self.at(cell)..=self.at(cell), "#"));
         let [first, second] = domino.map(|(row, column)| format!("({},{})", row + 1, column + 1));
         let (name, words) = (format!("{first} {second}"), format!("cover {first} and {second}"));
-        TermMove { heap: None, name, words, replaced: 0..self.text.len(), replacement: format!("{PREFIX}{rows}") }
+        let touch = Touch::Cells(domino.map(|(row, column)| [row as usize, column as usize]).into());
+        TermMove {
+            heap: None,
+            name,
+            words,
+            replaced: 0..self.text.len(),
+            replacement: format!("{PREFIX}{rows}"),
+            touch,
+        }
     }
 
     fn squares(&self) -> usize {

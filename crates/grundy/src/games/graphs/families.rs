@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::{Graph, fit};
+use super::{Figure, Graph, fit};
 use crate::error::{Error, Result};
 use crate::notation::{self, Scanner};
 
@@ -66,11 +66,11 @@ fn board(height: usize, width: usize, queens: bool) -> Result<Graph> {
             ray.map(move |(row, column)| [cell, row * width + column])
         })
     });
-    graph(cells, edges)
+    Ok(Graph { figure: Figure::Rows(width), ..graph(cells, edges)? })
 }
 
 /// The outer ring comes first.
 fn petersen(ring: usize, step: usize) -> Result<Graph> {
     let edges = |at: usize| [[at, (at + 1) % ring], [at, ring + at], [ring + at, ring + (at + step) % ring]];
-    graph(ring.saturating_mul(2), (0..ring).flat_map(edges))
+    Ok(Graph { figure: Figure::Rings, ..graph(ring.saturating_mul(2), (0..ring).flat_map(edges))? })
 }

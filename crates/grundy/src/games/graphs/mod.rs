@@ -27,8 +27,20 @@ const MOST_EDGES: usize = 3_000_000;
 pub(crate) struct Graph {
     pub names: Names,
     pub edges: Vec<[u32; 2]>,
+    pub figure: Figure,
     /// The edges as text, with where each starts. Every move writes most of them again.
     listing: OnceLock<(String, Vec<usize>)>,
+}
+
+/// How books draw a family of graphs.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Figure {
+    #[default]
+    Any,
+    /// In rows of this many vertices.
+    Rows(usize),
+    /// Half of the vertices in a ring, and the others in a ring inside it.
+    Rings,
 }
 
 /// What a game makes of a graph's edges, which decides whether a file can be read in one way only.

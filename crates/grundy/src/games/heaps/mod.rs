@@ -16,7 +16,7 @@ use crate::error::{Flow, Result};
 use crate::explain::Theory;
 use crate::heap::{Amounts, Code, HeapRule, Recipe};
 use crate::notation::{self, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth, at_most};
 use crate::words::{joined, series};
@@ -140,6 +140,11 @@ struct Heap<'a> {
 impl Heap<'_> {
     /// The move that leaves `parts`. `twins` are the sizes that several heaps have.
     fn leaving(&self, parts: &[BigUint], twins: &[&BigUint]) -> TermMove {
+        self.leaving_at(parts, twins, false)
+    }
+
+    /// The same, where a player has said whether the tokens go from the start of the heap, as in `9 to 0 7`.
+    fn leaving_at(&self, parts: &[BigUint], twins: &[&BigUint], at_start: bool) -> TermMove {
         let replacement = if parts.is_empty() { "0".into() } else { joined(parts, " ") };
         let (heap, taken) = (self.text, self.size - parts.iter().sum::<BigUint>());
         TermMove {
@@ -152,6 +157,7 @@ impl Heap<'_> {
             },
             replaced: self.span.clone(),
             replacement,
+            touch: Touch::Pile { place: self.place - 1, parts: parts.into(), at_start },
         }
     }
 }

@@ -88,7 +88,7 @@ fn chosen<'a>(term: &'a Heaps, phrase: &Phrase) -> Result<Vec<Heap<'a>>> {
 fn taking(term: &Heaps, phrase: &Phrase, work: &mut Work) -> Result<Vec<TermMove>> {
     let (rule, heaps, twins) = (&term.game.moves, chosen(term, phrase)?, repeated(term.heaps.iter()));
     let parts: Vec<BigUint> = phrase.left.iter().filter(|part| !part.is_zero()).cloned().collect();
-    let left: BigUint = parts.iter().sum();
+    let (left, at_start) = (parts.iter().sum::<BigUint>(), phrase.left.first().is_some_and(Zero::is_zero));
     let (mut moves, mut refusal) = (Vec::new(), None::<(&BigUint, Error)>);
     for heap in &heaps {
         let taken = phrase.taken.as_ref().map(|taken| match taken {
@@ -107,7 +107,7 @@ fn taking(term: &Heaps, phrase: &Phrase, work: &mut Work) -> Result<Vec<TermMove
                 let [taken, left, heap] = [taken, &left, heap.size].map(brief);
                 Err(Error::illegal(format!("{taken} taken and {left} left do not make {heap}")))
             }
-            _ => rule.check(heap.size, &parts).map(|()| moves.push(heap.leaving(&parts, &twins))),
+            _ => rule.check(heap.size, &parts).map(|()| moves.push(heap.leaving_at(&parts, &twins, at_start))),
         };
         match read {
             Err(error) if error.kind() != ErrorKind::Input => return Err(error),
@@ -143,7 +143,12 @@ fn knocking(term: &Heaps, phrase: &Phrase) -> Result<TermMove> {
         return Err(pins::apart(&end, &(&end + 1u32)));
     }
     let after = &end + 1u32 - &first - count;
-    let parts: Vec<BigUint> = [row.size - &after - count, after].into_iter().filter(|part| !part.is_zero()).collect();
+    let before = row.size - &after - count;
+    let at_start = before.is_zero();
+    let parts: Vec<BigUint> = [before, after].into_iter().filter(|part| !part.is_zero()).collect();
     term.game.moves.check(row.size, &parts)?;
-    Ok(TermMove { words: pins::named(&first, count).1, ..row.leaving(&parts, &repeated(term.heaps.iter())) })
+    Ok(TermMove {
+        words: pins::named(&first, count).1,
+        ..row.leaving_at(&parts, &repeated(term.heaps.iter()), at_start)
+    })
 }

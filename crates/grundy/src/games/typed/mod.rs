@@ -16,7 +16,7 @@ use crate::explain::{Step, StepKind, Theory, code};
 use crate::heap::{HeapRule, Recipe};
 use crate::misere::{Forest, Sum};
 use crate::notation::{self, Scanner};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::rule::Game;
 use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
 use crate::typed::{Machine, Program, Visitor, recognise, written};
@@ -146,7 +146,14 @@ impl Tuples {
             (true, 1) if end == self.text.len() => (start..end, "[]".into()),
             (true, _) => (start - 1..end, String::new()),
         };
+        let (place, arity) = (from.place - 1, self.program.arity());
+        let touch = if arity == 1 {
+            Touch::Pile { place, parts: parts.iter().map(|&part| (part as u64).into()).collect(), at_start: false }
+        } else {
+            Touch::lowering(place * arity, from.coordinates, if parts.len() == arity { parts } else { &[] })
+        };
         TermMove {
+            touch,
             heap: twins.binary_search(&from.coordinates).is_ok().then_some(from.place),
             name,
             words,

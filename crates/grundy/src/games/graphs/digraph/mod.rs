@@ -16,7 +16,7 @@ use crate::games::boards::Named;
 use crate::loopy::{Loopy, Way};
 use crate::misere::{Forest, Sum};
 use crate::notation::Scanner;
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth};
 use crate::words::{brief, joined, shortened};
 use crate::{Ground, Nimber, Rule};
@@ -85,7 +85,8 @@ impl Tokens {
     }
 
     fn sliding(&self, (place, to): (usize, u32)) -> TermMove {
-        let [from, to] = [self.tokens[place], to].map(|vertex| self.map.graph.names.get(vertex));
+        let ends = [self.tokens[place], to];
+        let [from, to] = ends.map(|vertex| self.map.graph.names.get(vertex));
         let (name, start) = (format!("{from} to {to}"), self.starts[place]);
         TermMove {
             heap: None,
@@ -93,6 +94,7 @@ impl Tokens {
             name,
             replaced: start..start + from.len(),
             replacement: to.into(),
+            touch: Touch::Vertices(ends),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, Table, Theory, code};
 use crate::games::boards::Named;
 use crate::notation::{Scanner, plain};
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::term::{Component, Goal, Term, TermMove, Worth};
 use crate::words::{brief, joined, plural};
 use crate::{Ground, Rule};
@@ -96,7 +96,14 @@ impl Plant {
         let (graph, stands) = (&self.graph, self.bush().standing_after(cut));
         let left = graph.written(|edge, ends| edge != cut && stands(ends[0]), self.ground.iter().copied());
         let (name, replacement) = (self.name(cut), written(graph, &left, &self.ground));
-        TermMove { heap: None, words: format!("cut {name}"), name, replaced: 0..self.text.len(), replacement }
+        TermMove {
+            heap: None,
+            words: format!("cut {name}"),
+            name,
+            replaced: 0..self.text.len(),
+            replacement,
+            touch: Touch::Edge(cut),
+        }
     }
 }
 

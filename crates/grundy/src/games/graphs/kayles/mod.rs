@@ -15,7 +15,7 @@ use crate::explain::{Step, StepKind, Theory};
 use crate::games::boards::Named;
 use crate::misere::{Forest, Sum};
 use crate::notation::Scanner;
-use crate::picture::Picture;
+use crate::picture::{Picture, Touch};
 use crate::search::Searcher;
 use crate::term::{Component, Goal, Term, TermMove, Worth};
 use crate::words::{brief, plural};
@@ -120,7 +120,8 @@ impl<const ARCS: bool> Standing<ARCS> {
         let [a, b] = ends.map(|end| graph.names.get(end));
         let name = if ARCS { format!("edge {a}-{b}") } else { format!("vertex {a}") };
         let replacement = format!("{} {left}", self.rule);
-        TermMove { heap: None, words: format!("take {name}"), name, replaced: 0..self.text.len(), replacement }
+        let touch = if ARCS { Touch::Between(ends) } else { Touch::Vertices(ends) };
+        TermMove { heap: None, words: format!("take {name}"), name, replaced: 0..self.text.len(), replacement, touch }
     }
 
     /// The value that a move leaves of a component with a formula.

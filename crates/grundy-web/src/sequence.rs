@@ -1,0 +1,65 @@
+//! Questions on the values of a rule.
+
+use std::io::Write;
+
+use grundy::{Convention, Rule, Solver, Values};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::{Core, Fault, Reply};
+
+/// The page holds every value, to draw any part at once.
+const LAST_HEAP: u32 = 10_000_000;
+/// A short range looks this far for its period.
+const GLANCE: u32 = 4096;
+
+fn last_heap(typed: &str) -> Result<u32, Fault> {
+    let last = grundy::parse_number(typed).map_err(|error| Fault::in_text(error, typed))?;
+    let last = u32::try_from(last).ok().filter(|&last| last <= LAST_HEAP);
+    last.ok_or_else(|| Fault::too_large("the page plots at most ten million heaps"))
+}
+
+impl Core {
+    fn normal(&mut self) -> &mut Solver {
+        self.solver.set_convention(Convention::Normal);
+        &mut self.solver
+    }
+
+    fn range(&mut self, rule: &str, last: &str) -> Result<Values, Fault> {
+        Ok(self.normal().values(&rule.parse()?, last_heap(last)?.into())?)
+    }
+}
+
+#[wasm_bindgen]
+impl Core {
+    pub fn values(&mut self, rule: &str, last: &str) -> Result<Vec<u32>, Fault> {
+        let values: Result<_, _> = self.range(rule, last)?.iter().map(u32::try_from).collect();
+        values.map_err(|_| Fault::too_large("the page plots only values below 2^32"))
+    }
+
+    /// The same bytes as `grundy values --format csv`.
+    pub fn csv(&mut self, rule: &str, last: &str) -> Result<Vec<u8>, Fault> {
+        let mut csv = b"heap,value\n".to_vec();
+        for (heap, value) in self.range(rule, last)?.iter().enumerate() {
+            let _ = writeln!(csv, "{heap},{value}");
+        }
+        Ok(csv)
+    }
+
+    pub fn period(&mut self, rule: &str, last: &str) -> Reply {
+        let (rule, last): (Rule, _) = (rule.parse()?, last_heap(last)?.max(GLANCE));
+        let period = self.normal().period_within_limits(&rule, Some(last.into()))?;
+        let [preperiod, length, saltus] =
+            [&period.preperiod, &period.period, &period.saltus].map(|number| number.as_ref().map(ToString::to_string));
+        let told = json!({
+            "status": period.status.to_string(), "preperiod": preperiod, "period": length, "saltus": saltus,
+            "computedTo": period.computed_to, "theorem": period.theorem, "provable": period.provable,
+        });
+        Ok(told.to_string())
+    }
+
+    /// The map of a rule on pairs, as an SVG document.
+    pub fn map(&mut self, rule: &str, last: &str) -> Reply {
+        Ok(json!(self.normal().plot(&rule.parse()?, last_heap(last)?.into())?).to_string())
+    }
+}

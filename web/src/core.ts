@@ -1,0 +1,136 @@
+/** What the Rust core answers. `crates/grundy-web` makes these, and `picture/scene` in the library makes a Scene. */
+
+export interface Fault {
+  message: string;
+  hint?: string | null;
+  /** The text at fault. It is empty where something is missing. */
+  span?: [number, number] | null;
+  /** Which move of the game was refused, counted from 0. */
+  move?: number;
+  isLimit?: boolean;
+}
+
+export interface Entry {
+  name: string;
+  title: string;
+  summary: string;
+  examples: string[];
+}
+
+export interface Rule {
+  name: string;
+  words: string;
+  coordinates: number;
+}
+
+export interface Reading {
+  isPosition: boolean;
+  rules: Rule[];
+  notes: string[];
+}
+
+export interface Named {
+  /** What is typed to make it. */
+  name: string;
+  words: string;
+}
+
+/** One way to make a move by pointing. Spots go by their places in the part. */
+export interface Way extends Named {
+  /** The move's name in a list of winning moves. Mirror images share it. */
+  listed: string;
+  picks: number[];
+  /** The spots that change. */
+  covers: number[];
+}
+
+export interface Spot {
+  /** A class in `board.css`. */
+  look: string;
+  name: string;
+  line: number;
+  /** The move that last changed it, counted from 0. */
+  by: number | null;
+  caption?: string;
+  joins?: "left" | "right" | "up" | "down" | null;
+  at?: [number, number];
+  path?: string;
+  tokens?: number;
+}
+
+export type Shape =
+  | { kind: "piles" }
+  | { kind: "strip" | "grid"; columns: number }
+  | { kind: "graph"; size: [number, number]; directed: boolean; floor: number | null }
+  | { kind: "text"; text: string };
+
+export interface Part {
+  rule: string;
+  words: string;
+  prompt: string;
+  shape: Shape;
+  spots: Spot[];
+  moves: Way[];
+  /** Whether there may be moves that can only be typed. */
+  partial: boolean;
+}
+
+export interface Scene {
+  position: string;
+  over: boolean;
+  advice: string;
+  parts: Part[];
+  moreParts: number;
+  /** Each move so far, in words that follow a player's name. */
+  reports: string[];
+}
+
+export interface Answer {
+  outcome: "N" | "P" | "D";
+  value: string | null;
+  values: (string | null)[];
+  winning: Named[];
+  mayBeMore: boolean;
+  drawing: Named | null;
+}
+
+export interface Mistake {
+  index: number;
+  better: Named;
+  draws: boolean;
+}
+
+export interface Period {
+  status: "proved" | "observed" | "unknown";
+  preperiod: string | null;
+  period: string | null;
+  saltus: string | null;
+  computedTo: number;
+  theorem: string | null;
+  provable: boolean;
+}
+
+export interface Progress {
+  done: number;
+  total: number | undefined;
+  searching: boolean;
+}
+
+/** What each method of the module gives, once its JSON is read. */
+export interface Answers {
+  catalog: Entry[];
+  read: Reading;
+  scene: Scene;
+  review: Mistake | null;
+  solve: Answer;
+  choose: Named | null;
+  explain: string;
+  values: Uint32Array;
+  csv: Uint8Array<ArrayBuffer>;
+  period: Period;
+  map: string;
+}
+
+export type Request = { module: WebAssembly.Module } | { method: keyof Answers; args: unknown[] };
+
+export type Response = { progress: Progress } | { answer: unknown } | { fault: Fault } | { crash: string };

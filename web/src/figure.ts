@@ -1,0 +1,112 @@
+/** Draws one part of a scene. It knows shapes and looks, and nothing of any game. */
+
+import type { Part, Shape, Spot } from "./core.ts";
+import { capital, h, svg } from "./dom.ts";
+
+export interface Figure {
+  element: HTMLElement;
+  /** For each spot, the element that takes clicks and focus. */
+  spots: HTMLElement[];
+  /** For each spot that is an edge, its line. */
+  lines: Map<number, SVGElement>;
+}
+
+/** These are passed over by the keyboard and by screen readers, unless a move uses them. */
+const SCENERY = /^(gone-.*|none|gap|split|edge|label|eaten)$/;
+
+let arrows = 0;
+
+function spotElement(spot: Spot, isUsed: boolean): HTMLElement {
+  const isButton = isUsed || !SCENERY.test(spot.look);
+  const element = isButton ? h("button", { type: "button", "aria-label": spot.name }) : h("span");
+  element.className = `spot ${spot.look}`;
+  if (spot.look === "label") {
+    element.append(h("span", {}, capital(spot.name)), " ", h("b", {}, spot.caption ?? ""));
+    element.removeAttribute("aria-label");
+  } else {
+    element.append(h("i", { "aria-hidden": "true" }));
+    if (!isButton && spot.look === "edge") element.append(h("span", { class: "unseen" }, spot.name));
+  }
+  if (spot.joins) element.dataset.joins = spot.joins;
+  if (spot.look === "domino" && (spot.joins === "right" || spot.joins === "down")) {
+    element.firstElementChild?.setAttribute("data-text", String((spot.by ?? 0) + 1));
+  }
+  return element;
+}
+
+function lines(part: Part, spots: HTMLElement[]): HTMLElement[][] {
+  const rows: HTMLElement[][] = [];
+  part.spots.forEach((spot, at) => (rows[spot.line] ??= []).push(spots[at] as HTMLElement));
+  return rows;
+}
+
+function piles(part: Part, spots: HTMLElement[]): HTMLElement {
+  const step = part.spots.some((spot) => /^(gap|split|none)$/.test(spot.look)) ? 10 : 5;
+  const rows = lines(part, spots).flatMap(([label, ...stones]) => {
+    // In fives, which are easy to count and which wrap as one.
+    const fives = Array.from({ length: Math.ceil(stones.length / step) }, (_, five) =>
+      h("span", { class: "five" }, ...stones.slice(five * step, (five + 1) * step)),
+    );
+    return [label as HTMLElement, h("div", { class: "stones" }, ...fives)];
+  });
+  const isRow = step === 10 || part.spots.some((spot) => spot.look.endsWith("pin"));
+  return h("div", { class: `piles${isRow ? " unbroken" : ""}` }, ...rows);
+}
+
+function strip(part: Part, spots: HTMLElement[]): HTMLElement {
+  part.spots.forEach((spot, at) => spots[at]?.setAttribute("data-number", spot.caption ?? ""));
+  return h("div", { class: "strip" }, ...spots);
+}
+
+function grid(part: Part, spots: HTMLElement[], columns: number): HTMLElement {
+  const number = (text: number | string): HTMLElement =>
+    h("span", { class: "number", "aria-hidden": "true" }, String(text));
+  const head = Array.from({ length: columns + 1 }, (_, column) => number(column || ""));
+  const element = h(
+    "div",
+    { class: "grid" },
+    ...head,
+    ...lines(part, spots).flatMap((row, line) => [number(line + 1), ...row]),
+  );
+  element.style.setProperty("--columns", String(columns));
+  return element;
+}
+
+function graph(part: Part, figure: Figure, { size, directed, floor }: Shape & { kind: "graph" }): HTMLElement {
+  const [width, height] = size;
+  const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" });
+  const arrow = `arrow-${++arrows}`;
+  const head = { id: arrow, viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 12, markerHeight: 12 };
+  drawing.append(
+    svg("marker", { ...head, markerUnits: "userSpaceOnUse", orient: "auto" }, svg("path", { d: "M0 0.5L10 5L0 9.5z" })),
+  );
+  if (floor !== null) drawing.append(svg("path", { class: "floor", d: `M0 ${floor}H${width}` }));
+  part.spots.forEach((spot, at) => {
+    const element = figure.spots[at] as HTMLElement;
+    const [x, y] = spot.at ?? [0, 0];
+    Object.assign(element.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
+    if (spot.caption) element.firstElementChild?.setAttribute("data-text", spot.caption);
+    if (spot.caption && spot.caption.length > 3) element.title = spot.caption;
+    if (spot.tokens) element.dataset.tokens = spot.tokens > 1 ? String(spot.tokens) : "";
+    if (!spot.path) return;
+    const ink = svg("path", { d: spot.path, "marker-end": directed ? `url(#${arrow})` : undefined });
+    const line = svg("g", { class: `line ${spot.look}` }, ink, svg("path", { class: "reach", d: spot.path }));
+    drawing.append(line);
+    figure.lines.set(at, line);
+  });
+  const element = h("div", { class: "graph" }, drawing, ...figure.spots);
+  element.style.setProperty("--width", String(width));
+  return element;
+}
+
+export function drawFigure(part: Part): Figure {
+  const used = new Set(part.moves.flatMap((way) => way.picks));
+  const spots = part.spots.map((spot, at) => spotElement(spot, used.has(at)));
+  const figure: Figure = { element: h("div", { class: "figure" }), spots, lines: new Map() };
+  const { shape } = part;
+  if (shape.kind === "text") figure.element.append(h("pre", {}, shape.text));
+  else if (shape.kind === "graph") figure.element.append(graph(part, figure, shape));
+  else if (shape.kind === "piles") figure.element.append(piles(part, spots));
+  else figure.element.append(shape.kind === "grid" ? grid(part, spots, shape.columns) : strip(part, spots));
+  return figure;
+}

@@ -1,0 +1,46 @@
+/** The catalog's examples, as links. */
+
+import { START, writeAddress } from "./address.ts";
+import { button, byId, capital, h } from "./dom.ts";
+import { attempt, type Engine } from "./engine.ts";
+
+/** A short row beside the box, in sizes that make a good game. */
+const FAVOURITES = [
+  ["Nim", "nim 3 4 5"],
+  ["Kayles", "kayles row 11111111111"],
+  ["Cram", "cram 4x5"],
+  ["Chomp", "chomp 4x6"],
+  ["Hackenbush", "hackenbush edges 0-1 1-2 1-3 3-4 3-5 4-5 6-7 7-8 8-9 ground 0 6"],
+  ["A sum", "nim 2 5 + kayles 6 + cram 3x3"],
+] as const;
+
+export function showGallery(engine: Engine, open: (game: string) => void): void {
+  const link = (game: string, label: Node | string): HTMLElement => {
+    const made = h("a", { href: writeAddress({ ...START, game }) }, label);
+    made.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      open(game);
+      scrollTo(0, 0);
+      requestAnimationFrame(() => byId("status").focus({ preventScroll: true }));
+    });
+    return made;
+  };
+  const toGallery = button("All games", () => {
+    byId("gallery").scrollIntoView();
+    byId("gallery-heading").focus();
+  });
+  byId("favourites").append(...FAVOURITES.map(([label, game]) => link(game, label)), toGallery);
+  const task = async (): Promise<void> => {
+    for (const { title, summary, examples } of await engine.ask(
+      new AbortController().signal,
+      "Listing the games",
+      "catalog",
+    )) {
+      const links = examples.map((example) => link(example, h("code", {}, example)));
+      byId("games").append(h("li", {}, h("h3", {}, title), h("p", {}, `${capital(summary)}.`), ...links));
+    }
+    byId("gallery").hidden = false;
+  };
+  attempt(task, () => toGallery.remove());
+}

@@ -1,0 +1,40 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./page.js";
+
+const SUM = "nim 2 1000 + kayles 4 + cram 2x3 + ruler HTH + chomp 2x2 + hackenbush path 3 + lasker 3 + welter 1 3";
+const SCREENS = [
+  ["the first screen", {}, ".spot"],
+  [
+    "a sum with its working",
+    { game: SUM, hints: 1, working: 1, opponent: "friend", move: "part 3: 1 1 1 2" },
+    ".steps",
+  ],
+  ["a finished game", { game: "nim 1 1", move: "heap 1: 1" }, "#review:not(:empty)"],
+  ["a fault", { game: "kayls 4" }, "mark"],
+  ["a plot", { game: "nim 1 + kayles 4", view: "sequence" }, ".badge"],
+  ["a long job", { game: "0.007", to: "5e6" }, ".job"],
+];
+
+for (const [colorScheme, width] of [
+  ["light", 1200],
+  ["dark", 360],
+]) {
+  test.describe(`${colorScheme}, ${width} pixels wide`, () => {
+    test.use({ colorScheme, viewport: { width, height: 800 } });
+    for (const [name, link, ready] of SCREENS) {
+      test(`axe finds no fault in ${name}`, async ({ page, open }) => {
+        await open(link);
+        await expect(page.locator(ready).first()).toBeAttached();
+        const { violations } = await new AxeBuilder({ page }).analyze();
+        expect(violations.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])).toEqual([]);
+      });
+    }
+  });
+}
+
+test("the theme can be chosen, and is kept", async ({ page, open }) => {
+  await open();
+  await page.getByRole("button", { name: "Dark" }).click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});

@@ -1,0 +1,10 @@
+export default {
+  // Relative addresses, so that the folder works under any path.
+  base: "./",
+  build: {
+    target: "es2023",
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    assetsInlineLimit: 0,
+    modulePreload: false,
+  },
+};
