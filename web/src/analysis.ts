@@ -84,7 +84,8 @@ function verdict({ address, scene, boards, play }: Turn, answer: Answer): Child[
   ];
   return [
     h("p", {}, h("strong", {}, scene.over ? `${does(address, winner, "win")}.` : headline)),
-    h("p", { class: "small" }, `${kind}${value}. ${opening}`),
+    h("p", { class: "small" }, `${kind}${value}.`),
+    h("p", { class: "small" }, opening),
     ...(offers.length > 0 ? [h("ul", {}, ...offers)] : []),
   ];
 }

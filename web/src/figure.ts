@@ -14,6 +14,9 @@ export interface Figure {
 /** These are passed over by the keyboard and by screen readers, unless a move uses them. */
 const SCENERY = /^(gone-.*|none|gap|split|edge|label|eaten)$/;
 
+/** Of the spots that are not as wide as a stone. */
+const WIDTHS: Record<string, number> = { pin: 0.86, "gone-pin": 0.86, gap: 0.5, split: 0.5, none: 0.5, label: 0 };
+
 let arrows = 0;
 
 function spotElement(spot: Spot, isUsed: boolean): HTMLElement {
@@ -108,5 +111,9 @@ export function drawFigure(part: Part): Figure {
   else if (shape.kind === "graph") figure.element.append(graph(part, figure, shape));
   else if (shape.kind === "piles") figure.element.append(piles(part, spots));
   else figure.element.append(shape.kind === "grid" ? grid(part, spots, shape.columns) : strip(part, spots));
+  const widths = lines(part, spots).map((line) =>
+    line.reduce((sum, spot) => sum + (WIDTHS[spot.classList[1] ?? ""] ?? 1), 0),
+  );
+  figure.element.style.setProperty("--across", String(Math.max(1, ...widths)));
   return figure;
 }

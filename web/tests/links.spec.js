@@ -31,6 +31,7 @@ test("a reload keeps the game, and Back returns to the one before", async ({ pag
   await page.getByLabel("Friend").check();
   await move(page, "heap 2, stone 2");
   await enter(page, "chomp 3x3 + nim 2");
+  await expect(page.locator("#history")).toBeHidden();
   await move(page, "row 2, column 2");
   await page.reload();
   await expect(page.locator("#position")).toHaveText("chomp rows 3 1 1 + nim 2");

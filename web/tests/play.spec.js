@@ -7,9 +7,11 @@ test("the first screen is a game of Nim, which can be won", async ({ page, open 
   await open();
   await expect(spot(page, "heap 3, stone 5 of 5")).toBeInViewport();
   await page.getByRole("switch", { name: "Show who is winning" }).check();
-  await expect(page.locator("#verdict")).toContainText(
-    "You win with best play.An N-position, of value 2. 1 winning move:",
-  );
+  await expect(page.locator("#verdict p")).toHaveText([
+    "You win with best play.",
+    "An N-position, of value 2.",
+    "1 winning move:",
+  ]);
   await expect(spot(page, "in a winning move")).toHaveAccessibleName("heap 1, stone 2 of 3, in a winning move");
   while ((await status(page).textContent()) === "Your move") {
     await anyMove(page, ":has(.star)");
@@ -122,7 +124,7 @@ test("the working has the options, the mex and the binary table", async ({ page,
   await page.getByRole("switch", { name: "Show the working" }).check();
   await expect(page.locator("#working")).toContainText("mex{0, 2, 3} = 1");
   await expect(page.locator("#working")).toContainText("1 ⊕ 5 ⊕ 3 = 7");
-  await expect(page.locator("#working table")).toHaveCount(2);
+  await expect(page.locator("#working table").last()).toContainText(/heap 1\s*5\s*1\s*0\s*1/);
 });
 
 test("a draw is called a draw", async ({ page, open }) => {

@@ -2,18 +2,18 @@ import { readFile } from "node:fs/promises";
 import { enter, expect, test } from "./page.js";
 
 test("a rule alone is plotted, with its period", async ({ page, open }) => {
-  await open();
+  await open({ view: "sequence", to: 1800 });
   for (const [rule, told] of [
     ["kayles", "Proved Period 12 from heap 71."],
     ["lasker", "Proved Period 4, saltus 4, from heap 1."],
     ["0.F6", "Observed Period 43, saltus 32, from heap 604."],
-    ["officers", "Unknown No period shows in heaps 0 to 4,096."],
+    ["officers", "Unknown No period shows in heaps 0 to 1,800."],
   ]) {
     await enter(page, rule);
     await expect(page.locator("#period")).toContainText(told);
   }
   await expect(page.getByRole("button", { name: "Play", exact: true })).toBeDisabled();
-  await enter(page, "wythoff");
+  await open({ game: "wythoff" });
   await expect.poll(() => page.locator("#map img").evaluate((map) => map.naturalWidth)).toBeGreaterThan(0);
   await enter(page, "cram 3x3");
   await expect(page.locator("#status")).toHaveText("Your move");

@@ -1,8 +1,9 @@
 //! Questions on the values of a rule.
 
 use std::io::Write;
+use std::time::Duration;
 
-use grundy::{Convention, Rule, Solver, Values};
+use grundy::{Convention, Job, Rule, Solver, Status, Values};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -10,8 +11,9 @@ use crate::{Core, Fault, Reply};
 
 /// The page holds every value, to draw any part at once.
 const LAST_HEAP: u32 = 10_000_000;
-/// A short range looks this far for its period.
+/// A short range looks this far for the proof of a period, if that is quick.
 const GLANCE: u32 = 4096;
+const GLANCE_TIME: Duration = Duration::from_millis(200);
 
 fn last_heap(typed: &str) -> Result<u32, Fault> {
     let last = grundy::parse_number(typed).map_err(|error| Fault::in_text(error, typed))?;
@@ -47,8 +49,12 @@ impl Core {
     }
 
     pub fn period(&mut self, rule: &str, last: &str) -> Reply {
-        let (rule, last): (Rule, _) = (rule.parse()?, last_heap(last)?.max(GLANCE));
-        let period = self.normal().period_within_limits(&rule, Some(last.into()))?;
+        let (rule, last): (Rule, _) = (rule.parse()?, last_heap(last)?);
+        let glance = || Solver::new(Job::new().threads(1).time(GLANCE_TIME)).period(&rule, Some(GLANCE.into())).ok();
+        let period = match self.normal().period_within_limits(&rule, Some(last.into()))? {
+            period if period.status == Status::Proved || last >= GLANCE => period,
+            period => glance().filter(|further| further.status == Status::Proved).unwrap_or(period),
+        };
         let [preperiod, length, saltus] =
             [&period.preperiod, &period.period, &period.saltus].map(|number| number.as_ref().map(ToString::to_string));
         let told = json!({

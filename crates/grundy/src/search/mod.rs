@@ -172,6 +172,7 @@ impl<G: Impartial> Searcher<G> {
             };
             let spent = shared.expansions();
             self.expansions += spent;
+            work.searched(self.expansions as usize);
             match found? {
                 Ok(answer) => return work.spend(EFFORT * spent + 100).map(|()| answer),
                 Err(Stop::Deep) if !is_quick => {
@@ -182,7 +183,7 @@ impl<G: Impartial> Searcher<G> {
                 Err(_) => work.spend(u64::MAX)?,
             }
             // Where no thread can start, the asking thread goes on in stretches.
-            (quick, is_quick) = ((quick.0.saturating_mul(2).min(1 << 20), 10 * QUICK.1), false);
+            (quick, is_quick) = ((quick.0.saturating_mul(2).min(1 << 16), 10 * QUICK.1), false);
         }
     }
 

@@ -15,6 +15,17 @@ pub(super) const STEP: usize = 32;
 /// Witnesses that every row takes in turn, while their stretch of the tape is in the cache.
 const BATCH: usize = 128;
 
+/// A loop of at most four turns, written out. The web page is compiled for size, where a loop would stay a loop, and
+/// its marks would leave the registers.
+macro_rules! unrolled {
+    ($turn:ident < $count:expr, $body:block) => {
+        unrolled!($turn < $count, $body, 0 1 2 3)
+    };
+    ($turn:ident < $count:expr, $body:block, $($each:literal)*) => {{
+        $(if let Some($turn) = Some($each).filter(|&turn: &usize| turn < $count) $body)*
+    }};
+}
+
 /// For 16 ranks, and each total of a block: a byte for the lower eight and one for the upper.
 pub(super) type Row = [[u8; BLOCK]; 2];
 
@@ -257,17 +268,18 @@ impl Tape {
             let [low, high] = &BITS[probe.column()];
             let low = V::block_splat(u8x16::from_slice(simd, low));
             let high = V::block_splat(u8x16::from_slice(simd, high));
-            for vector in 0..VECTORS {
+            unrolled!(vector < VECTORS, {
                 let columns = V::from_slice(simd, &columns[vector * V::LEN..][..V::LEN]);
                 marks[0][vector] |= low.swizzle_dyn_within_blocks(columns);
                 marks[1][vector] |= high.swizzle_dyn_within_blocks(columns);
-            }
+            });
         }
-        for (plane, marks) in row.iter_mut().zip(marks) {
-            for (bytes, marks) in plane[lane..].chunks_exact_mut(V::LEN).zip(marks) {
-                (V::from_slice(simd, bytes) | marks).store_slice(bytes);
-            }
-        }
+        unrolled!(plane < 2, {
+            unrolled!(vector < VECTORS, {
+                let bytes = &mut row[plane][lane + vector * V::LEN..][..V::LEN];
+                (V::from_slice(simd, bytes) | marks[plane][vector]).store_slice(bytes);
+            });
+        });
     }
 }
 
@@ -284,6 +296,8 @@ fn mark_plainly(columns: &[u8], probe: Probe, first_lane: usize, [low, high]: &m
 pub(super) fn probe_cost(level: Level) -> f64 {
     match shuffle_lanes(level) {
         Some(64) => 4.5,
+        // There a shuffle is two instructions and a load, and every load is checked.
+        Some(lanes) if cfg!(target_family = "wasm") => 3.0 * (BLOCK / lanes) as f64,
         Some(lanes) => 1.5 * (BLOCK / lanes) as f64,
         None => 1.5 * BLOCK as f64,
     }

@@ -1,0 +1,98 @@
+// The page's size, its latency, and its speed beside the command. See docs/benchmark.md.
+
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { DIST, host, launchOptions } from "./tests/host.js";
+
+const RUNS = 7;
+const SMALL = [
+  "nim 11 7 5",
+  "kayles 13 + nim 5 7 + take 1,3,4 from 20",
+  "cram 4x5",
+  "chomp 4x6",
+  "arc-kayles petersen",
+];
+const LONG = ["officers:200000", "0.161:1000000", "0.007:30000"];
+
+const [command, ...games] = process.argv.slice(2);
+if (!command) throw new Error("usage: node web/bench.js target/release/grundy [RULE:LAST ...]");
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+function size() {
+  const files = readdirSync(DIST, { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
+  const contents = files.map((file) => readFileSync(join(file.parentPath, file.name)));
+  const totals = [(bytes) => bytes, gzipSync, brotliCompressSync].map((pack) =>
+    contents.reduce((sum, bytes) => sum + pack(bytes).length, 0),
+  );
+  console.log("\n| Files | Plain | gzip | Brotli |\n|--:|--:|--:|--:|");
+  console.log(`| ${files.length} | ${totals.map((bytes) => `${Math.round(bytes / 1000)} kB`).join(" | ")} |`);
+}
+
+/** Each run has a new page, so that no table and no compiled code is left from another. */
+async function timed(link, text, selector) {
+  const page = await browser.newPage();
+  await page.goto(`${site.url}#${new URLSearchParams(link)}`);
+  await page.locator("#verdict strong, .badge").first().waitFor();
+  const time = await page.evaluate(
+    ([text, selector]) =>
+      new Promise((resolve) => {
+        const [old, start] = [document.querySelector(selector), performance.now()];
+        new MutationObserver(() => {
+          if (![null, old].includes(document.querySelector(selector))) resolve(performance.now() - start);
+        }).observe(document.body, { childList: true, subtree: true });
+        document.querySelector("#game").value = text;
+        document.querySelector("#entry").requestSubmit();
+      }),
+    [text, selector],
+  );
+  return { page, time };
+}
+
+async function latency() {
+  console.log("\n| Position | Median | Slowest |\n|---|--:|--:|");
+  for (const position of SMALL) {
+    const times = [];
+    while (times.length < RUNS) {
+      const { page, time } = await timed({ hints: 1 }, position, "#verdict strong");
+      times.push(time);
+      await page.close();
+    }
+    console.log(`| \`${position}\` | ${median(times).toFixed(0)} ms | ${Math.max(...times).toFixed(0)} ms |`);
+  }
+}
+
+async function speed() {
+  console.log("\n| Rule | Last heap | Command | Page | Ratio |\n|---|--:|--:|--:|--:|");
+  for (const [rule, to] of (games.length > 0 ? games : LONG).map((game) => game.split(":"))) {
+    const [native, web] = [[], []];
+    while (web.length < RUNS) {
+      const start = performance.now();
+      const summary = execFileSync(command, ["values", rule, "--to", to, "--summary", "--json", "--threads", "1"]);
+      native.push(performance.now() - start);
+      const { page, time } = await timed({ game: "take 1", view: "sequence", to }, rule, ".badge");
+      web.push(time);
+      await page.getByRole("slider").press("End");
+      const last = (await page.getByRole("slider").getAttribute("aria-valuetext")).split("= ")[1].replaceAll(",", "");
+      if (Number(last) !== JSON.parse(summary).last) throw new Error(`the values of ${rule} differ`);
+      await page.close();
+    }
+    const [ours, theirs] = [median(web), median(native)];
+    console.log(
+      `| \`${rule}\` | ${to} | ${theirs.toFixed(0)} ms | ${ours.toFixed(0)} ms | ${(ours / theirs).toFixed(1)} |`,
+    );
+  }
+}
+
+const [site, browser] = [await host(), await chromium.launch(launchOptions)];
+try {
+  size();
+  await latency();
+  await speed();
+} finally {
+  await browser.close();
+  site.close();
+}
