@@ -74,7 +74,7 @@ test("answers agree with the command's, on both sides of 2^32", () => {
       "chomp 8x9",
       "node-kayles queens 7x7",
       "arc-kayles grid 4x5",
-      "n -> n/2 | n/3 if n>0 from 10^15",
+      "n -> n/2 if n>0 | n/3 if n>0 from 10^15",
     ],
   ];
   const misere = [

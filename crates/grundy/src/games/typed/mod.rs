@@ -256,7 +256,7 @@ impl Term for Tuples {
 
     fn theory(&self, _: bool, engines: &mut Engines) -> Result<Theory> {
         let table = Valuer::new(&self.program, &self.coordinates, engines)?.table;
-        let heaps = 0..(self.coordinates[0] as usize).saturating_add(1);
+        let heaps = 0..usize::try_from(self.coordinates[0]).map_or(usize::MAX, |heap| heap.saturating_add(1));
         if !self.program.is_subtraction() || table.len() < heaps.end {
             return Ok(Theory::default());
         }
