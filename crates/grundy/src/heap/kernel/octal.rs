@@ -93,7 +93,7 @@ impl Octal {
         self.review_at = values.len() + values.len() / 4;
         self.census.catch_up(values);
         self.largest = self.largest.max(self.census.largest());
-        let fits = |plan: &Plan| sparse::most_bytes(plan, values.len()) <= work.room() / 2;
+        let fits = |plan: &Plan| sparse::most_bytes(work.level(), plan, values.len()) <= work.room() / 2;
         let plan = self.census.plan(self.moves.split_parity()).filter(|plan| !self.is_too_large && fits(plan));
         let dense_cost = dense::cost(work.level(), self.largest, values.len());
         let foreseen =

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::classes::Classes;
 use super::cover::{BLOCK, Row, Tape};
 use super::sample::{Find, Sample};
 use super::scan::{Found, Scan};
 use crate::heap::kernel::octal::Moves;
+use crate::heap::kernel::vector::load;
 
 /// All that the check of a block reads. The tape must end where `values` do.
 pub(super) struct Check<'a> {
@@ -74,12 +75,16 @@ impl Needs {
 
     /// For each heap, whether `marks` leave a rank unshown.
     #[inline(always)]
-    fn unmet(&self, marks: &[Row]) -> [u8; BLOCK] {
-        let mut unmet = [0; BLOCK];
-        for (plane, marks) in marks.as_flattened().iter().enumerate() {
-            for lane in 0..BLOCK {
-                unmet[lane] |= self.at(plane as u8, lane) & !marks[lane];
+    fn unmet<S: Simd>(&self, simd: S, marks: &[Row]) -> [u8; BLOCK] {
+        let (mut unmet, none) = ([0; BLOCK], S::u8s::splat(simd, 0));
+        for lane in (0..BLOCK).step_by(S::u8s::LEN) {
+            let (whole, part) = (load(simd, &self.whole[lane..]), load(simd, &self.part[lane..]));
+            let mut unshown = none;
+            for (plane, marks) in marks.as_flattened().iter().enumerate() {
+                let needed = whole.simd_gt(plane as u8).select(!none, whole.simd_eq(plane as u8).select(part, none));
+                unshown |= needed & !load(simd, &marks[lane..]);
             }
+            unshown.store_slice(&mut unmet[lane..][..S::u8s::LEN]);
         }
         unmet
     }
@@ -90,9 +95,9 @@ impl Check<'_> {
     pub fn block(&self, heaps: Range<usize>, marks: &mut [Row]) -> Report {
         marks.fill([[0; BLOCK]; 2]);
         self.tape.cover(self.level, heaps.start, &self.sample.probes, marks);
-        let (needs, unmet) = dispatch!(self.level, _ => {
+        let (needs, unmet) = dispatch!(self.level, simd => {
             let needs = Needs::new(self.classes, &self.values[heaps.clone()]);
-            let unmet = needs.unmet(marks);
+            let unmet = needs.unmet(simd, marks);
             (needs, unmet)
         });
         let mut report = Report::default();

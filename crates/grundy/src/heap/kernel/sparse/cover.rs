@@ -2,10 +2,12 @@
 //!
 //! Scattering marks is what vectors do badly, so each lane keeps its own set, as a bit in each of many byte planes.
 //! A rank is split into a row and a column of 16. The tape has a line for each row, so a witness costs, for one row
-//! and one vector of totals, a load, two shuffles that turn columns into bits, and two ors.
+//! and one vector of totals, a load, two shuffles that turn columns into bits, and two ors. Where shuffles are dear or
+//! missing, the tape holds the bits themselves: see `one_hot.rs`.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 
+use super::one_hot;
 use crate::heap::kernel::vector::{BLANK, shuffle_lanes};
 
 /// Totals in a block.
@@ -14,17 +16,6 @@ pub(super) const BLOCK: usize = 128;
 pub(super) const STEP: usize = 32;
 /// Witnesses that every row takes in turn, while their stretch of the tape is in the cache.
 const BATCH: usize = 128;
-
-/// A loop of at most four turns, written out. The web page is compiled for size, where a loop would stay a loop, and
-/// its marks would leave the registers.
-macro_rules! unrolled {
-    ($turn:ident < $count:expr, $body:block) => {
-        unrolled!($turn < $count, $body, 0 1 2 3)
-    };
-    ($turn:ident < $count:expr, $body:block, $($each:literal)*) => {{
-        $(if let Some($turn) = Some($each).filter(|&turn: &usize| turn < $count) $body)*
-    }};
-}
 
 /// For 16 ranks, and each total of a block: a byte for the lower eight and one for the upper.
 pub(super) type Row = [[u8; BLOCK]; 2];
@@ -62,9 +53,10 @@ impl Probe {
         Self((((rank / 16 * stride) as i64 - witness.distance as i64) << 16) | (rank << 5) as i64)
     }
 
+    /// The other part's cell, for the total at `origin`.
     #[inline(always)]
-    fn offset(self) -> isize {
-        (self.0 >> 16) as isize
+    pub fn place(self, origin: usize) -> usize {
+        origin.wrapping_add_signed((self.0 >> 16) as isize)
     }
 
     fn line(self) -> usize {
@@ -72,7 +64,7 @@ impl Probe {
     }
 
     #[inline(always)]
-    fn column(self) -> usize {
+    pub fn column(self) -> usize {
         (self.0 as usize >> 5) % 16
     }
 }
@@ -80,27 +72,47 @@ impl Probe {
 /// For each row of marks, the probes of the witnesses that can reach it.
 #[derive(Default)]
 pub(super) struct Probes {
+    /// A list for each row, or without shuffles for each column of each row.
     pub lists: Vec<Vec<Probe>>,
     /// The greatest distance.
     pub reach: usize,
     stride: usize,
+    shuffles: bool,
 }
 
 impl Probes {
-    pub fn new(rows: usize) -> Self {
-        Self { lists: vec![Vec::new(); rows], reach: 0, stride: 0 }
+    pub fn new(level: Level, rows: usize) -> Self {
+        let mut probes = Self { shuffles: cheap_shuffle(level).is_some(), ..Self::default() };
+        probes.widen(rows);
+        probes
+    }
+
+    fn lists_in_row(&self) -> usize {
+        if self.shuffles { 1 } else { 16 }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.lists.len() / self.lists_in_row()
+    }
+
+    pub fn widen(&mut self, rows: usize) {
+        self.lists.resize(rows * self.lists_in_row(), Vec::new());
     }
 
     pub fn push(&mut self, witness: Witness) {
-        let rows = self.lists.len();
+        let rows = self.rows();
         for row in (0..rows).filter(|row| row ^ usize::from(witness.rank / 16) < rows) {
             self.push_in(row, witness);
         }
     }
 
-    pub fn push_in(&mut self, row: usize, witness: Witness) {
-        self.lists[row].push(Probe::new(witness, row, self.stride));
+    /// Returns the list that took it.
+    pub fn push_in(&mut self, row: usize, witness: Witness) -> usize {
+        let probe = Probe::new(witness, row, self.stride);
+        let list = if self.shuffles { row } else { 16 * row + probe.column() };
+        self.lists[list].push(probe);
         self.reach = self.reach.max(witness.distance);
+        list
     }
 
     pub fn count(&self) -> usize {
@@ -127,7 +139,7 @@ pub(super) struct Tape {
     end: usize,
     /// The most that was ever asked for, so that a reach that comes and goes costs nothing.
     reach: usize,
-    /// Whether the processor has byte shuffles.
+    /// With shuffles a cell is a byte, the column. Without, it is two, with the column's bit set.
     shuffles: bool,
 }
 
@@ -137,8 +149,23 @@ impl Tape {
     }
 
     /// The bytes that a tape with this reach can take.
-    pub fn most_bytes(rows: usize, reach: usize) -> u64 {
-        rows as u64 * Self::stride_for(reach) as u64
+    pub fn most_bytes(level: Level, rows: usize, reach: usize) -> u64 {
+        (rows * Self::cell(cheap_shuffle(level).is_some()).0) as u64 * Self::stride_for(reach) as u64
+    }
+
+    /// The bytes in a cell, and what each is in a blank one.
+    fn cell(shuffles: bool) -> (usize, u8) {
+        if shuffles { (1, BLANK) } else { (2, 0) }
+    }
+
+    #[inline(always)]
+    fn write(cells: &mut [u8], stride: usize, shuffles: bool, place: usize, rank: u16) {
+        let (place, column) = (usize::from(rank / 16) * stride + place, rank as u8 % 16);
+        if shuffles {
+            cells[place] = column;
+        } else {
+            cells[2 * place + usize::from(column / 8)] = 1 << (column % 8);
+        }
     }
 
     /// Lines that start at different places in a page do not evict each other.
@@ -156,24 +183,26 @@ impl Tape {
         rank: impl Fn(u16, usize) -> Option<u16>,
     ) {
         self.reach = self.reach.max(reach);
+        let shuffles = if self.cells.is_empty() { cheap_shuffle(level).is_some() } else { self.shuffles };
+        let (width, blank) = Self::cell(shuffles);
         let (kept, end) = (values.len().saturating_sub(self.reach), values.len() + more + BLOCK);
         let is_of_use = rows == self.rows && (self.first..=self.end).contains(&values.len().saturating_sub(reach));
         if !is_of_use || end - kept > self.stride - self.stride / 8 {
             let (first, stride) = (kept.saturating_sub(self.reach / 8), Self::stride_for(end - kept));
             self.cells = Vec::new();
-            let (cells, shuffles) = (vec![BLANK; rows * stride], shuffle_lanes(level).is_some());
+            let cells = vec![blank; rows * stride * width];
             *self = Self { cells, rows, stride, first, end: first, reach: self.reach, shuffles };
         } else if end - self.first > self.stride {
             let kept = kept.max(self.first);
-            for line in self.cells.chunks_exact_mut(self.stride) {
-                line.copy_within(kept - self.first..self.end - self.first, 0);
-                line[self.end - kept..].fill(BLANK);
+            for line in self.cells.chunks_exact_mut(self.stride * width) {
+                line.copy_within((kept - self.first) * width..(self.end - self.first) * width, 0);
+                line[(self.end - kept) * width..].fill(blank);
             }
             self.first = kept;
         }
         for (heap, &value) in values.iter().enumerate().skip(self.end) {
             if let Some(rank) = rank(value, heap) {
-                self.cells[usize::from(rank / 16) * self.stride + heap - self.first] = rank as u8 % 16;
+                Self::write(&mut self.cells, self.stride, shuffles, heap - self.first, rank);
             }
         }
         self.end = values.len();
@@ -182,18 +211,18 @@ impl Tape {
     /// Adds heaps, for which there must be room.
     #[inline]
     pub fn extend(&mut self, ranks: &[u16]) {
-        let (cells, stride) = (&mut self.cells[self.end - self.first..], self.stride);
-        for (place, &rank) in ranks.iter().enumerate() {
-            cells[usize::from(rank / 16) * stride + place] = rank as u8 % 16;
+        let (cells, stride, shuffles) = (&mut self.cells[..], self.stride, self.shuffles);
+        for (place, &rank) in (self.end - self.first..).zip(ranks) {
+            Self::write(cells, stride, shuffles, place, rank);
         }
         self.end += ranks.len();
     }
 
     /// Forgets the heaps from `end` on.
     pub fn truncate(&mut self, end: usize) {
-        let end = end.clamp(self.first, self.end);
-        for line in self.cells.chunks_exact_mut(self.stride.max(1)) {
-            line[end - self.first..self.end - self.first].fill(BLANK);
+        let (end, (width, blank)) = (end.clamp(self.first, self.end), Self::cell(self.shuffles));
+        for line in self.cells.chunks_exact_mut(self.stride.max(1) * width) {
+            line[(end - self.first) * width..(self.end - self.first) * width].fill(blank);
         }
         self.end = end;
     }
@@ -202,7 +231,11 @@ impl Tape {
     pub fn cover_one(&self, level: Level, start: usize, witness: Witness, row: usize, marks: &mut [Row]) {
         if self.first + witness.distance <= start {
             let probe = Probe::new(witness, row, self.stride);
-            dispatch!(level, simd => self.cover_block(simd, start, &[probe], &mut marks[row]));
+            if self.shuffles {
+                dispatch!(level, simd => self.cover_block(simd, start, &[probe], &mut marks[row]));
+            } else {
+                one_hot::cover_block(level, &self.cells, start - self.first, &[[probe]], &mut marks[row]);
+            }
         }
     }
 
@@ -210,6 +243,10 @@ impl Tape {
     pub fn cover(&self, level: Level, start: usize, probes: &Probes, rows: &mut [Row]) {
         assert!(probes.stride == self.stride && self.first <= start.saturating_sub(probes.reach));
         let lists = &probes.lists;
+        if !self.shuffles {
+            let cover = |(lists, row)| one_hot::cover_block(level, &self.cells, start - self.first, lists, row);
+            return lists.chunks(16).zip(rows).for_each(cover);
+        }
         let batches = lists.iter().map(Vec::len).max().unwrap_or(0).div_ceil(BATCH);
         dispatch!(level, simd => {
             for batch in 0..batches {
@@ -236,6 +273,11 @@ impl Tape {
     #[inline(always)]
     pub fn cover_step<S: Simd>(&self, simd: S, start: usize, lane: usize, probes: &Probes, rows: &mut [Row]) {
         assert_eq!(probes.stride, self.stride);
+        if !self.shuffles {
+            let (level, origin) = (simd.level(), start - self.first);
+            let cover = |(lists, row)| one_hot::cover_step(level, &self.cells, origin, lane, lists, row);
+            return probes.lists.chunks(16).zip(rows).for_each(cover);
+        }
         for (probes, row) in probes.lists.iter().zip(rows) {
             self.pass::<S, u8x32<S>, 1>(simd, start, lane, probes, row);
         }
@@ -254,52 +296,41 @@ impl Tape {
     {
         let (lanes, origin) = (VECTORS * V::LEN, start + lane - self.first);
         let cells = &self.cells[..];
-        let place = |probe: Probe| origin.wrapping_add_signed(probe.offset());
-        if !self.shuffles {
-            return probes.iter().for_each(|&probe| mark_plainly(&cells[place(probe)..][..lanes], probe, lane, row));
-        }
         let Some(last_place) = cells.len().checked_sub(lanes) else { return };
         let mut marks = [[V::splat(simd, 0); VECTORS]; 2];
         for &probe in probes {
-            let place = place(probe);
+            let place = probe.place(origin);
             // One comparison, from which the compiler sees that every load is in bounds.
             assert!(place <= last_place);
             let columns = &cells[place..place + lanes];
             let [low, high] = &BITS[probe.column()];
             let low = V::block_splat(u8x16::from_slice(simd, low));
             let high = V::block_splat(u8x16::from_slice(simd, high));
-            unrolled!(vector < VECTORS, {
+            for vector in 0..VECTORS {
                 let columns = V::from_slice(simd, &columns[vector * V::LEN..][..V::LEN]);
                 marks[0][vector] |= low.swizzle_dyn_within_blocks(columns);
                 marks[1][vector] |= high.swizzle_dyn_within_blocks(columns);
-            });
+            }
         }
-        unrolled!(plane < 2, {
-            unrolled!(vector < VECTORS, {
-                let bytes = &mut row[plane][lane + vector * V::LEN..][..V::LEN];
-                (V::from_slice(simd, bytes) | marks[plane][vector]).store_slice(bytes);
-            });
-        });
+        for (plane, marks) in row.iter_mut().zip(marks) {
+            for (bytes, marks) in plane[lane..].chunks_exact_mut(V::LEN).zip(marks) {
+                (V::from_slice(simd, bytes) | marks).store_slice(bytes);
+            }
+        }
     }
 }
 
-#[inline(never)]
-fn mark_plainly(columns: &[u8], probe: Probe, first_lane: usize, [low, high]: &mut Row) {
-    let (low, high) = (&mut low[first_lane..], &mut high[first_lane..]);
-    for ((&column, low), high) in columns.iter().zip(low).zip(high) {
-        let bits = (1u32 << (usize::from(column.min(16)) ^ probe.column())).to_le_bytes();
-        (*low, *high) = (*low | bits[0], *high | bits[1]);
-    }
+/// The lanes of a shuffle, if it is worth using. In WebAssembly it costs two instructions and two loads.
+fn cheap_shuffle(level: Level) -> Option<usize> {
+    shuffle_lanes(level).filter(|_| !cfg!(target_family = "wasm"))
 }
 
 /// Rough cycles that one probe costs in one block.
 pub(super) fn probe_cost(level: Level) -> f64 {
-    match shuffle_lanes(level) {
+    match cheap_shuffle(level) {
         Some(64) => 4.5,
-        // There a shuffle is two instructions and a load, and every load is checked.
-        Some(lanes) if cfg!(target_family = "wasm") => 3.0 * (BLOCK / lanes) as f64,
         Some(lanes) => 1.5 * (BLOCK / lanes) as f64,
-        None => 1.5 * BLOCK as f64,
+        None => 9.0,
     }
 }
 

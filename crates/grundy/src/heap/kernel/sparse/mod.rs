@@ -17,6 +17,7 @@ mod chain;
 mod check;
 mod classes;
 mod cover;
+mod one_hot;
 mod sample;
 mod scan;
 
@@ -51,8 +52,8 @@ pub(super) fn cost(level: Level, plan: &Plan, moves: &Moves, heap: usize) -> f64
 }
 
 /// The most memory that the kernel can take for a table of `len` heaps, unless no rare heap is recent.
-pub(super) fn most_bytes(plan: &Plan, len: usize) -> u64 {
-    if plan.rare_share > 0.0 { Tape::most_bytes(plan.rows, len) } else { 0 }
+pub(super) fn most_bytes(level: Level, plan: &Plan, len: usize) -> u64 {
+    if plan.rare_share > 0.0 { Tape::most_bytes(level, plan.rows, len) } else { 0 }
 }
 
 fn chain_cost(rows: usize, moves: &Moves) -> f64 {
@@ -125,7 +126,7 @@ impl Sparse {
             rare: rare.map(|(distance, &value)| Witness { distance, rank: classes.rank(value) }).collect(),
             kept: usize::MAX,
             tiers: Tiers::default(),
-            sample: Sample::default(),
+            sample: Sample::new(level),
             near_tape: Tape::default(),
             far_tape: Tape::default(),
             spent: (0.0, 0),
@@ -161,7 +162,7 @@ impl Sparse {
     pub fn bytes(&self) -> u64 {
         let probes = self.rare.len() * (2 + self.rows) + 2 * self.sample.probes.count();
         let tapes = self.near_tape.bytes() + self.far_tape.bytes();
-        tapes.max(Tape::most_bytes(self.rows, self.last_rare())) + 8 * probes as u64
+        tapes.max(Tape::most_bytes(self.level, self.rows, self.last_rare())) + 8 * probes as u64
     }
 
     /// The pace for the heaps from `heap`, with this many threads.
@@ -188,8 +189,8 @@ impl Sparse {
         let first = values.len();
         let miss = loop {
             let horizon = if let Pace::Shared(round) = pace { 2 * round } else { usize::MAX };
-            if (self.tiers.horizon, self.tiers.near.lists.len()) != (horizon, self.rows) {
-                let [small, near, far] = [(); 3].map(|()| Probes::new(self.rows));
+            if (self.tiers.horizon, self.tiers.near.rows()) != (horizon, self.rows) {
+                let [small, near, far] = [(); 3].map(|()| Probes::new(self.level, self.rows));
                 self.tiers = Tiers { small, near, far, horizon };
                 self.rare.iter().for_each(|&rare| self.tiers.push(rare));
                 self.sample.widen(self.rows);

@@ -4,6 +4,8 @@
 //! of its row, and stays until it has cost a fixed multiple of that scan. This keeps the two costs in balance, and
 //! keeps longest the witnesses that were hardest to find.
 
+use fearless_simd::Level;
+
 use super::cover::{BLOCK, Probes, Witness};
 
 /// The chance of a miss falls exponentially with the sample, so the best balance is far from even.
@@ -18,7 +20,6 @@ pub(super) struct Find {
     pub cycles: usize,
 }
 
-#[derive(Default)]
 pub(super) struct Sample {
     pub probes: Probes,
     /// For each probe, the clock at which it leaves.
@@ -29,9 +30,13 @@ pub(super) struct Sample {
 }
 
 impl Sample {
+    pub fn new(level: Level) -> Self {
+        Self { probes: Probes::new(level, 0), leaving: Vec::new(), clock: 0, swept_at: 0 }
+    }
+
     pub fn widen(&mut self, rows: usize) {
-        self.probes.lists.resize(rows, Vec::new());
-        self.leaving.resize(rows, Vec::new());
+        self.probes.widen(rows);
+        self.leaving.resize(self.probes.lists.len(), Vec::new());
     }
 
     /// Admits the finds among the last `heaps`, and dismisses the probes whose time is up.
@@ -40,8 +45,8 @@ impl Sample {
         finds.sort_unstable_by_key(|find| (find.row, find.witness.distance));
         for same in finds.chunk_by(|a, b| (a.row, a.witness) == (b.row, b.witness)) {
             let (Find { row, witness, .. }, cycles) = (&same[0], same.iter().map(|find| find.cycles).sum::<usize>());
-            self.probes.push_in(*row, *witness);
-            self.leaving[*row].push(self.clock + (RENT * cycles as f64 * BLOCK as f64 / probe_cost) as u64);
+            let list = self.probes.push_in(*row, *witness);
+            self.leaving[list].push(self.clock + (RENT * cycles as f64 * BLOCK as f64 / probe_cost) as u64);
         }
         if self.clock < self.swept_at + SWEEP as u64 {
             return;
