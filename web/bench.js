@@ -1,13 +1,15 @@
 // The page's size, its latency, and its speed beside the command. See docs/benchmark.md.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { DIST, host, launchOptions } from "./tests/host.js";
 
-const RUNS = 7;
+const RUNS = 9;
+/** A person takes longer than this to type, and by then the browser has finished opening the page. */
+const TYPING_MS = 1500;
 const SMALL = [
   "nim 11 7 5",
   "kayles 13 + nim 5 7 + take 1,3,4 from 20",
@@ -37,31 +39,36 @@ async function timed(link, text, selector) {
   const page = await browser.newPage();
   await page.goto(`${site.url}#${new URLSearchParams(link)}`);
   await page.locator("#verdict strong, .badge").first().waitFor();
-  const time = await page.evaluate(
+  await page.waitForTimeout(TYPING_MS);
+  const [time, drawn] = await page.evaluate(
     ([text, selector]) =>
       new Promise((resolve) => {
         const [old, start] = [document.querySelector(selector), performance.now()];
         new MutationObserver(() => {
-          if (![null, old].includes(document.querySelector(selector))) resolve(performance.now() - start);
+          if ([null, old].includes(document.querySelector(selector))) return;
+          const time = performance.now() - start;
+          requestAnimationFrame(() => setTimeout(() => resolve([time, performance.now() - start])));
         }).observe(document.body, { childList: true, subtree: true });
         document.querySelector("#game").value = text;
         document.querySelector("#entry").requestSubmit();
       }),
     [text, selector],
   );
-  return { page, time };
+  return { page, time, drawn };
 }
 
 async function latency() {
-  console.log("\n| Position | Median | Slowest |\n|---|--:|--:|");
+  console.log("\n| Position | Answer | Slowest | Drawn |\n|---|--:|--:|--:|");
   for (const position of SMALL) {
-    const times = [];
+    const [times, frames] = [[], []];
     while (times.length < RUNS) {
-      const { page, time } = await timed({ hints: 1 }, position, "#verdict strong");
+      const { page, time, drawn } = await timed({ hints: 1 }, position, "#verdict strong");
       times.push(time);
+      frames.push(drawn);
       await page.close();
     }
-    console.log(`| \`${position}\` | ${median(times).toFixed(0)} ms | ${Math.max(...times).toFixed(0)} ms |`);
+    const figures = [median(times), Math.max(...times), median(frames)].map((time) => `${time.toFixed(0)} ms`);
+    console.log(`| \`${position}\` | ${figures.join(" | ")} |`);
   }
 }
 
@@ -70,11 +77,14 @@ async function speed() {
   for (const [rule, to] of (games.length > 0 ? games : LONG).map((game) => game.split(":"))) {
     const [native, web] = [[], []];
     while (web.length < RUNS) {
-      const start = performance.now();
-      const summary = execFileSync(command, ["values", rule, "--to", to, "--summary", "--json", "--threads", "1"]);
-      native.push(performance.now() - start);
       const { page, time } = await timed({ game: "take 1", view: "sequence", to }, rule, ".badge");
       web.push(time);
+      // Neither may be slowed by the other.
+      await page.waitForTimeout(TYPING_MS);
+      // The shell keeps the time, since Node.js is slow to start a process.
+      const values = [command, "values", rule, "--to", to, "--summary", "--json", "--threads", "1"];
+      const { stdout: summary, stderr } = spawnSync("bash", ["-c", 'TIMEFORMAT=%R; time "$@"', "bash", ...values]);
+      native.push(1000 * parseFloat(stderr));
       await page.getByRole("slider").press("End");
       const last = (await page.getByRole("slider").getAttribute("aria-valuetext")).split("= ")[1].replaceAll(",", "");
       if (Number(last) !== JSON.parse(summary).last) throw new Error(`the values of ${rule} differ`);

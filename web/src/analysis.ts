@@ -21,18 +21,22 @@ export interface Turn {
 export class Panel {
   private readonly latest = new Latest();
   private turn: Turn | undefined;
+  private height = 0;
 
   constructor(
     private readonly element: HTMLElement,
     private readonly fill: (turn: Turn, signal: AbortSignal) => Promise<Child[]>,
-  ) {}
+  ) {
+    // To measure it only when needed would force a layout at each move.
+    new ResizeObserver(() => (this.height = element.offsetHeight)).observe(element);
+  }
 
   /** Without a turn it waits, and keeps its height so that the page does not jump. */
   show(turn: Turn | undefined, waiting = ""): void {
     if (turn && turn === this.turn) return;
     this.turn = turn;
     const signal = this.latest.next();
-    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+    this.element.style.minHeight = `${this.height}px`;
     this.element.replaceChildren(h("p", { class: "small" }, waiting));
     if (!turn) return;
     const set = (children: Child[]): void => {

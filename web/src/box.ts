@@ -16,6 +16,8 @@ export class Box {
     private readonly engine: Engine,
     private readonly onEnter: (text: string, read: Reading) => void,
   ) {
+    // Text typed before now would have been lost to the link's game.
+    this.input.disabled = byId<HTMLButtonElement>("go").disabled = false;
     onSubmit("entry", () => this.submit());
     this.input.addEventListener("input", () => this.check());
     this.input.addEventListener("scroll", () => (byId("underline").scrollTop = this.input.scrollTop));

@@ -11,6 +11,7 @@ import { JobBar } from "./job.ts";
 import { PlayView } from "./play.ts";
 import { SequenceView } from "./sequence.ts";
 import { offerThemes } from "./theme.ts";
+import { warmUp } from "./warm.ts";
 
 const NEWER = "this link was made by a newer version of the page, and some of it may be left out";
 
@@ -31,6 +32,7 @@ class Page {
     addEventListener("hashchange", () => this.restore());
     this.restore();
     showGallery(engines.quick, (game) => this.enter(game));
+    warmUp(engines.quick);
   }
 
   private readonly go: Go = (change, how = "replace") => {

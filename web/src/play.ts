@@ -146,8 +146,13 @@ export class PlayView {
     const focused = this.boards.map((board) => board.focused());
     const hadFocus = document.activeElement?.closest("#boards, #verdict, #review, #trouble");
     const scrolled = [...document.querySelectorAll(".figure")].map((figure) => figure.scrollLeft);
-    this.boards = scene.parts.map(
-      (part, at) => new Board(part, scene.parts.length > 1 ? `Part ${at + 1} ` : "", table),
+    // The solver is asked first, and works while the boards are drawn.
+    this.boards = [];
+    this.turn = isOpen ? { address, scene, boards: this.boards, play } : undefined;
+    this.waiting = isSolvable ? "" : "It is the computer's turn.";
+    this.analyse();
+    this.boards.push(
+      ...scene.parts.map((part, at) => new Board(part, scene.parts.length > 1 ? `Part ${at + 1} ` : "", table)),
     );
     const more =
       scene.moreParts > 0 ? [h("p", {}, `${scene.moreParts} more parts are not drawn. Type their moves.`)] : [];
@@ -157,9 +162,6 @@ export class PlayView {
     const isRefocused = this.boards.some((board, at) => focused[at] !== undefined && board.focus(focused[at]));
     this.tell(address, scene);
     if (hadFocus && !isRefocused) byId("status").focus({ preventScroll: true });
-    this.turn = isOpen ? { address, scene, boards: this.boards, play } : undefined;
-    this.waiting = isSolvable ? "" : "It is the computer's turn.";
-    this.analyse();
   }
 
   private tell(address: Address, scene: Scene): void {
@@ -184,7 +186,7 @@ export class PlayView {
     byId("spoken").textContent = `${reports.at(-1) ?? aim} ${status}`;
     byId("moves").replaceChildren(...reports.map((report) => h("li", {}, report)));
     byId("history").hidden = played === 0;
-    byId("moves").scrollTop = byId("moves").scrollHeight;
+    if (played > 0) byId("moves").scrollTop = byId("moves").scrollHeight;
     byId("advice").replaceChildren(...sentence(scene.advice));
     byId("position").textContent = shortened(scene.position, 2000);
     byId("typing").hidden = scene.over;

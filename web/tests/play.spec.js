@@ -124,7 +124,7 @@ test("the working has the options, the mex and the binary table", async ({ page,
   await page.getByRole("switch", { name: "Show the working" }).check();
   await expect(page.locator("#working")).toContainText("mex{0, 2, 3} = 1");
   await expect(page.locator("#working")).toContainText("1 ⊕ 5 ⊕ 3 = 7");
-  await expect(page.locator("#working table").last()).toContainText(/heap 1\s*5\s*1\s*0\s*1/);
+  await expect(page.locator("#working table").nth(-2)).toContainText(/heap 1\s*5\s*1\s*0\s*1/);
 });
 
 test("a draw is called a draw", async ({ page, open }) => {
