@@ -103,17 +103,31 @@ export function verdictPanel(engine: Engine): Panel {
   });
 }
 
+async function working(engine: Engine, turn: Turn, signal: AbortSignal, depth: number): Promise<HTMLElement> {
+  const steps = h("div", { class: "steps", tabindex: -1 });
+  const [{ position }, { misere }] = [turn.scene, turn.address];
+  // The page's only markup from a string. The core escapes all text in it.
+  steps.innerHTML = await engine.ask(signal, "Writing out the working", "explain", position, misere, depth);
+  steps.querySelectorAll("th:empty").forEach((head) => head.replaceWith(h("td")));
+  for (const table of steps.querySelectorAll("table")) {
+    const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Table" });
+    table.replaceWith(scroller);
+    scroller.append(table);
+  }
+  const offer = h("p");
+  const deepen = (): void => {
+    const task = async (): Promise<void> => {
+      const deeper = await working(engine, turn, signal, depth + 1);
+      steps.replaceWith(deeper);
+      deeper.focus({ preventScroll: true });
+    };
+    attempt(task, (refusal) => offer.replaceChildren(...trouble(refusal, deepen)));
+  };
+  offer.append(button("Go one level deeper", deepen));
+  [...steps.querySelectorAll("p")].find((remark) => remark.textContent.includes("A greater depth"))?.after(offer);
+  return steps;
+}
+
 export function workingPanel(engine: Engine): Panel {
-  return new Panel(byId("steps"), async ({ scene, address }, signal) => {
-    const steps = h("div", { class: "steps" });
-    // The page's only markup from a string. The core escapes all text in it.
-    steps.innerHTML = await engine.ask(signal, "Writing out the working", "explain", scene.position, address.misere);
-    steps.querySelectorAll("th:empty").forEach((head) => head.replaceWith(h("td")));
-    for (const table of steps.querySelectorAll("table")) {
-      const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Table" });
-      table.replaceWith(scroller);
-      scroller.append(table);
-    }
-    return [steps];
-  });
+  return new Panel(byId("steps"), async (turn, signal) => [await working(engine, turn, signal, 1)]);
 }

@@ -179,7 +179,8 @@ export class Board {
 
   private advise(ways: Way[]): void {
     if (this.chosen.length === 0) {
-      const typed = this.part.partial ? " There is too much to show: type any other move." : "";
+      const which = this.part.moves.length > 0 ? "any other move" : "your move";
+      const typed = this.part.partial ? ` There is too much to show: type ${which}.` : "";
       return this.prompt.replaceChildren(h("p", {}, this.table.isOpen ? this.part.prompt + typed : ""));
     }
     const exact = this.waysOf(this.chosen);

@@ -1,7 +1,7 @@
 /** The catalog's examples, as links. */
 
 import { START, writeAddress } from "./address.ts";
-import { button, byId, capital, h } from "./dom.ts";
+import { button, byId, capital, type Child, h } from "./dom.ts";
 import { attempt, type Engine } from "./engine.ts";
 
 /** A short row beside the box, in sizes that make a good game. */
@@ -37,7 +37,10 @@ export function showGallery(engine: Engine, open: (game: string) => void): void 
       "Listing the games",
       "catalog",
     )) {
-      const links = examples.map((example) => link(example, h("code", {}, example)));
+      // A line may break at a space, but not in an edge such as `a-b`.
+      const words = (text: string): Child[] =>
+        text.split(/( )/).map((word) => (word.trim() ? h("span", {}, word) : word));
+      const links = examples.map((example) => link(example, h("code", {}, ...words(example))));
       byId("games").append(h("li", {}, h("h3", {}, title), h("p", {}, `${capital(summary)}.`), ...links));
     }
     byId("gallery").hidden = false;

@@ -107,6 +107,13 @@ function cycles(
   const [start, period] = [Number(found?.preperiod ?? Infinity), Number(found?.period)];
   if (start > last) return;
   const edge = (heap: number): number => frame.x(Math.min(Math.max(heap, first), last + 1) - 0.5);
+  if (start >= first) {
+    const label = `${found?.status} period begins`;
+    const isAtRight = edge(start) + pen.measureText(label).width + 8 > frame.left + frame.width;
+    [pen.fillStyle, pen.textAlign] = [colour("mark"), isAtRight ? "right" : "left"];
+    pen.fillRect(Math.round(edge(start)), TOP - 14, 1.5, frame.height + 14);
+    pen.fillText(label, edge(start) + (isAtRight ? -6 : 7), TOP - 9);
+  }
   pen.fillStyle = colour("band");
   if ((period * frame.width) / (last - first + 1) >= 12) {
     const skipped = Math.max(Math.floor((first - start) / (2 * period)), 0);
@@ -114,12 +121,6 @@ function cycles(
       pen.fillRect(edge(heap), TOP, edge(heap + period) - edge(heap), frame.height);
     }
   }
-  if (start < first) return;
-  const label = `${found?.status} period begins`;
-  const isAtRight = edge(start) + pen.measureText(label).width + 8 > frame.left + frame.width;
-  [pen.fillStyle, pen.textAlign] = [colour("mark"), isAtRight ? "right" : "left"];
-  pen.fillRect(Math.round(edge(start)), TOP - 14, 1.5, frame.height + 14);
-  pen.fillText(label, edge(start) + (isAtRight ? -6 : 7), TOP - 9);
 }
 
 export async function paint(

@@ -38,3 +38,15 @@ test("the theme can be chosen, and is kept", async ({ page, open }) => {
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
+
+test("small games fit a phone without scrolling sideways", async ({ page, open }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  for (const game of ["arc-kayles petersen", "cram 5x6", "kayles row 11111111111", "node-kayles grid 4x5 + nim 12"]) {
+    await open({ game });
+    await expect(page.locator(".spot").first()).toBeVisible();
+    const overflows = await page
+      .locator("html, .figure")
+      .evaluateAll((all) => all.filter((element) => element.scrollWidth > element.clientWidth).length);
+    expect(overflows, game).toBe(0);
+  }
+});

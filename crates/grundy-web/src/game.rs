@@ -104,10 +104,10 @@ impl Core {
     }
 
     /// The working as HTML, in which all of the user's text is escaped.
-    pub fn explain(&mut self, position: &str, misere: bool) -> Reply {
+    pub fn explain(&mut self, position: &str, misere: bool, depth: usize) -> Reply {
         let solver = self.under(misere);
         let answer = solver.solve(&position.parse::<Position>()?)?;
-        let mut steps = solver.explain(&answer, 1)?;
+        let mut steps = solver.explain(&answer, depth)?;
         steps.retain(|step| step.kind != StepKind::Rules);
         Ok(json!(Markup::Html.document(&steps)).to_string())
     }

@@ -16,6 +16,9 @@ use crate::games::graphs::Graph;
 use crate::typed::written;
 use crate::words::{grouped, joined, plural, shortened, wrapped};
 
+/// The label of a number that bounds the next move. Nobody takes from it.
+pub(crate) const LIMIT: &str = "limit";
+
 const WIDTH: usize = 78;
 /// Past these, things are counted and not drawn.
 const MOST_STONES: usize = 150;

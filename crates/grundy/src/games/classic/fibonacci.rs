@@ -12,7 +12,7 @@ use crate::engines::Engines;
 use crate::error::{Error, Flow, Result};
 use crate::explain::{Step, StepKind, number};
 use crate::notation::{self, Phrase, Scanner};
-use crate::picture::{Picture, Touch};
+use crate::picture::{LIMIT, Picture, Touch};
 use crate::typed::Program;
 use crate::words::{brief, joined};
 
@@ -162,7 +162,7 @@ impl Classic for Fibonacci {
     }
 
     fn picture<'a>(&self, numbers: &'a [BigUint]) -> Picture<'a> {
-        Picture::Labelled(vec![("heap".into(), numbers[0].clone()), ("limit".into(), limit(numbers))])
+        Picture::Labelled(vec![("heap".into(), numbers[0].clone()), (LIMIT.into(), limit(numbers))])
     }
 
     fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {

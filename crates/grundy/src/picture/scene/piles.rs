@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Drawing, Way, spot};
 use crate::BigUint;
-use crate::picture::{Picture, Touch, count};
+use crate::picture::{LIMIT, Picture, Touch, count};
 use crate::term::TermMove;
 use crate::words::{joined, shortened};
 
@@ -30,7 +30,7 @@ struct Pile {
     name: Option<String>,
     size: BigUint,
     line: usize,
-    /// Its stones in the line. `None` if it is too large to draw.
+    /// Its stones in the line. `None` if it is too large to draw, or is a limit.
     stones: Option<Range<usize>>,
 }
 
@@ -52,8 +52,8 @@ fn named_sizes(picture: &Picture) -> Option<Vec<(Option<String>, BigUint)>> {
     })
 }
 
-fn drawn(size: &BigUint) -> Option<Range<usize>> {
-    size.to_usize().filter(|&size| size <= MOST_IN_A_LINE).map(|size| 0..size)
+fn drawn(name: Option<&str>, size: &BigUint) -> Option<Range<usize>> {
+    size.to_usize().filter(|&size| size <= MOST_IN_A_LINE && name != Some(LIMIT)).map(|size| 0..size)
 }
 
 /// The sizes of the parts, and how many stones go, if the move can be seen as taking some of these stones.
@@ -65,15 +65,19 @@ fn taking(stones: &Range<usize>, parts: &[BigUint]) -> Option<(Vec<usize>, usize
 impl Piles {
     pub fn new(picture: &Picture) -> Option<Self> {
         let sizes = named_sizes(picture).filter(|sizes| sizes.len() <= MOST_LINES)?;
-        let piles =
-            sizes.into_iter().zip(0..).map(|((name, size), line)| Pile { name, line, stones: drawn(&size), size });
+        let piles = sizes.into_iter().zip(0..).map(|((name, size), line)| Pile {
+            stones: drawn(name.as_deref(), &size),
+            name,
+            line,
+            size,
+        });
         let piles = piles.collect_vec();
         let lines = piles.iter().map(|pile| vec![None; pile.stones.as_ref().map_or(0, Range::len)]).collect();
         Some(Self { look: if matches!(picture, Picture::Rows(_)) { "pin" } else { "stone" }, lines, piles })
     }
 
     pub fn has_large_heap(&self) -> bool {
-        self.piles.iter().any(|pile| pile.stones.is_none())
+        self.piles.iter().any(|pile| pile.size > MOST_IN_A_LINE.into())
     }
 
     /// `None` if the new heaps do not fit the old lines.
@@ -88,9 +92,10 @@ impl Piles {
         let sizes = named_sizes(after).filter(|sizes| sizes.len() == self.piles.len())?;
         for (place, (name, size)) in sizes.into_iter().enumerate() {
             let Pile { line, mut stones, .. } = self.piles[place].clone();
-            if stones.as_ref().map(Range::len) != size.to_usize().filter(|&size| size <= MOST_IN_A_LINE) {
+            let afresh = drawn(name.as_deref(), &size);
+            if stones.as_ref().map(Range::len) != afresh.as_ref().map(Range::len) {
                 self.on_line(line).exactly_one().ok()?;
-                stones = drawn(&size);
+                stones = afresh;
                 self.lines[line] = vec![None; stones.as_ref().map_or(0, Range::len)];
             }
             self.piles[place] = Pile { name, size, line, stones };
@@ -240,7 +245,7 @@ impl Piles {
         let advice = [
             (picked("pin"), "Choose the pins to knock down."),
             (picked("stone") && has_runs, "Choose the first and the last of the stones to take."),
-            (picked("stone") && !has_runs, "Choose a stone to take it, with all that come after it."),
+            (picked("stone") && !has_runs, "Choose a stone: it goes, with all after it."),
             (picked("stone") && has_several, "To take from several heaps, choose a stone in each."),
             (has_cuts, "Choose a gap to split a heap there."),
             (picked("label"), "A heap's label offers the moves that stones cannot show."),

@@ -119,6 +119,13 @@ fn what_is_too_large_is_counted_until_it_fits() {
 }
 
 #[test]
+fn a_limit_has_no_stones() {
+    let part = after("fibonacci-nim 4", &["take 1"]);
+    assert_eq!(looks(&part), "label stone stone stone gone-stone label");
+    assert_eq!(text(&part["spots"][5], "caption"), "2");
+}
+
+#[test]
 fn vertices_keep_apart_and_inside_the_picture() {
     for graph in
         ["path 30", "cycle 12", "complete 9", "star 12", "grid 4x5", "petersen 8 3", "queens 4x4", "edges a b c d-e"]
