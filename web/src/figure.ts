@@ -24,7 +24,9 @@ function spotElement(spot: Spot, isUsed: boolean): HTMLElement {
   const element = isButton ? h("button", { type: "button", "aria-label": spot.name }) : h("span");
   element.className = `spot ${spot.look}`;
   if (spot.look === "label") {
-    element.append(h("span", {}, capital(spot.name)), " ", h("b", {}, spot.caption ?? ""));
+    // A long number breaks between its groups of digits.
+    const groups = (spot.caption ?? "").split(/(?<=_)/).flatMap((group) => [group, h("wbr")]);
+    element.append(h("span", {}, capital(spot.name)), " ", h("b", {}, ...groups));
     element.removeAttribute("aria-label");
   } else {
     element.append(h("i", { "aria-hidden": "true" }));
