@@ -124,7 +124,7 @@ test("the working has the options, the mex and the binary table", async ({ page,
   await page.getByRole("switch", { name: "Show the working" }).check();
   await expect(page.locator("#working")).toContainText("mex{0, 2, 3} = 1");
   await expect(page.locator("#working")).toContainText("1 ⊕ 5 ⊕ 3 = 7");
-  await expect(page.locator("#working table").nth(-2)).toContainText(/heap 1\s*5\s*1\s*0\s*1/);
+  await expect(page.getByRole("row", { name: "xor" }).getByRole("cell")).toHaveText(["xor", "7", "1", "1", "1"]);
   await expect(page.locator("#working")).not.toContainText("The value of kayles 3");
   await page.getByRole("button", { name: "Go one level deeper" }).click();
   await expect(page.locator("#working")).toContainText("The value of kayles 3");

@@ -67,3 +67,15 @@ test("a position that is too large gets the command line's message", async ({ pa
   await open({ game: "treblecross 5", misere: 1 });
   await expect(page.locator("#trouble")).toContainText("misère");
 });
+
+test("the box takes no text until the page has started, so none is lost", async ({ page, open }) => {
+  let hold;
+  const asked = new Promise((resolve) => (hold = resolve));
+  await page.route("**/*.wasm", (route) => hold(route));
+  await open();
+  const route = await asked;
+  await expect(page.getByLabel("Game", { exact: true })).toBeDisabled();
+  await route.continue();
+  await enter(page, "cram 2x3");
+  await expect(page.locator("#position")).toHaveText("cram 2x3");
+});
