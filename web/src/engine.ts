@@ -39,6 +39,9 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => setTimeout(() => (signal.aborted ? reject(new Outdated()) : resolve()), ms));
 }
 
+/** The signal of a question that nothing outdates. */
+export const LASTING = new AbortController().signal;
+
 /** Hands out signals, each of which outdates the one before. */
 export class Latest {
   private controller = new AbortController();

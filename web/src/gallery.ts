@@ -1,8 +1,9 @@
 /** The catalog's examples, as links. */
 
 import { START, writeAddress } from "./address.ts";
+import type { Entry } from "./core.ts";
 import { button, byId, capital, type Child, h } from "./dom.ts";
-import { attempt, type Engine } from "./engine.ts";
+import { attempt } from "./engine.ts";
 
 /** A short row beside the box, in sizes that make a good game. */
 const FAVOURITES = [
@@ -14,7 +15,7 @@ const FAVOURITES = [
   ["A sum", "nim 2 5 + kayles 6 + cram 3x3"],
 ] as const;
 
-export function showGallery(engine: Engine, open: (game: string) => void): void {
+export function showGallery(catalog: Promise<Entry[]>, open: (game: string) => void): void {
   const link = (game: string, label: Node | string): HTMLElement => {
     const made = h("a", { href: writeAddress({ ...START, game }) }, label);
     made.addEventListener("click", (event) => {
@@ -32,11 +33,7 @@ export function showGallery(engine: Engine, open: (game: string) => void): void 
   });
   byId("favourites").append(...FAVOURITES.map(([label, game]) => link(game, label)), toGallery);
   const task = async (): Promise<void> => {
-    for (const { title, summary, examples } of await engine.ask(
-      new AbortController().signal,
-      "Listing the games",
-      "catalog",
-    )) {
+    for (const { title, summary, examples } of await catalog) {
       // A line may break at a space, but not in an edge such as `a-b`.
       const words = (text: string): Child[] =>
         text.split(/( )/).map((word) => (word.trim() ? h("span", {}, word) : word));

@@ -5,7 +5,7 @@ import { type Address, fresh, type Go, isNewer, readAddress, writeAddress } from
 import { Box } from "./box.ts";
 import type { Reading } from "./core.ts";
 import { byId, shortened } from "./dom.ts";
-import { attempt, Engine, type Engines, Latest } from "./engine.ts";
+import { attempt, Engine, type Engines, LASTING, Latest } from "./engine.ts";
 import { showGallery } from "./gallery.ts";
 import { JobBar } from "./job.ts";
 import { PlayView } from "./play.ts";
@@ -31,8 +31,9 @@ class Page {
     byId("to-sequence").addEventListener("click", () => this.go({ view: "sequence" }, "push"));
     addEventListener("hashchange", () => this.restore());
     this.restore();
-    showGallery(engines.quick, (game) => this.enter(game));
-    warmUp(engines.quick);
+    const catalog = engines.quick.ask(LASTING, "Listing the games", "catalog");
+    showGallery(catalog, (game) => this.enter(game));
+    warmUp(engines.quick, catalog);
   }
 
   private readonly go: Go = (change, how = "replace") => {

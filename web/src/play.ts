@@ -5,7 +5,7 @@ import { type Panel, type Turn, verdictPanel, workingPanel } from "./analysis.ts
 import { Board } from "./board.ts";
 import type { Fault, Scene } from "./core.ts";
 import { button, byId, type Child, enable, h, onSubmit, sentence, shortened, told } from "./dom.ts";
-import { attempt, type Engines, Latest, pause } from "./engine.ts";
+import { attempt, type Engines, LASTING, Latest, pause } from "./engine.ts";
 import { does, isComputer, nameOf, playerOf } from "./players.ts";
 import { trouble } from "./trouble.ts";
 
@@ -226,14 +226,7 @@ export class PlayView {
     const typed = input.value.trim();
     input.value = typed;
     const task = async (): Promise<void> => {
-      await this.engines.quick.ask(
-        new AbortController().signal,
-        "Reading the move",
-        "scene",
-        game,
-        [...moves, typed],
-        misere,
-      );
+      await this.engines.quick.ask(LASTING, "Reading the move", "scene", game, [...moves, typed], misere);
       input.value = "";
       turn.play(typed);
     };

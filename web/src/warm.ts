@@ -1,4 +1,5 @@
-import { attempt, type Engine, pause } from "./engine.ts";
+import type { Entry } from "./core.ts";
+import { attempt, type Engine, LASTING, pause } from "./engine.ts";
 
 /** The first screen comes first. */
 const WAIT_MS = 300;
@@ -7,15 +8,14 @@ const WAIT_MS = 300;
  * A browser compiles each function of the solver at its first call, which takes longer than a small game does. So one
  * example of each game is tried ahead of need. Both workers share the compiled code.
  */
-export function warmUp(engine: Engine): void {
-  const { signal } = new AbortController();
+export function warmUp(engine: Engine, catalog: Promise<Entry[]>): void {
   const task = async (): Promise<void> => {
-    await pause(WAIT_MS, signal);
-    for (const { examples } of await engine.ask(signal, "Starting", "catalog")) {
+    await pause(WAIT_MS, LASTING);
+    for (const { examples } of await catalog) {
       const [example = ""] = examples;
-      await engine.ask(signal, "Starting", "read", example);
-      await engine.ask(signal, "Starting", "scene", example, [], false);
-      await engine.ask(signal, "Starting", "solve", example, false);
+      await engine.ask(LASTING, "Starting", "read", example);
+      await engine.ask(LASTING, "Starting", "scene", example, [], false);
+      await engine.ask(LASTING, "Starting", "solve", example, false);
     }
   };
   attempt(task, () => {});

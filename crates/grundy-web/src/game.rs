@@ -1,6 +1,6 @@
 //! Questions on a game: its start, and the moves so far.
 
-use grundy::{Convention, Level, Markup, Move, Position, Scene, Solver, StepKind};
+use grundy::{Level, Markup, Move, Position, Scene, Solver, StepKind};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -49,11 +49,6 @@ fn named(made: &Move) -> Value {
 }
 
 impl Core {
-    fn under(&mut self, misere: bool) -> &mut Solver {
-        self.solver.set_convention(if misere { Convention::Misere } else { Convention::Normal });
-        &mut self.solver
-    }
-
     fn replay(&mut self, start: &str, moves: Vec<String>, misere: bool) -> Result<(&Game, &mut Solver), Fault> {
         self.under(misere);
         let game = match self.game.take().filter(|game| game.start == start) {

@@ -9,7 +9,7 @@ mod sequence;
 
 use std::ops::ControlFlow;
 
-use grundy::{CatalogEntry, Job, Progress, Rule, Solver};
+use grundy::{CatalogEntry, Convention, Job, Progress, Rule, Solver};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -32,6 +32,13 @@ pub struct Core {
     solver: Solver,
     /// The game that was last asked about.
     game: Option<game::Game>,
+}
+
+impl Core {
+    fn under(&mut self, misere: bool) -> &mut Solver {
+        self.solver.set_convention(if misere { Convention::Misere } else { Convention::Normal });
+        &mut self.solver
+    }
 }
 
 #[wasm_bindgen]

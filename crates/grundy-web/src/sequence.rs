@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use grundy::{Convention, Job, Rule, Solver, Status, Values};
+use grundy::{Job, Rule, Solver, Status, Values};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -22,13 +22,8 @@ fn last_heap(typed: &str) -> Result<u32, Fault> {
 }
 
 impl Core {
-    fn normal(&mut self) -> &mut Solver {
-        self.solver.set_convention(Convention::Normal);
-        &mut self.solver
-    }
-
     fn range(&mut self, rule: &str, last: &str) -> Result<Values, Fault> {
-        Ok(self.normal().values(&rule.parse()?, last_heap(last)?.into())?)
+        Ok(self.under(false).values(&rule.parse()?, last_heap(last)?.into())?)
     }
 }
 
@@ -51,7 +46,7 @@ impl Core {
     pub fn period(&mut self, rule: &str, last: &str) -> Reply {
         let (rule, last): (Rule, _) = (rule.parse()?, last_heap(last)?);
         let glance = || Solver::new(Job::new().threads(1).time(GLANCE_TIME)).period(&rule, Some(GLANCE.into())).ok();
-        let period = match self.normal().period_within_limits(&rule, Some(last.into()))? {
+        let period = match self.under(false).period_within_limits(&rule, Some(last.into()))? {
             period if period.status == Status::Proved || last >= GLANCE => period,
             period => glance().filter(|further| further.status == Status::Proved).unwrap_or(period),
         };
@@ -66,6 +61,6 @@ impl Core {
 
     /// The map of a rule on pairs, as an SVG document.
     pub fn map(&mut self, rule: &str, last: &str) -> Reply {
-        Ok(json!(self.normal().plot(&rule.parse()?, last_heap(last)?.into())?).to_string())
+        Ok(json!(self.under(false).plot(&rule.parse()?, last_heap(last)?.into())?).to_string())
     }
 }

@@ -134,13 +134,14 @@ impl Cells {
             spot
         });
         let ways = edits.iter().enumerate().map(|(edit, made)| {
+            let picks = self.picks(&made.touch);
             let covers = match made.touch {
                 Touch::Corner([row, column]) => (row * self.width..self.cells.len())
                     .filter(|&at| at % self.width >= column && self.cells[at].look != EATEN)
                     .collect(),
-                _ => self.picks(&made.touch),
+                _ => picks.clone(),
             };
-            Way::new(edit, self.picks(&made.touch), covers)
+            Way::new(edit, picks, covers)
         });
         Drawing {
             shape: json!({ "kind": if self.is_strip { "strip" } else { "grid" }, "columns": self.width }),

@@ -183,17 +183,17 @@ impl Tape {
         rank: impl Fn(u16, usize) -> Option<u16>,
     ) {
         self.reach = self.reach.max(reach);
-        let shuffles = if self.cells.is_empty() { cheap_shuffle(level).is_some() } else { self.shuffles };
-        let (width, blank) = Self::cell(shuffles);
         let (kept, end) = (values.len().saturating_sub(self.reach), values.len() + more + BLOCK);
         let is_of_use = rows == self.rows && (self.first..=self.end).contains(&values.len().saturating_sub(reach));
         if !is_of_use || end - kept > self.stride - self.stride / 8 {
             let (first, stride) = (kept.saturating_sub(self.reach / 8), Self::stride_for(end - kept));
             self.cells = Vec::new();
+            let shuffles = cheap_shuffle(level).is_some();
+            let (width, blank) = Self::cell(shuffles);
             let cells = vec![blank; rows * stride * width];
             *self = Self { cells, rows, stride, first, end: first, reach: self.reach, shuffles };
         } else if end - self.first > self.stride {
-            let kept = kept.max(self.first);
+            let (kept, (width, blank)) = (kept.max(self.first), Self::cell(self.shuffles));
             for line in self.cells.chunks_exact_mut(self.stride * width) {
                 line.copy_within((kept - self.first) * width..(self.end - self.first) * width, 0);
                 line[(self.end - kept) * width..].fill(blank);
@@ -202,7 +202,7 @@ impl Tape {
         }
         for (heap, &value) in values.iter().enumerate().skip(self.end) {
             if let Some(rank) = rank(value, heap) {
-                Self::write(&mut self.cells, self.stride, shuffles, heap - self.first, rank);
+                Self::write(&mut self.cells, self.stride, self.shuffles, heap - self.first, rank);
             }
         }
         self.end = values.len();
