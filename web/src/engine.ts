@@ -74,16 +74,16 @@ export class Engine {
     ...args: Parameters<Core[M]>
   ): Promise<Answers[M]> {
     return new Promise((resolve, reject) => {
-      const question = { request: { method, args }, doing, signal, resolve, reject };
-      const outdate = (): void => {
-        if (this.running === question)
-          setTimeout(() => this.running === question && this.fail(new Outdated()), GRACE_MS);
-      };
-      signal.addEventListener("abort", outdate, { once: true });
-      this.waiting.push(question);
+      this.waiting.push({ request: { method, args }, doing, signal, resolve, reject });
       this.next();
     });
   }
+
+  /** Listens only while a question runs, since a signal may outlast many. */
+  private readonly outdate = (): void => {
+    const question = this.running;
+    setTimeout(() => this.running === question && this.fail(new Outdated()), GRACE_MS);
+  };
 
   private start(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url));
@@ -105,6 +105,7 @@ export class Engine {
         continue;
       }
       this.running = question;
+      question.signal.addEventListener("abort", this.outdate);
       this.bar.begin(question.doing);
       (this.worker ??= this.start()).postMessage(question.request);
     }
@@ -130,6 +131,7 @@ export class Engine {
   private settle(error: Error | undefined, answer?: unknown): void {
     const question = this.running;
     this.running = undefined;
+    question?.signal.removeEventListener("abort", this.outdate);
     this.bar.end();
     if (question?.signal.aborted) question.reject(new Outdated());
     else if (error) question?.reject(error);
