@@ -2,10 +2,12 @@
 //! `python/grundy` makes the objects, and `_core.pyi` there gives the types.
 
 mod error;
+mod guess;
 mod job;
 mod positions;
 mod ranges;
 mod survey;
+mod sweep;
 
 #[pyo3::pymodule]
 mod _core {
@@ -22,6 +24,13 @@ mod _core {
     use crate::ranges::{Period, compare, count, losing, period, quotient, values};
     #[pymodule_export]
     use crate::survey::{SurveyFile, family, read_survey, survey_failure, survey_row};
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::guess::register(module)?;
+        crate::ranges::register(module)?;
+        crate::sweep::register(module)
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

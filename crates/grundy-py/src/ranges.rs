@@ -210,3 +210,7 @@ pub fn quotient(py: Python<'_>, job: &Job, rule: &str, last: Option<u64>) -> PyR
         _heaps: (0..end).filter_map(|heap| found.element(heap)).map(String::from).collect(),
     })
 }
+
+pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

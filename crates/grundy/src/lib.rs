@@ -33,64 +33,55 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
-mod answer;
-mod catalog;
-mod certificate;
-mod checkpoint;
-mod compare;
-mod count;
-mod engines;
-mod error;
-mod explain;
-mod field;
+mod ask;
+mod base;
+mod engine;
+mod exports {
+    pub mod guess;
+    pub mod platform;
+    pub mod ranges;
+    pub mod sweep;
+}
 mod games;
-mod graph;
-mod grid;
-mod heap;
-mod job;
-mod loopy;
-mod misere;
-mod nimber;
+mod model;
 mod notation;
-mod period;
-mod picture;
-mod play;
-mod plot;
-mod position;
-mod rule;
-mod search;
-mod shelf;
-mod solver;
-mod summary;
-mod term;
-mod typed;
-mod values;
-mod words;
+mod render;
+mod sum;
+mod syntax;
 
-pub use answer::{Answer, Ground, Move, Outcome, Part};
-pub use catalog::{CatalogEntry, catalog};
-pub use certificate::Verdict;
-pub use checkpoint::Subject;
-pub use compare::{Comparison, Difference, Formula, Listing, Reference};
-pub use count::{Count, Counting};
-pub use error::{Error, ErrorKind};
-pub use explain::{Markup, Step, StepKind, Trial};
-pub use grid::Grid;
-pub use job::{Job, Progress};
-pub use misere::{Convention, Genus, Quotient};
-pub use nimber::{Nimber, mex};
-pub use notation::{Parser, parse_number};
+pub use ask::certificate::Verdict;
+pub use ask::checkpoint::Subject;
+pub use ask::compare::{Comparison, Difference, Formula, Listing, Reference};
+pub use ask::count::{Count, Counting};
+pub use ask::explain::{Markup, Step, StepKind, Trial};
+pub use ask::grid::Grid;
+pub use ask::period::{Period, Status};
+pub use ask::play::{Level, Mistake};
+pub use ask::solver::Solver;
+pub use ask::summary::{RareHeaps, Summary};
+pub use ask::values::{Losing, Values};
+pub use base::error::{Error, ErrorKind};
+pub use base::job::{Job, Progress};
+pub use base::nimber::{Nimber, mex};
+pub use engine::search::{Impartial, Options, Search};
+#[allow(unused_imports)]
+pub use exports::guess::*;
+#[allow(unused_imports)]
+pub use exports::platform::*;
+#[allow(unused_imports)]
+pub use exports::ranges::*;
+#[allow(unused_imports)]
+pub use exports::sweep::*;
+pub use model::answer::{Answer, Ground, Move, Outcome, Part};
+pub use model::entry::CatalogEntry;
+pub use model::position::Position;
+pub use model::rule::Rule;
+pub use notation::catalog;
 pub use num_bigint::BigUint;
-pub use period::{Period, Status};
 #[doc(hidden)]
-pub use picture::scene::Scene;
-pub use play::{Level, Mistake};
-pub use position::Position;
-pub use rule::Rule;
-pub use search::{Impartial, Options, Search};
-pub use solver::Solver;
-pub use summary::{RareHeaps, Summary};
-pub use values::{Losing, Values};
+pub use render::picture::scene::Scene;
+pub use sum::misere::{Convention, Genus, Quotient};
+pub use syntax::{Parser, parse_number};
 
 /// Solves a position with a default [`Job`]. See [`Solver::solve`].
 pub fn solve(position: &str) -> Result<Answer, Error> {

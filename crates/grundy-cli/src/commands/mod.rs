@@ -5,12 +5,14 @@ mod completions;
 mod count;
 mod games;
 mod genus;
+mod guess;
 mod losing;
 mod period;
 mod play;
 mod quotient;
 mod solve;
 pub mod survey;
+mod sweep;
 mod values;
 mod verify;
 
@@ -45,6 +47,8 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
             Command::Genus(genus) => genus::run(genus, json, parser, solver, &mut out)?,
             Command::Quotient(quotient) => quotient::run(quotient, json, parser, solver, &mut out)?,
             Command::Survey(survey) => code = survey::run(survey, args, parser, &mut out)?,
+            Command::Guess(guess) => code = guess::run(guess, args, parser, &mut out)?,
+            Command::Sweep(sweep) => code = sweep::run(sweep, args, parser, &mut out)?,
             Command::Verify { file } => code = verify::run(file, json, solver, &mut out)?,
             Command::Games { name } => games::run(&name.join(" "), json, &mut out)?,
             Command::Completions { shell } => completions::run(*shell, json, &mut out)?,

@@ -2,11 +2,19 @@
 
 #[cfg(unix)]
 mod checkpoints;
+mod classic;
+mod coins;
 mod graphs;
+mod guess;
+mod language;
+mod limits;
 mod misere;
 mod play;
+mod ranges;
+mod reading;
 mod rules;
 mod survey;
+mod sweep;
 #[cfg(unix)]
 mod terminal;
 mod working;

@@ -6,12 +6,12 @@ use std::ops::Range;
 use num_traits::ToPrimitive;
 
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, ErrorKind, Result};
-use crate::heap::Recipe;
-use crate::notation::{Phrase, Scanner};
-use crate::rule::Game;
-use crate::term::{Goal, Term, Worth};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::engine::heap::Recipe;
+use crate::model::engines::Engines;
+use crate::model::rule::Game;
+use crate::model::term::{Goal, Term, Worth};
+use crate::syntax::{Phrase, Scanner};
 
 const MOST_CELLS: usize = 1_000_000;
 
@@ -57,7 +57,7 @@ pub(super) fn fit_cells(cells: usize, span: Range<usize>) -> Result<()> {
 /// Reads the sides of a board that has cells.
 pub(super) fn sides(scanner: &mut Scanner) -> Result<(usize, usize)> {
     let start = scanner.next_token();
-    let (height, width) = crate::notation::rectangle(scanner)?;
+    let (height, width) = crate::syntax::rectangle(scanner)?;
     fit_cells(height.saturating_mul(width), scanner.since(start))?;
     if height * width == 0 {
         Err(Error::input(scanner.since(start), "a board needs a row and a column"))

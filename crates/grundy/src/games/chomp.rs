@@ -6,14 +6,15 @@ use std::io;
 use num_traits::ToPrimitive;
 
 use super::boards::{self, Named};
-use crate::checkpoint::{Reader, Writer, damaged};
-use crate::engines::{Engines, Store};
-use crate::error::{Error, ErrorKind, Flow, Result};
-use crate::job::{Work, reserve};
-use crate::notation::{self, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::term::{Component, Goal, Term, TermMove, Worth};
-use crate::words::joined;
+use crate::ask::checkpoint::{Reader, Writer, damaged};
+use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::job::{Work, reserve};
+use crate::base::words::joined;
+use crate::model::engines::{Engines, Store};
+use crate::model::entry::CatalogEntry;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{self, Scanner};
 use crate::{Ground, Rule};
 
 /// A value is below the number of cells, and is stored in 16 bits.
@@ -37,7 +38,7 @@ fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
         }));
     }
     let mut rows: Vec<usize> =
-        notation::heaps(scanner, rule)?.iter().map(|row| row.to_usize().unwrap_or(usize::MAX)).collect();
+        syntax::heaps(scanner, rule)?.iter().map(|row| row.to_usize().unwrap_or(usize::MAX)).collect();
     if !rows.is_sorted_by(|above, below| above >= below) || rows[0] == 0 {
         let error = Error::input(
             scanner.since(start),
@@ -278,3 +279,14 @@ impl Term for Bar {
         Picture::Board(joined(rows, "/").replacen('■', "X", 1))
     }
 }
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "chomp",
+    title: "Chomp",
+    summary: "eat a corner of a bar",
+    rules: "Eat a cell, with all those below it and to its right. The top left cell is poisoned, and may not be \
+                eaten. Give a rectangle, or after `rows` their lengths. A cell is (row,column), counted from 1.",
+    examples: &["chomp 4x6", "chomp rows 3 1 1"],
+    aliases: &[],
+    read: |_| Ok(rule()),
+}];

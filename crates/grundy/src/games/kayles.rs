@@ -9,14 +9,15 @@ use num_traits::ToPrimitive;
 
 use super::heaps::{Heaps, Ruleset, coded};
 use super::pins::{self, Pins};
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::heap::{HeapRule, Recipe};
-use crate::notation::{self, Noun, Phrase, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::rule::Game;
-use crate::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth};
-use crate::words::brief;
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::brief;
+use crate::engine::heap::{HeapRule, Recipe};
+use crate::model::engines::Engines;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Game;
+use crate::model::term::{Component, Goal, Leave, OfHeaps, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{self, Noun, Phrase, Scanner};
 use crate::{BigUint, Ground, Rule};
 
 const PREFIX: &str = "kayles row ";
@@ -46,13 +47,13 @@ impl Game for Kayles {
         let game = Ruleset { rule: rule.clone(), moves: self.0.clone(), has_pins: true };
         if scanner.keyword("row") {
             let pin = |c| matches!(c, '0' | '1').then_some(c);
-            let pins = notation::cells(scanner, pin, "a pin is 1 (standing) or 0 (down), as in `kayles row 10111`")?;
+            let pins = syntax::cells(scanner, pin, "a pin is 1 (standing) or 0 (down), as in `kayles row 10111`")?;
             return Ok(vec![Box::new(Row { game, text: format!("{PREFIX}{pins}") })]);
         }
         let typed = scanner.lexeme();
         let like_pins = typed.len() >= 4 && typed.bytes().all(|c| matches!(c, b'0' | b'1'));
         let spelling = format!("for pins standing (1) and down (0), write `{PREFIX}{}`", brief(typed));
-        let heaps = match notation::heaps(scanner, rule) {
+        let heaps = match syntax::heaps(scanner, rule) {
             Err(error) if like_pins && typed.starts_with('0') => return Err(error.with_hint(spelling)),
             heaps => heaps?,
         };
@@ -195,3 +196,15 @@ impl Term for Row {
         Picture::Pins(self.pins())
     }
 }
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "kayles",
+    title: "Kayles",
+    summary: "knock down one pin, or two side by side",
+    rules: "Knock down one pin, or two that stand side by side, which may split a row in two. Give the \
+                lengths of the rows, or after `row` the pins themselves: 1 for standing and 0 for down. Pins \
+                are counted from 1. Its code is 0.77.",
+    examples: &["kayles 1 11", "kayles row 1011111111111"],
+    aliases: &[],
+    read: |_| rule(),
+}];

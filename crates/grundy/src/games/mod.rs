@@ -5,6 +5,7 @@ pub(crate) mod chomp;
 pub(crate) mod classic;
 pub(crate) mod coins;
 pub(crate) mod cram;
+pub(crate) mod disguised;
 pub(crate) mod graphs;
 pub(crate) mod heaps;
 pub(crate) mod kayles;
@@ -16,9 +17,9 @@ pub(crate) mod tests;
 pub(crate) mod treblecross;
 pub(crate) mod typed;
 
-use crate::checkpoint::{Reader, damaged};
-use crate::engines::{Engines, Store};
-use crate::error::Result;
+use crate::ask::checkpoint::{Reader, damaged};
+use crate::base::error::Result;
+use crate::model::engines::{Engines, Store};
 
 /// The games whose stores a checkpoint keeps.
 pub(crate) const SAVED: [&str; 4] = ["cram", "chomp", "node-kayles", "arc-kayles"];

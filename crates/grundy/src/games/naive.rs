@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::words::joined;
+use crate::base::words::joined;
 
 /// Whether a coin game lets these places be turned together.
 fn turns(game: &str, places: &[usize]) -> bool {

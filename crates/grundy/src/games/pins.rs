@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::error::{Error, Result};
-use crate::notation::Typed;
-use crate::words::{brief, joined, series};
+use crate::base::error::{Error, Result};
+use crate::base::words::{brief, joined, series};
+use crate::syntax::Typed;
 
 /// Pins that stand side by side, counted from 1.
 pub(super) struct Pins {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 
-use crate::heap::naive::{self, seeded};
+use crate::engine::heap::naive::{self, seeded};
 use crate::{Outcome, Position, Solver, catalog};
 
 /// The text of each position that a move in `term` reaches.
@@ -33,10 +33,14 @@ fn term_options(term: &str) -> Vec<String> {
         let options = positions.iter().enumerate().flat_map(|(place, position)| {
             let position: Vec<i64> =
                 position.trim_matches(['(', ')']).split(',').map(|number| number.parse().unwrap()).collect();
-            crate::typed::naive::options(&program, &position).unwrap().into_iter().map(move |parts| (place, parts))
+            crate::engine::typed::naive::options(&program, &position)
+                .unwrap()
+                .into_iter()
+                .map(move |parts| (place, parts))
         });
         let text = |(place, parts): (usize, Vec<Vec<i64>>)| {
-            let parts = crate::words::joined(crate::typed::written(&parts.concat(), program.arity()), " ");
+            let parts =
+                crate::base::words::joined(crate::engine::typed::written(&parts.concat(), program.arity()), " ");
             [&[rule, "from"], &positions[..place], &[&parts], &positions[place + 1..]].concat().join(" ")
         };
         return options.map(text).collect();
@@ -46,7 +50,7 @@ fn term_options(term: &str) -> Vec<String> {
     let mut options = Vec::new();
     for (place, heap) in heaps.iter().enumerate() {
         naive::options(&rule, heap.parse().unwrap(), &mut |parts| {
-            let parts = if parts.is_empty() { "0".into() } else { crate::words::joined(parts, " ") };
+            let parts = if parts.is_empty() { "0".into() } else { crate::base::words::joined(parts, " ") };
             options.push([&[name], &heaps[..place], &[&parts], &heaps[place + 1..]].concat().join(" "));
         });
     }
@@ -103,7 +107,7 @@ pub(crate) fn small_term() -> impl Strategy<Value = String> {
         prop::collection::vec(prop::sample::select(cells), 1..most).prop_map(String::from_iter)
     };
     prop_oneof![
-        3 => (prop::sample::select(games.to_vec()), prop::collection::vec(0..6u32, 1..3)).prop_map(|(game, heaps)| format!("{game} {}", crate::words::joined(heaps, " "))),
+        3 => (prop::sample::select(games.to_vec()), prop::collection::vec(0..6u32, 1..3)).prop_map(|(game, heaps)| format!("{game} {}", crate::base::words::joined(heaps, " "))),
         2 => super::naive::position(4),
         1 => row(&['1', '1', '0'], 8).prop_map(|pins| format!("kayles row {pins}")),
         2 => row(&['.', '.', '.', '.', 'X'], 11).prop_map(|cells| format!("treblecross row {cells}")),

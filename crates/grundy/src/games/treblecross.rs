@@ -9,15 +9,16 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::heaps::coded;
-use crate::engines::Engines;
-use crate::error::{Error, ErrorKind, Flow, Result};
-use crate::explain::{Step, StepKind, Theory};
-use crate::heap::{Facts, HeapRule, Recipe, each_width};
-use crate::notation::{self, Noun, Phrase, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
-use crate::words::brief;
+use crate::ask::explain::{Step, StepKind, Theory};
+use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::words::brief;
+use crate::engine::heap::{Facts, HeapRule, Recipe, each_width};
+use crate::model::engines::Engines;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Game;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{self, Noun, Phrase, Scanner};
 use crate::{Ground, Rule};
 
 const PREFIX: &str = "treblecross row ";
@@ -69,12 +70,12 @@ impl Game for Treblecross {
                 _ => None,
             };
             let cells =
-                notation::cells(scanner, cell, "a cell is X (a cross) or . (empty), as in `treblecross row ..X....`")?;
+                syntax::cells(scanner, cell, "a cell is X (a cross) or . (empty), as in `treblecross row ..X....`")?;
             let crosses = cells.match_indices('X').map(|(cell, _)| cell).collect();
             return Ok(vec![strip(cells.len(), crosses, format!("{PREFIX}{cells}"))]);
         }
         let start = scanner.next_token();
-        let lengths = notation::heaps(scanner, rule)?;
+        let lengths = syntax::heaps(scanner, rule)?;
         let too_long = || {
             Error::new(ErrorKind::Size, format!("a strip may have at most {MOST_CELLS} cells")).at(scanner.since(start))
         };
@@ -231,3 +232,16 @@ impl Term for Strip {
         Picture::Strip { len: self.len, crosses: &self.crosses }
     }
 }
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "treblecross",
+    title: "Treblecross",
+    summary: "make three crosses in a row",
+    rules: "Put a cross in an empty cell of a strip. Whoever makes three in a row wins the whole game, even \
+                in a sum. Give the length of an empty strip, or after `row` the cells themselves: X for a cross \
+                and . for empty. Cells are counted from 1. An empty strip of n >= 3 cells plays as heap n+2 of \
+                0.007. A shorter one is just filled.",
+    examples: &["treblecross 10", "treblecross row ..X...."],
+    aliases: &[],
+    read: |_| rule(),
+}];

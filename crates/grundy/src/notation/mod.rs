@@ -1,31 +1,28 @@
-//! Reads the notation. Only expressions recurse, and to a limit, so no text can overflow the stack.
+//! Reads whole positions and rules, by the catalog of games.
 
-mod code;
-mod expr;
-mod lists;
-mod number;
-mod parser;
-mod phrase;
-mod scanner;
+mod catalog;
 #[cfg(test)]
 mod tests;
-mod typed;
 
-pub(crate) use code::code;
-pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
-pub use number::parse_number;
-pub(crate) use number::{number, rectangle};
-pub use parser::Parser;
-pub(crate) use parser::{file, rule_file};
-pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
-pub(crate) use scanner::{Scanner, plain};
-pub(crate) use typed::{MOST_VARIABLES, program, take};
-
-use crate::error::{Error, Result};
+pub use self::catalog::catalog;
+use crate::base::error::{Error, Result};
+use crate::base::words::brief;
 use crate::games::heaps::take_and_break;
-use crate::term::Term;
-use crate::words::brief;
+use crate::model::term::Term;
+use crate::syntax::{self, File, Parser, Scanner, code, file, plain, program};
 use crate::{CatalogEntry, Position, Rule};
+
+impl Parser {
+    /// Reads a position. It prints with every name and file written out.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        sum(Scanner::with(text, self)?, Vec::new())
+    }
+
+    /// Reads a rule.
+    pub fn rule(&self, text: &str) -> Result<Rule> {
+        rule(Scanner::with(text, self)?)
+    }
+}
 
 /// A position whose first game is given apart.
 pub(crate) fn start(rule: &Rule, text: &str) -> Result<Position> {
@@ -85,9 +82,9 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
 
 fn game(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
-    if typed::is_arrow(scanner) {
+    if syntax::is_arrow(scanner) {
         return program(scanner).map(crate::games::typed::rule);
-    } else if code::is_next(scanner) {
+    } else if syntax::is_code(scanner) {
         return code(scanner).map(take_and_break);
     }
     let first = scanner.word();
@@ -110,4 +107,21 @@ fn game(scanner: &mut Scanner) -> Result<Rule> {
         None if second.is_empty() => Err(CatalogEntry::unknown(first).at(start..after_first)),
         None => Err(CatalogEntry::unknown(scanner.slice(both.clone())).at(both)),
     }
+}
+
+/// Reads what follows `rule`.
+pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
+    let File { text, span, shown } = file(scanner, &["from"], "as in `rule game.txt from 20`")?;
+    // Comments become spaces, so that an error keeps its line and column.
+    let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
+    let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default()).collect::<Vec<_>>().join("\n");
+    let inner = Parser { lets: scanner.parser.lets.clone(), opener: None };
+    let rule = inner.rule(&bare).map_err(|error| {
+        let at = error.span().map_or(0, |span| span.start.min(bare.trim_end().len()));
+        let (line, column) =
+            (bare[..at].matches('\n').count(), bare[..at].rsplit('\n').next().map_or(0, |line| line.chars().count()));
+        error.after(&format!("{shown}, line {}, column {}: ", line + 1, column + 1)).at(span)
+    })?;
+    rule.notes().iter().for_each(|note| scanner.note(note.clone()));
+    Ok(rule)
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use crate::heap::HeapRule;
-use crate::heap::naive::{any_code, seeded};
+use crate::engine::heap::HeapRule;
+use crate::engine::heap::naive::{any_code, seeded};
 use crate::{ErrorKind, Position, Rule, catalog, parse_number};
 
 #[test]
@@ -255,7 +255,7 @@ proptest! {
     #[test]
     fn codes_read_back(rule in any_code()) {
         if let HeapRule::TakeAndBreak(code) = &rule {
-            prop_assert_eq!(&crate::heap::naive::rule(&code.to_string()), &rule);
+            prop_assert_eq!(&crate::engine::heap::naive::rule(&code.to_string()), &rule);
         }
     }
 }

@@ -12,12 +12,12 @@ use num_traits::{One, Zero};
 
 use super::{Classic, Found, Valued, arrow, below, changed, lowering, pair, taken, with};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, Table, number};
-use crate::notation::{Phrase, Scanner};
-use crate::typed::Program;
-use crate::words::brief;
+use crate::ask::explain::{Step, StepKind, Table, number};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::brief;
+use crate::engine::typed::Program;
+use crate::model::engines::Engines;
+use crate::syntax::{Phrase, Scanner};
 
 const MOST_ROWS: usize = 12;
 

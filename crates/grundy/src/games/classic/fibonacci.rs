@@ -8,13 +8,13 @@ use num_traits::{CheckedSub, One, Zero};
 
 use super::{Classic, Found, Searched, Valued, arrow, below, lowering, size, taken};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, number};
-use crate::notation::{self, Phrase, Scanner};
-use crate::picture::{LIMIT, Picture, Touch};
-use crate::typed::Program;
-use crate::words::{brief, joined};
+use crate::ask::explain::{Step, StepKind, number};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::{brief, joined};
+use crate::engine::typed::Program;
+use crate::model::engines::Engines;
+use crate::render::picture::{LIMIT, Picture, Touch};
+use crate::syntax::{self, Phrase, Scanner};
 
 struct Fibonacci(Arc<Program>);
 
@@ -70,11 +70,11 @@ impl Classic for Fibonacci {
 
     fn read_start(&self, _: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
         let is_bracketed = scanner.symbol("(");
-        let mut numbers = vec![notation::number(scanner, "a heap")?];
+        let mut numbers = vec![syntax::number(scanner, "a heap")?];
         let _ = scanner.symbol(",");
         if scanner.keyword("limit") {
             let _ = scanner.symbol("=");
-            numbers.push(notation::number(scanner, "the limit")?);
+            numbers.push(syntax::number(scanner, "the limit")?);
         }
         scanner.next_token();
         if (is_bracketed && !scanner.eat(')')) || scanner.peek().is_some_and(|c| c.is_ascii_digit()) {

@@ -16,17 +16,18 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use crate::engines::Engines;
-use crate::error::{Error, ErrorKind, Flow, Result};
-use crate::explain::{Step, Theory};
-use crate::heap::Recipe;
-use crate::misere::{Forest, Sum};
-use crate::notation::{self, Amount, Phrase, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::rule::Game;
-use crate::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth, at_most};
-use crate::typed::Program;
-use crate::words::{brief, joined, plural};
+use crate::ask::explain::{Step, Theory};
+use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::words::{brief, joined, plural};
+use crate::engine::heap::Recipe;
+use crate::engine::typed::Program;
+use crate::model::engines::Engines;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Game;
+use crate::model::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth, at_most};
+use crate::render::picture::{Picture, Touch};
+use crate::sum::misere::{Forest, Sum};
+use crate::syntax::{self, Amount, Phrase, Scanner};
 use crate::{Ground, Rule};
 
 /// A search of this many moves, or fewer, takes a moment, so its value is given unasked.
@@ -62,7 +63,7 @@ trait Classic: fmt::Display + Send + Sync + 'static {
     }
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
-        notation::heaps(scanner, rule)
+        syntax::heaps(scanner, rule)
     }
 
     fn written(&self, numbers: &[BigUint]) -> String {
@@ -274,7 +275,7 @@ impl Term for Numbers {
 
 /// An arrow rule that is written in this crate.
 fn arrow(text: &str) -> Result<Arc<Program>> {
-    notation::program(&mut Scanner::new(text)?).map(Arc::new)
+    syntax::program(&mut Scanner::new(text)?).map(Arc::new)
 }
 
 fn size(number: &BigUint) -> f64 {
@@ -302,7 +303,7 @@ fn below(end: &BigUint, least: BigUint) -> impl Iterator<Item = BigUint> + use<>
 /// Reads exactly two numbers.
 fn pair(rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
     let start = scanner.next_token();
-    match notation::heaps(scanner, rule)? {
+    match syntax::heaps(scanner, rule)? {
         numbers if numbers.len() == 2 => Ok(numbers),
         numbers => Err(Error::input(scanner.since(start), format!("this game has two numbers, not {}", numbers.len()))
             .with_hint(format!("as in `{rule} 10 6`; join several games with `+`"))),
@@ -312,7 +313,7 @@ fn pair(rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
 /// Reads the squares of coins on a strip, and puts them in rising order.
 fn squares(rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
     let start = scanner.next_token();
-    let mut squares = notation::heaps(scanner, rule)?;
+    let mut squares = syntax::heaps(scanner, rule)?;
     squares.sort_unstable();
     match squares.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(Error::input(scanner.since(start), format!("square {} has two coins", brief(&pair[0])))),
@@ -396,3 +397,87 @@ fn lowering(
     }
     if moves.is_empty() { Err(refusal.1) } else { Ok(moves) }
 }
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[
+    CatalogEntry {
+        name: "wythoff",
+        title: "Wythoff's game",
+        summary: "take from one heap, or equally from both",
+        rules: "There are two heaps. Take any number from one, or the same number from both. A theorem gives the \
+                outcome and the winning moves at any size. The value takes a search.",
+        examples: &["wythoff 10 6", "wythoff 10 7"],
+        aliases: &["wythoffs", "wythoffsgame"],
+        read: |_| wythoff::rule(),
+    },
+    CatalogEntry {
+        name: "fibonacci-nim",
+        title: "Fibonacci Nim",
+        summary: "take at most twice the last move",
+        rules: "The first move takes any number from the heap but not all. Each later one takes at most twice as \
+                many as the move before. `limit` gives the most that may be taken now. A theorem gives the outcome \
+                and the winning moves at any size. The value takes a search.",
+        examples: &["fibonacci-nim 48", "fibonacci-nim 40 limit 6"],
+        aliases: &[],
+        read: |_| fibonacci::rule(),
+    },
+    CatalogEntry {
+        name: "euclid",
+        title: "Euclid",
+        summary: "subtract a multiple, until a number is 0",
+        rules: "There are two numbers. Take a positive multiple of the smaller from the larger. The game ends when \
+                one is 0.",
+        examples: &["euclid 25 7"],
+        aliases: &["euclids", "euclidsgame"],
+        read: |_| euclid::rule(false),
+    },
+    CatalogEntry {
+        name: "grossman",
+        title: "Grossman's game",
+        summary: "subtract a multiple, and stay positive",
+        rules: "As in Euclid, take a positive multiple of the smaller number from the larger. Both must stay \
+                positive, so the game ends when they are equal.",
+        examples: &["grossman 25 7"],
+        aliases: &["grossmans", "grossmansgame"],
+        read: |_| euclid::rule(true),
+    },
+    CatalogEntry {
+        name: "staircase",
+        title: "Staircase Nim",
+        summary: "move coins down one stair",
+        rules: "Move any number of coins from one stair to the one below. Give the coins on each stair, from the \
+                lowest. Stair 1 is the floor, and coins there stay.",
+        examples: &["staircase 0 2 1"],
+        aliases: &["staircasenim"],
+        read: |_| Ok(staircase::rule()),
+    },
+    CatalogEntry {
+        name: "moore",
+        title: "Moore's Nim",
+        summary: "take from at most K heaps",
+        rules: "Take any positive numbers from at least one heap and at most K. `from` comes before the heaps. A \
+                theorem gives the outcome and the winning moves at any size. The value takes a search.",
+        examples: &["moore 2 from 3 5 7"],
+        aliases: &["moores", "mooresnim", "moorenim"],
+        read: moore::read,
+    },
+    CatalogEntry {
+        name: "welter",
+        title: "Welter's game",
+        summary: "move a coin to any lower free square",
+        rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Move one to any lower \
+                square that is free. It may pass other coins.",
+        examples: &["welter 1 4 9"],
+        aliases: &["welters", "weltersgame"],
+        read: |_| Ok(welter::rule()),
+    },
+    CatalogEntry {
+        name: "silver-dollar",
+        title: "The silver dollar game",
+        summary: "slide a coin down, without passing another",
+        rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Slide one to a lower \
+                square, without reaching or passing another. This is the game without the dollar.",
+        examples: &["silver-dollar 2 5 9"],
+        aliases: &[],
+        read: |_| Ok(silver_dollar::rule()),
+    },
+];

@@ -8,11 +8,11 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::{Classic, Found, Searched, Valued, arrow, lowering, size, unclear, with};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, Table};
-use crate::notation::{self, Phrase, Scanner};
-use crate::words::{brief, joined, plural, series};
+use crate::ask::explain::{Step, StepKind, Table};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::{brief, joined, plural, series};
+use crate::model::engines::Engines;
+use crate::syntax::{self, Phrase, Scanner};
 
 /// A search has a kind of move for each set of heaps.
 const MOST_SEARCHED: usize = 8;
@@ -23,7 +23,7 @@ struct Moore(usize);
 
 pub(crate) fn read(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
-    match notation::number(scanner, "the most heaps in a move")?.to_u32() {
+    match syntax::number(scanner, "the most heaps in a move")?.to_u32() {
         Some(most @ 1..) => Ok(super::rule(Moore(most as usize))),
         _ => Err(Error::input(scanner.since(start), "the most heaps in a move must be from 1 to 2^32 - 1")
             .with_hint("as in `moore 2 from 3 5 7`")),

@@ -7,12 +7,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::{Classic, Found, Valued, below, changed, unclear};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, xor_of};
-use crate::notation::{Amount, Phrase};
-use crate::picture::{Picture, Touch};
-use crate::words::brief;
+use crate::ask::explain::{Step, StepKind, xor_of};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::brief;
+use crate::model::engines::Engines;
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{Amount, Phrase};
 
 struct Staircase;
 

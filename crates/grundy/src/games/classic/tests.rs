@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 
+use crate::engine::heap::naive::seeded;
 use crate::games::naive::{options, position};
-use crate::heap::naive::seeded;
 use crate::{BigUint, ErrorKind, Markup, Nimber, Outcome, Position, Solver, mex};
 
 fn value(term: &str, known: &mut HashMap<String, u64>) -> u64 {
@@ -58,7 +58,7 @@ proptest! {
             _ => 7,
         };
         let mut solver = Solver::default();
-        let position: Position = format!("{game} {}", crate::words::joined(&numbers[..count], " ")).parse().unwrap();
+        let position: Position = format!("{game} {}", crate::base::words::joined(&numbers[..count], " ")).parse().unwrap();
         let answer = solver.solve_listing(&position, 3).unwrap();
         prop_assert_eq!(answer.outcome == Outcome::N, !answer.winning_moves.is_empty());
         prop_assert_eq!(answer.unknown_value, answer.value.is_none());

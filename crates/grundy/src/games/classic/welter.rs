@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 
 use super::{Classic, Found, Valued, below, lowering, slid, squares, with};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, number, xor_of};
-use crate::notation::{Phrase, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::words::brief;
+use crate::ask::explain::{Step, StepKind, number, xor_of};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::brief;
+use crate::model::engines::Engines;
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{Phrase, Scanner};
 
 struct Welter;
 

@@ -8,11 +8,11 @@ use num_traits::CheckedSub;
 
 use super::{Classic, Found, Searched, Valued, arrow, below, changed, lowering, pair, size, unclear, with};
 use crate::Rule;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, number};
-use crate::notation::{Amount, Phrase, Scanner};
-use crate::typed::Program;
+use crate::ask::explain::{Step, StepKind, number};
+use crate::base::error::{Error, Flow, Result};
+use crate::engine::typed::Program;
+use crate::model::engines::Engines;
+use crate::syntax::{Amount, Phrase, Scanner};
 
 struct Wythoff(Arc<Program>);
 

@@ -8,16 +8,16 @@ use std::fmt;
 use num_traits::ToPrimitive;
 
 pub(crate) use self::turning::Turning;
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, Table, Theory, xor_of};
-use crate::field::product_of_words;
-use crate::heap::Recipe;
-use crate::notation::{self, Phrase, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
-use crate::words::{brief, joined, series};
+use crate::ask::explain::{Step, StepKind, Table, Theory, xor_of};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::field::product_of_words;
+use crate::base::words::{brief, joined, series};
+use crate::engine::heap::Recipe;
+use crate::model::engines::Engines;
+use crate::model::rule::Game;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth, at_most};
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{self, Phrase, Scanner};
 use crate::{CatalogEntry, Ground, Nimber, Rule};
 
 const MOST_COLUMNS: usize = 14;
@@ -32,7 +32,7 @@ struct Coins {
 /// Reads what follows `turn-up-to`.
 pub(crate) fn read_most(scanner: &mut Scanner) -> Result<Turning> {
     let start = scanner.next_token();
-    let most = notation::number(scanner, "the most coins in a move")?.to_u32().filter(|&most| most > 0);
+    let most = syntax::number(scanner, "the most coins in a move")?.to_u32().filter(|&most| most > 0);
     let none = || {
         Error::input(scanner.since(start), "the most coins in a move must be from 1 to 2^32 - 1")
             .with_hint("as in `turn-up-to 5 from HHTH`")
@@ -105,7 +105,7 @@ impl Game for Coins {
         } else {
             "a coin is H or T, as in HTTHH"
         };
-        let coins = notation::cells(scanner, coin, hint)?;
+        let coins = syntax::cells(scanner, coin, hint)?;
         let width = super::boards::width_of(&coins, scanner.since(start))?;
         let opening = format!("{rule} {}", if self.needs_from() { "from " } else { "" });
         Ok(vec![Box::new(Board {
@@ -326,3 +326,49 @@ impl Term for Board {
         Picture::Coins(self.coins())
     }
 }
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[
+    CatalogEntry {
+        name: "turning-turtles",
+        title: "Turning Turtles",
+        summary: "turn one coin or two",
+        rules: "Turn one coin, or two. Coins are H or T, counted from 1, and the rightmost one turned goes from \
+                heads to tails. `by` and another coin game make their product, on rows of coins with / between them.",
+        examples: &["turning-turtles HTTHH"],
+        aliases: &[],
+        read: |scanner| read(Turning::UpTo(2), scanner),
+    },
+    CatalogEntry {
+        name: "mock-turtles",
+        title: "Mock Turtles",
+        summary: "turn up to three coins",
+        rules: "Turn one, two or three coins. Coins are H or T, counted from 1, and the rightmost one turned goes \
+                from heads to tails. `by` and another coin game make their product, on rows of coins with / between \
+                them.",
+        examples: &["mock-turtles HTH"],
+        aliases: &[],
+        read: |scanner| read(Turning::UpTo(3), scanner),
+    },
+    CatalogEntry {
+        name: "turn-up-to",
+        title: "Turning at most K coins",
+        summary: "turn up to K coins",
+        rules: "Turn at least one coin and at most K. `from` comes before the coins. Coins are H or T, counted from \
+                1, and the rightmost one turned goes from heads to tails. `by` and another coin game make their \
+                product, on rows of coins with / between them.",
+        examples: &["turn-up-to 5 from HHTH"],
+        aliases: &[],
+        read: |scanner| read(read_most(scanner)?, scanner),
+    },
+    CatalogEntry {
+        name: "ruler",
+        title: "Ruler",
+        summary: "turn any coins side by side",
+        rules: "Turn any number of coins that lie side by side. Coins are H or T, counted from 1, and the rightmost \
+                one turned goes from heads to tails. `by` and another coin game make their product, on rows of coins \
+                with / between them.",
+        examples: &["ruler HHTH", "ruler by mock-turtles HTH/TTH"],
+        aliases: &[],
+        read: |scanner| read(Turning::Ruler, scanner),
+    },
+];

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::error::{Flow, Halt};
-use crate::job::Work;
-use crate::words::plural;
+use crate::base::error::{Flow, Halt};
+use crate::base::job::Work;
+use crate::base::words::plural;
 
 /// Coins are counted from 1, and the highest one turned goes from heads to tails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,17 +7,18 @@ use std::collections::BTreeSet;
 
 use self::piece::{Cell, Cram, Piece, bounds, dominoes, is_mirrored, without};
 use super::boards::{self, Named};
-use crate::checkpoint::Reader;
-use crate::engines::Engines;
-use crate::engines::Store;
-use crate::error::{Error, ErrorKind, Flow, Result};
-use crate::explain::{Step, StepKind, Theory};
-use crate::job::Work;
-use crate::misere::{Forest, Sum};
-use crate::notation::{self, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::search::Searcher;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
+use crate::ask::checkpoint::Reader;
+use crate::ask::explain::{Step, StepKind, Theory};
+use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::job::Work;
+use crate::engine::search::Searcher;
+use crate::model::engines::Engines;
+use crate::model::engines::Store;
+use crate::model::entry::CatalogEntry;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::sum::misere::{Forest, Sum};
+use crate::syntax::{self, Scanner};
 use crate::{Ground, Rule};
 
 const PREFIX: &str = "cram board ";
@@ -42,7 +43,7 @@ fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
             '#' | 'x' | 'X' | '×' => Some('#'),
             _ => None,
         };
-        let rows = notation::cells(
+        let rows = syntax::cells(
             scanner,
             cell,
             "a cell is . (free) or # (blocked), and / ends a row, as in `cram board ..#/.../#..`",
@@ -246,6 +247,18 @@ impl Term for Board {
     }
 }
 
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "cram",
+    title: "Cram",
+    summary: "put a domino on two free cells",
+    rules: "Put a domino on two free cells that are side by side, either way round. Give a rectangle, or after \
+                `board` its rows, with . for a free cell, # or x for a blocked one, and / between rows. A cell is \
+                (row,column), counted from 1.",
+    examples: &["cram 3x4", "cram board ..#/.../#.."],
+    aliases: &[],
+    read: |_| Ok(rule()),
+}];
+
 #[cfg(test)]
 mod tests {
     use fearless_simd::Level;
@@ -261,7 +274,7 @@ mod tests {
     /// The values are from the tables of Martin Schneider and Piotr Beling. A change that alters the search alters the count.
     #[test]
     fn the_signature_of_the_search() {
-        for level in crate::heap::naive::levels() {
+        for level in crate::engine::heap::naive::levels() {
             let (mut search, mut work) = (Searcher::new(Cram::new(level)), Work::new(Job::new().threads(1)));
             let values = [(3, 6), (4, 5), (5, 5), (3, 9), (4, 7), (2, 9), (1, 23)]
                 .map(|(height, width)| search.value(&rectangle(height, width), &mut work).unwrap());
@@ -293,7 +306,7 @@ mod tests {
             let edges = pairs.filter(|&(a, b)| free[a] && free.get(b) == Some(&true)).map(|(a, b)| format!(" {a}-{b}"));
             let text = format!(
                 "cram board {} + arc-kayles edges x{}",
-                crate::words::joined(rows, "/"),
+                crate::base::words::joined(rows, "/"),
                 String::from_iter(edges)
             );
             assert_eq!(crate::solve(&text).unwrap().value, Some(0.into()), "{text}");
@@ -304,7 +317,7 @@ mod tests {
     fn a_board_leaves_the_other_parts_their_own_patience() {
         let mut solver = crate::Solver::default();
         solver.solve(&"cram 3x4 + kayles 10^100".parse().unwrap()).unwrap();
-        assert_eq!(solver.engines.work.patience, crate::job::Patience::WhileHopeful);
+        assert_eq!(solver.engines.work.patience, crate::base::job::Patience::WhileHopeful);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::bits::{Bench, MOST_BITS, Packed, Split, WIDEST};
-use crate::search::Saved;
+use crate::engine::search::Saved;
 use crate::{Impartial, Options};
 
 /// A row and a column.

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::{Figure, Graph, fit};
-use crate::error::{Error, Result};
-use crate::notation::{self, Scanner};
+use crate::base::error::{Error, Result};
+use crate::syntax::{self, Scanner};
 
 pub(super) const NAMES: [&str; 7] = ["path", "cycle", "complete", "star", "grid", "queens", "petersen"];
 
 fn count(scanner: &mut Scanner, what: &str) -> Result<usize> {
-    Ok(notation::number(scanner, what)?.to_usize().unwrap_or(usize::MAX))
+    Ok(syntax::number(scanner, what)?.to_usize().unwrap_or(usize::MAX))
 }
 
 fn graph(vertices: usize, edges: impl Iterator<Item = [usize; 2]>) -> Result<Graph> {
@@ -25,7 +25,7 @@ pub(super) fn read(family: &str, scanner: &mut Scanner) -> Result<(Graph, String
     let start = scanner.next_token();
     let (graph, size) = match family {
         "grid" | "queens" => {
-            let (height, width) = notation::rectangle(scanner)?;
+            let (height, width) = syntax::rectangle(scanner)?;
             (board(height, width, family == "queens"), format!(" {height}x{width}"))
         }
         "petersen" if !scanner.peek().is_some_and(|c| c.is_ascii_digit()) => (petersen(5, 2), String::new()),

@@ -1,7 +1,7 @@
 //! Brendan McKay's graph6: the number of vertices, then the upper triangle by columns, six bits to a character.
 
 use super::{Edges, Graph, fit};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const HEADER: &str = ">>graph6<<";
 

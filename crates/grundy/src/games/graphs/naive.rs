@@ -6,8 +6,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{Edges, notation};
-use crate::notation::Scanner;
-use crate::words::joined;
+use crate::base::words::joined;
+use crate::syntax::Scanner;
 
 type Edge<'a> = [&'a str; 2];
 

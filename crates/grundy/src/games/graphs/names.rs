@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::notation::plain;
+use crate::syntax::plain;
 
 const NONE: u32 = u32::MAX;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::names::{is_in_name, normal};
 use super::{Edges, Graph, families, file, graph6};
-use crate::error::{Error, ErrorKind, Result};
-use crate::notation::{self, Scanner, plain};
-use crate::words::{brief, series};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::words::{brief, series};
+use crate::syntax::{self, Scanner, plain};
 
 /// So that the position, with the rest of its term, reads back.
 const LONGEST_WRITTEN: usize = 60 << 20;
@@ -27,7 +27,7 @@ pub(super) fn graph(scanner: &mut Scanner, edges: Edges, next: &str) -> Result<(
     let graph = if scanner.keyword("edges") {
         listed(scanner, next)?
     } else if scanner.keyword("file") {
-        let file = notation::file(scanner, &["+", next], "as in `node-kayles file graph.txt`")?;
+        let file = syntax::file(scanner, &["+", next], "as in `node-kayles file graph.txt`")?;
         let (graph, notes) =
             file::read(&file.text, edges).map_err(|error| error.after(&file.opening()).at(file.span.clone()))?;
         notes.into_iter().for_each(|note| scanner.note(file.opening() + &note));

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::naive::{edges, listed};
+use crate::engine::heap::naive::seeded;
 use crate::games::tests::options;
-use crate::heap::naive::seeded;
 use crate::{Convention, ErrorKind, Job, Level, Outcome, Position, Solver};
 
 fn value(text: &str) -> u64 {

@@ -6,12 +6,12 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Heap, Heaps, repeated};
-use crate::error::{Error, ErrorKind, Halt, Result};
+use crate::base::error::{Error, ErrorKind, Halt, Result};
+use crate::base::job::Work;
+use crate::base::words::{brief, plural};
 use crate::games::pins::{self, Pins};
-use crate::job::Work;
-use crate::notation::{Amount, Noun, Phrase};
-use crate::term::{MOST_READINGS, Term, TermMove};
-use crate::words::{brief, plural};
+use crate::model::term::{MOST_READINGS, Term, TermMove};
+use crate::syntax::{Amount, Noun, Phrase};
 
 pub(super) fn read_move(term: &Heaps, typed: &str, work: &mut Work) -> Result<Vec<TermMove>> {
     let mut phrase = Phrase::read(typed, term.how_to_move())?;

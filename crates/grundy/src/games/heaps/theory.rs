@@ -4,11 +4,11 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::Heaps;
-use crate::engines::Engines;
-use crate::error::Result;
-use crate::explain::{Step, StepKind, Table, Theory, code, number};
-use crate::heap::{Amounts, Facts, HeapRule, Law, Pattern, Run, Theorem};
-use crate::words::{joined, plural, series};
+use crate::ask::explain::{Step, StepKind, Table, Theory, code, number};
+use crate::base::error::Result;
+use crate::base::words::{joined, plural, series};
+use crate::engine::heap::{Amounts, Facts, HeapRule, Law, Pattern, Run, Theorem};
+use crate::model::engines::Engines;
 use crate::{Nimber, Rule};
 
 /// Up to this heap, a student would list the moves sooner than cite a period.

@@ -10,17 +10,17 @@ use std::sync::Arc;
 
 use self::worth::Valuer;
 use super::heaps::{Heaps, Ruleset, repeated};
-use crate::engines::Engines;
-use crate::error::{Flow, Result};
-use crate::explain::{Step, StepKind, Theory, code};
-use crate::heap::{HeapRule, Recipe};
-use crate::misere::{Forest, Sum};
-use crate::notation::{self, Scanner};
-use crate::picture::{Picture, Touch};
-use crate::rule::Game;
-use crate::term::{Component, Goal, Term, TermMove, Worth, at_most};
-use crate::typed::{Machine, Program, Visitor, recognise, written};
-use crate::words::{joined, series};
+use crate::ask::explain::{Step, StepKind, Theory, code};
+use crate::base::error::{Flow, Result};
+use crate::base::words::{joined, series};
+use crate::engine::heap::{HeapRule, Recipe};
+use crate::engine::typed::{Machine, Program, Visitor, recognise, written};
+use crate::model::engines::Engines;
+use crate::model::rule::Game;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth, at_most};
+use crate::render::picture::{Picture, Touch};
+use crate::sum::misere::{Forest, Sum};
+use crate::syntax::{self, Scanner};
 use crate::{Ground, Rule};
 
 const MOST_LISTED: usize = 20;
@@ -67,13 +67,13 @@ impl Game for Typed {
 
     fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
         if !self.program.is_take {
-            notation::no_tuple_for_a_heap(scanner, self.program.arity())?;
+            syntax::no_tuple_for_a_heap(scanner, self.program.arity())?;
         }
         Ok(vec![match &self.like {
             Some(moves) => {
                 Box::new(Heaps::read(Ruleset { rule: rule.clone(), moves: moves.clone(), has_pins: false }, scanner)?)
             }
-            None => Box::new(Tuples::new(rule, &self.program, notation::tuples(scanner, rule, self.program.arity())?)),
+            None => Box::new(Tuples::new(rule, &self.program, syntax::tuples(scanner, rule, self.program.arity())?)),
         }])
     }
 }
@@ -167,7 +167,7 @@ impl Tuples {
 struct Lending<'a, F>(&'a mut Engines, F);
 
 impl<F: FnMut(&mut Engines, &[i64]) -> Flow> Visitor for Lending<'_, F> {
-    fn work(&mut self) -> &mut crate::job::Work {
+    fn work(&mut self) -> &mut crate::base::job::Work {
         &mut self.0.work
     }
 

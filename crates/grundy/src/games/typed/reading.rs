@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use num_bigint::BigUint;
 
 use super::{Tuple, Tuples, sorted};
-use crate::error::{Error, Halt, Result};
-use crate::job::Work;
-use crate::notation::{Amount, Phrase};
-use crate::term::{MOST_READINGS, Term, TermMove};
-use crate::typed::{Machine, written};
-use crate::words::{brief, shortened};
+use crate::base::error::{Error, Halt, Result};
+use crate::base::job::Work;
+use crate::base::words::{brief, shortened};
+use crate::engine::typed::{Machine, written};
+use crate::model::term::{MOST_READINGS, Term, TermMove};
+use crate::syntax::{Amount, Phrase};
 
 /// What a move says, in coordinates.
 struct Said {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::Ground;
-use crate::engines::Engines;
-use crate::error::{ErrorKind, Result};
-use crate::heap::Table;
-use crate::typed::{Machine, Program, Search};
+use crate::base::error::{ErrorKind, Result};
+use crate::engine::heap::Table;
+use crate::engine::typed::{Machine, Program, Search};
+use crate::model::engines::Engines;
 
 /// Gives the values of some positions, and of their options.
 pub(super) struct Valuer<'a> {

@@ -4,8 +4,8 @@
 //! value has one. A vertex that is then left with neither the value i nor such a follower is infinite.
 
 use super::super::{Graph, Lists};
-use crate::error::Result;
-use crate::job::Work;
+use crate::base::error::Result;
+use crate::base::job::Work;
 
 pub(super) struct Labels {
     /// `None` where it is infinite.

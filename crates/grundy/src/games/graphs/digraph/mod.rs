@@ -9,16 +9,16 @@ use itertools::Itertools;
 
 use self::labels::Labels;
 use super::{Edges, Graph, Lists, notation};
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, Table, Theory, code};
+use crate::ask::explain::{Step, StepKind, Table, Theory, code};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::{brief, joined, shortened};
 use crate::games::boards::Named;
-use crate::loopy::{Loopy, Way};
-use crate::misere::{Forest, Sum};
-use crate::notation::Scanner;
-use crate::picture::{Picture, Touch};
-use crate::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth};
-use crate::words::{brief, joined, shortened};
+use crate::model::engines::Engines;
+use crate::model::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::sum::loopy::{Loopy, Way};
+use crate::sum::misere::{Forest, Sum};
+use crate::syntax::Scanner;
 use crate::{Ground, Nimber, Rule};
 
 const MOST_SHOWN: usize = 24;

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use super::super::names::normal;
 use super::super::{Edges, Graph};
 use super::{on_line, refusal};
-use crate::error::{Error, Result};
-use crate::words::brief;
+use crate::base::error::{Error, Result};
+use crate::base::words::brief;
 
 const DEEPEST: usize = 100;
 

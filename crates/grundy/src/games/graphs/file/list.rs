@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::super::names::{normal, numeral};
 use super::super::{Graph, fit};
 use super::{lines, on_line, refusal};
-use crate::error::{Error, Result};
-use crate::words::{brief, plural};
+use crate::base::error::{Error, Result};
+use crate::base::words::{brief, plural};
 
 /// The names that headers give to the two ends, with letters and digits alone.
 const HEADS: [[&str; 2]; 17] = [

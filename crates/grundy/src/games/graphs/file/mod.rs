@@ -10,8 +10,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::names::{is_in_name, normal, numeral};
 use super::{Edges, Graph, Names, graph6};
-use crate::error::{Error, Result};
-use crate::words::brief;
+use crate::base::error::{Error, Result};
+use crate::base::words::brief;
 
 fn on_line(line: usize, error: Error) -> Error {
     error.after(&format!("line {line}: "))
@@ -32,7 +32,7 @@ fn bare(line: &str) -> &str {
     if line.bytes().all(|c| c.is_ascii_digit() || c == b' ') {
         return line;
     }
-    let line = crate::compare::without_comment(line);
+    let line = crate::ask::compare::without_comment(line);
     let line = line.split_once(" //").map_or(line, |(before, _)| before).trim_end();
     let is_markup = ["%", "//", "```", "sep="].iter().any(|opening| line.starts_with(opening))
         || line.chars().all(|c| "-=|:+ \t,;\"".contains(c));

@@ -9,14 +9,14 @@ use itertools::Itertools;
 
 use self::bush::Bush;
 use super::{Edges, Graph, Lists, notation};
-use crate::engines::Engines;
-use crate::error::{Error, Flow, Result};
-use crate::explain::{Step, StepKind, Table, Theory, code};
+use crate::ask::explain::{Step, StepKind, Table, Theory, code};
+use crate::base::error::{Error, Flow, Result};
+use crate::base::words::{brief, joined, plural};
 use crate::games::boards::Named;
-use crate::notation::{Scanner, plain};
-use crate::picture::{Picture, Touch};
-use crate::term::{Component, Goal, Term, TermMove, Worth};
-use crate::words::{brief, joined, plural};
+use crate::model::engines::Engines;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::syntax::{Scanner, plain};
 use crate::{Ground, Rule};
 
 const MOST_SHOWN: usize = 24;

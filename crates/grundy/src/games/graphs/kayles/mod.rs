@@ -7,18 +7,18 @@ use std::sync::OnceLock;
 
 use self::piece::{Kayles, LARGEST_SEARCHED, Piece, Remains, Shape};
 use super::{Edges, Graph, Lists, notation};
-use crate::checkpoint::Reader;
-use crate::engines::Engines;
-use crate::engines::Store;
-use crate::error::{Error, ErrorKind, Flow, Result};
-use crate::explain::{Step, StepKind, Theory};
+use crate::ask::checkpoint::Reader;
+use crate::ask::explain::{Step, StepKind, Theory};
+use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::words::{brief, plural};
+use crate::engine::search::Searcher;
 use crate::games::boards::Named;
-use crate::misere::{Forest, Sum};
-use crate::notation::Scanner;
-use crate::picture::{Picture, Touch};
-use crate::search::Searcher;
-use crate::term::{Component, Goal, Term, TermMove, Worth};
-use crate::words::{brief, plural};
+use crate::model::engines::Engines;
+use crate::model::engines::Store;
+use crate::model::term::{Component, Goal, Term, TermMove, Worth};
+use crate::render::picture::{Picture, Touch};
+use crate::sum::misere::{Forest, Sum};
+use crate::syntax::Scanner;
 use crate::{Ground, Rule};
 
 pub(crate) fn on_nodes() -> Rule {
@@ -261,11 +261,9 @@ impl<const ARCS: bool> Term for Standing<ARCS> {
             _ => "Any move ends the play, so the value is $mex{0} = 1$.".into(),
         };
         let kind = if shape == Shape::Path { StepKind::Theorem } else { StepKind::Reduction };
-        let step = Step::new(kind, format!("The value of {}", crate::explain::code(&self.text))).says(why).finding(
-            &self.text,
-            Vec::new(),
-            u64::from(value).into(),
-        );
+        let step = Step::new(kind, format!("The value of {}", crate::ask::explain::code(&self.text)))
+            .says(why)
+            .finding(&self.text, Vec::new(), u64::from(value).into());
         Ok(Theory { steps: vec![step], settles: true })
     }
 

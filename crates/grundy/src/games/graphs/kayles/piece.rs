@@ -1,8 +1,8 @@
 //! Node and Arc Kayles for the search: a piece is a connected graph, numbered so that like graphs are mostly equal.
 
 use super::super::Lists;
-use crate::heap::Facts;
-use crate::search::Saved;
+use crate::engine::heap::Facts;
+use crate::engine::search::Saved;
 use crate::{Impartial, Options};
 
 /// In vertices and twice the edges. Past this, one list of moves would fill the memory.

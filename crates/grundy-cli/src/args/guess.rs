@@ -1,0 +1,4 @@
+//! The flags of `guess`.
+
+#[derive(clap::Args)]
+pub struct Guess {}

@@ -1,0 +1,46 @@
+//! The flags of `solve`.
+
+use clap::ValueEnum;
+
+use super::Checkpoint;
+
+#[derive(clap::Args)]
+pub struct Solve {
+    /// A position, such as `nim 3 4 5`, or `-` to read one from each line of standard input
+    #[arg(id = "game", value_name = "POSITION", required = true, allow_negative_numbers = true)]
+    pub position: Vec<String>,
+    /// List at most K winning moves, or `all`; 0 asks for the value alone
+    #[arg(long, value_name = "K", default_value = "20", allow_negative_numbers = true)]
+    pub moves: String,
+    /// Let a position be bare heaps of this rule
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// Show the working
+    #[arg(long)]
+    pub explain: bool,
+    /// Work out the values N moves deep, or `all` [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub depth: Option<String>,
+    /// How to write the working [default: text]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<WorkingFormat>,
+    /// Say whether MOVE wins, such as '27 to 22', and refute it if not
+    #[arg(long = "try", value_name = "MOVE", allow_negative_numbers = true)]
+    pub tried: Option<String>,
+    #[command(flatten)]
+    pub checkpoint: Checkpoint,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum WorkingFormat {
+    /// For a terminal
+    Text,
+    /// With GitHub's tables
+    #[value(alias = "md")]
+    Markdown,
+    /// A whole document
+    #[value(alias = "tex")]
+    Latex,
+    /// The game graph of a small position, for Graphviz
+    Dot,
+}

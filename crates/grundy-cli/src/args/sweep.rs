@@ -1,0 +1,4 @@
+//! The flags of `sweep`.
+
+#[derive(clap::Args)]
+pub struct Sweep {}

@@ -1,0 +1,147 @@
+//! How each piece gets its value: by a theorem, or as the mex of its moves.
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+
+use super::{Piece, Step, StepKind, Table, abridged, allowance, code, number, pieces, total, worked};
+use crate::base::error::Result;
+use crate::base::words::joined;
+use crate::model::engines::Engines;
+use crate::model::term::Goal;
+use crate::{Move, Nimber, Position};
+
+/// At depth 1: the rows in a table, and the different pieces that are worked out.
+const ROWS: usize = 40;
+const PIECES: usize = 8;
+/// At any depth.
+const MOST_TABLES: usize = 300;
+
+/// The steps for one piece, and the pieces whose values they use.
+struct Working {
+    text: String,
+    steps: Vec<Step>,
+    uses: Vec<(String, Nimber)>,
+}
+
+pub(super) fn values(engines: &mut Engines, pieces: &[Piece], depth: usize) -> Result<Vec<Step>> {
+    let mut seen = HashSet::new();
+    let different = pieces.iter().filter(|piece| seen.insert(piece.term.text().to_owned()));
+    let mut queue: VecDeque<_> = different
+        .take(allowance(PIECES, depth))
+        .map(|piece| (piece.term.text().to_owned(), piece.value.clone(), 1))
+        .collect();
+    let mut workings = Vec::new();
+    while let Some((text, value, level)) = queue.pop_front().filter(|_| workings.len() < MOST_TABLES) {
+        let working = work_out(engines, &text.parse()?, &value, depth, pieces.len() == 1 || depth > 1)?;
+        let deeper = working.uses.iter().filter(|(used, _)| level < depth && seen.insert(used.clone()));
+        queue.extend(deeper.map(|(used, value)| (used.clone(), value.clone(), level + 1)));
+        workings.push(working);
+    }
+    let done: HashSet<String> = workings.iter().map(|working| working.text.clone()).collect();
+    let mut workings = smallest_first(workings);
+    let assuming = workings.iter_mut().find(|working| working.uses.iter().any(|(used, _)| !done.contains(used)));
+    if let Some(working) = assuming {
+        let remark = "The values that this table uses are found in the same way. A greater depth shows how.";
+        let table = working.steps.pop().map(|table| table.says(remark));
+        working.steps.extend(table);
+    }
+    let mut steps: Vec<Step> = Vec::new();
+    for step in workings.into_iter().flat_map(|working| working.steps) {
+        steps.extend((!steps.contains(&step)).then_some(step));
+    }
+    Ok(steps)
+}
+
+/// Puts each piece after those that it uses, as one works by hand.
+fn smallest_first(mut waiting: Vec<Working>) -> Vec<Working> {
+    waiting.sort_by(|a, b| (a.text.len(), &a.text).cmp(&(b.text.len(), &b.text)));
+    let mut unplaced: HashSet<String> = waiting.iter().map(|working| working.text.clone()).collect();
+    let mut placed = Vec::new();
+    while !waiting.is_empty() {
+        let ready = waiting.iter().position(|working| working.uses.iter().all(|(used, _)| !unplaced.contains(used)));
+        let working = waiting.remove(ready.unwrap_or(0));
+        unplaced.remove(&working.text);
+        placed.push(working);
+    }
+    placed
+}
+
+/// `thorough` asks for a short table even where a theorem gives the value.
+fn work_out(engines: &mut Engines, piece: &Position, value: &Nimber, depth: usize, thorough: bool) -> Result<Working> {
+    let most = allowance(ROWS, depth);
+    let (moves, more) =
+        engines.moves(piece, if piece.terms().any(|term| term.start().len() > 4 * most) { 0 } else { most })?;
+    let mut working = Working { text: piece.to_string(), steps: Vec::new(), uses: Vec::new() };
+    let mut settled = false;
+    for term in piece.terms() {
+        let theory = term.theory(!more, engines)?;
+        working.steps.extend(theory.steps);
+        settled |= theory.settles;
+    }
+    if depth == 0 || (settled && (more || !thorough)) {
+        return Ok(working);
+    }
+    for made in moves.iter().filter(|_| settled) {
+        if engines.wins_without_value(&made.reached()?)? {
+            return Ok(working);
+        }
+    }
+    let title = format!("The {} of {}", if settled { "moves" } else { "value" }, code(piece));
+    let (step, shown) = (Step::new(StepKind::Mex, title), number(&value.0));
+    let step = if more {
+        let below = value.to_u64().unwrap_or(u64::MAX);
+        let mut witnesses = Vec::new();
+        for smaller in (0..below).take(most) {
+            witnesses.extend(engines.list(piece, Goal::Change(&(value ^ &smaller.into())), 1)?.0);
+        }
+        let (table, _) = table(engines, &witnesses, &mut working.uses)?;
+        let step = match witnesses.len() as u64 {
+            0 => step.says("There are too many moves to list."),
+            count if count == below => step.says(format!("There are too many moves to list. Here is one for each value below ${shown}$.")).shows(table),
+            _ => step.says(format!("There are too many moves to list. Each value below ${shown}$ is left by one, and here are the first.")).shows(table),
+        };
+        step.says(format!("A check of every move finds none that leaves value ${shown}$, so that is the mex.")).finding(
+            piece.text(),
+            Vec::new(),
+            value.clone(),
+        )
+    } else {
+        let (table, values) = table(engines, &moves, &mut working.uses)?;
+        let set = joined(values.iter().collect::<BTreeSet<_>>().into_iter().map(|value| number(&value.0)), ", ");
+        let step = if moves.is_empty() { step.says("There is no move.") } else { step.shows(table) };
+        step.says(format!("So its value is $mex{{{set}}} = {shown}$.")).finding(piece.text(), values, value.clone())
+    };
+    working.steps.push(step);
+    Ok(working)
+}
+
+/// The table of `moves`, and the values that they leave.
+fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(String, Nimber)>) -> Result<(Table, Vec<Nimber>)> {
+    let (mut rows, mut values) = (Vec::new(), Vec::new());
+    for made in moves {
+        let words = abridged(made.describe(), 52);
+        let Some(left) = pieces(engines, &made.reached()?)? else {
+            rows.push([
+                words,
+                if made.reached()?.is_loopy() { "$∞$" } else { "none: the game then ends at once" }.into(),
+            ]);
+            continue;
+        };
+        let heaps = left
+            .iter()
+            .map(|piece| piece.term.start())
+            .filter(|start| start.len() <= 9 && start.bytes().all(|c| c.is_ascii_digit()));
+        let named: Vec<String> = heaps.map(|heap| format!("G({heap})")).collect();
+        let is_named = named.len() == left.len() && (1..=4).contains(&left.len());
+        rows.push([
+            words,
+            if is_named {
+                format!("${} = {}$", named.join(" xor "), worked(&left))
+            } else {
+                format!("${}$", worked(&left))
+            },
+        ]);
+        values.push(total(&left));
+        uses.extend(left.into_iter().map(|piece| (piece.term.text().to_owned(), piece.value)));
+    }
+    Ok((Table::new(["Move", "Value left"], rows), values))
+}

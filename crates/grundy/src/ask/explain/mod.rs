@@ -1,0 +1,221 @@
+//! The working behind an answer, sized to the position. It is built afterwards from queries, through the
+//! `Term` trait alone.
+
+mod markup;
+mod mex;
+mod misere;
+mod replies;
+mod step;
+mod sum;
+#[cfg(test)]
+mod tests;
+
+pub use markup::Markup;
+pub use replies::Trial;
+pub use step::{Step, StepKind};
+pub(crate) use step::{Table, code, number};
+
+use self::step::{abridged, xor};
+use crate::base::error::Result;
+use crate::base::words::shortened;
+use crate::model::engines::Engines;
+use crate::model::term::{Term, Worth};
+use crate::sum::loopy::Infinite;
+use crate::{Answer, BigUint, Convention, Move, Nimber, Outcome, Position, Solver};
+
+const MOST_RULES: usize = 8;
+/// The values that are written out in one xor.
+const MOST_OPERANDS: usize = 12;
+
+/// What theorems say of a component.
+#[derive(Default)]
+pub(crate) struct Theory {
+    /// A step that several components give is shown once.
+    pub steps: Vec<Step>,
+    /// Whether the steps give its value, so that it needs no table of moves.
+    pub settles: bool,
+}
+
+/// A component of a position, with its value.
+struct Piece {
+    place: String,
+    term: Box<dyn Term>,
+    value: Nimber,
+}
+
+/// `None` if the position has no value, or none that is known.
+fn pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
+    if engines.convention == Convention::Normal { normal_pieces(engines, position) } else { Ok(None) }
+}
+
+fn normal_pieces(engines: &mut Engines, position: &Position) -> Result<Option<Vec<Piece>>> {
+    if engines.wins_without_value(position)? {
+        return Ok(None);
+    }
+    let mut pieces = Vec::new();
+    for (part, term) in position.terms().enumerate() {
+        for component in term.components() {
+            engines.work.spend(2000)?;
+            let (Worth::Value(value), _) = component.term.worth(engines)? else { return Ok(None) };
+            pieces.push(Piece { place: position.place(part, &component.place), term: component.term, value });
+        }
+    }
+    Ok(Some(pieces))
+}
+
+fn total(pieces: &[Piece]) -> Nimber {
+    pieces.iter().fold(Nimber::default(), |sum, piece| &sum ^ &piece.value)
+}
+
+/// The xor of some values as mathematics, written out if they are few.
+pub(crate) fn xor_of(values: impl Iterator<Item = BigUint>) -> String {
+    let values: Vec<Nimber> = values.map(Nimber).collect();
+    if values.len() <= MOST_OPERANDS {
+        xor(values.iter())
+    } else {
+        number(&values.into_iter().fold(BigUint::ZERO, |sum, value| sum ^ value.0))
+    }
+}
+
+fn worked(pieces: &[Piece]) -> String {
+    xor_of(pieces.iter().map(|piece| piece.value.0.clone()))
+}
+
+/// The value of the position after a move.
+fn worked_after(engines: &mut Engines, made: &Move) -> Result<Option<String>> {
+    Ok(pieces(engines, &made.reached()?)?.map(|pieces| worked(&pieces)))
+}
+
+/// How much is shown at a depth, of a thing that has `usual` items at depth 1.
+fn allowance(usual: usize, depth: usize) -> usize {
+    usual * depth.clamp(1, 25)
+}
+
+impl Solver {
+    /// The working that leads to `answer`.
+    ///
+    /// At `depth` 1 each small heap gets a table of its moves. At depth 2 so do the heaps in those tables, and so
+    /// on, and long lists show more. At 0 the values are given without tables.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::default();
+    /// let answer = solver.solve(&"kayles 4".parse()?)?;
+    /// let steps = solver.explain(&answer, 1)?;
+    /// assert!(steps.iter().any(|step| step.text().contains("mex{0, 2, 3} = 1")));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn explain(&mut self, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
+        let convention = std::mem::replace(&mut self.engines.convention, answer.convention);
+        let steps = self.explain_as_set(answer, depth);
+        self.engines.convention = convention;
+        steps
+    }
+
+    fn explain_as_set(&mut self, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
+        let (engines, position) = (self.begin(), &answer.position);
+        let mut steps = vec![rules(answer)];
+        if answer.convention == Convention::Misere {
+            steps.extend(misere::steps(engines, answer, depth)?);
+        }
+        if let Some(pieces) = pieces(engines, position)? {
+            steps.extend(mex::values(engines, &pieces, depth)?);
+            steps.extend(sum::steps(engines, position, &pieces, depth)?);
+        }
+        for term in position.terms().filter(|_| answer.unknown_value) {
+            steps.extend(term.theory(false, engines)?.steps);
+        }
+        if answer.infinite_value {
+            steps.extend(infinite(engines, position)?);
+        }
+        if answer.outcome == Outcome::P {
+            steps.extend(replies::to_each_move(engines, position, depth)?);
+        }
+        steps.push(conclusion(engines, answer)?);
+        Ok(steps)
+    }
+}
+
+fn rules(answer: &Answer) -> Step {
+    let rules = answer.position.rules().into_iter().take(MOST_RULES);
+    let rules = rules.map(|rule| format!("{}: {}.", code(&rule), shortened(rule.describe(), 600))).collect();
+    let turn = if answer.parts.len() > 1 { "A turn is one move in any one part" } else { "The players take turns" };
+    let end = match answer.convention {
+        Convention::Normal => "whoever cannot move loses",
+        Convention::Misere => "play is misère: whoever makes the last move loses",
+    };
+    let step = Step::new(StepKind::Rules, "The game")
+        .says(format!("The position is `{}`. {turn}, and {end}.", abridged(&answer.position, 400)))
+        .lists(rules);
+    let step = answer.position.notes().iter().fold(step, |step, note| step.says(format!("Note: {note}.")));
+    if answer.value.is_none() {
+        return step;
+    }
+    step.says(
+        "The value $G$ of a position is the mex of the values that its moves leave: the least of 0, 1, 2, … that is not \
+         among them. The player to move loses exactly when it is 0.",
+    )
+}
+
+/// The theorem on sums that have no finite value.
+fn infinite(engines: &mut Engines, position: &Position) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
+    for term in position.terms().filter(|term| term.loopy().is_some()).take(MOST_RULES) {
+        steps.extend(term.theory(false, engines)?.steps);
+    }
+    let sum = Infinite::of(position, engines)?;
+    let finite = number(&sum.finite.0);
+    let (result, has) = if sum.is_won() { ("wins", "holds") } else { ("has only a draw", "does not hold") };
+    steps.push(Step::new(StepKind::Theorem, "A sum with an infinite value").says(match sum.exits {
+        None => "Two tokens are infinite. Whichever one a player moves, the opponent can keep the other going.".into(),
+        Some(_) => format!(
+            "One token has a value $∞(K)$, and the xor of everything else is ${finite}$. The only way to win is to move \
+             that token to the same value. Here $K$ {has} ${finite}$, so the player to move {result}."
+        ),
+    }));
+    Ok(steps)
+}
+
+fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
+    let verdict = match (&answer.value, answer.outcome) {
+        (_, Outcome::D) => {
+            let way = answer.drawing_move.iter().map(|made| format!(" One move that keeps it: {}.", code(made)));
+            format!("This is a draw: neither player can force a win.{}", String::from_iter(way))
+        }
+        (_, Outcome::P) if answer.convention == Convention::Misere => {
+            "In misère play this is a P-position: the player to move loses against best play.".into()
+        }
+        _ if answer.convention == Convention::Misere => {
+            "In misère play this is an N-position: the player to move wins.".into()
+        }
+        _ if answer.unknown_value || answer.infinite_value => "This is an N-position: the player to move wins.".into(),
+        (None, Outcome::N) => "One move ends the whole game, so this is an N-position: the player to move wins.".into(),
+        (None, _) => "The game is already over, so this is a P-position: the player to move has lost.".into(),
+        (Some(value), Outcome::N) => {
+            format!("The value is ${}$, not 0, so this is an N-position: the player to move wins.", number(&value.0))
+        }
+        (Some(_), _) => "The value is 0, so this is a P-position: the player to move loses against best play.".into(),
+    };
+    let opening = match (answer.winning_moves.len(), answer.more_moves) {
+        (0, _) => String::new(),
+        _ if answer.unknown_moves => " The theorem gives this winning move, and there may be others:".into(),
+        (1, false) => " The only winning move:".into(),
+        (count, false) => format!(" There are {count} winning moves:"),
+        (1, true) => " Here is one of the winning moves:".into(),
+        (count, true) => format!(" Here are {count} of the winning moves:"),
+    };
+    let mut moves = Vec::new();
+    for winning_move in &answer.winning_moves {
+        engines.work.spend(winning_move.bytes() as u64)?;
+        let words = winning_move.describe();
+        // The positions reached are left out where they would bury the moves.
+        let to = (answer.position.text().len() <= 80).then(|| winning_move.to()).filter(|to| to.len() <= 80);
+        moves.push(match to {
+            None => words.into(),
+            Some(to) => match worked_after(engines, winning_move)? {
+                Some(value) => format!("{words}: `{to}` has value ${value}$"),
+                None => format!("{words}: `{to}`"),
+            },
+        });
+    }
+    Ok(Step::new(StepKind::Conclusion, "Conclusion").says(verdict + &opening).lists(moves))
+}

@@ -1,0 +1,1 @@
+//! Guesses the law of a table of values or of P-positions.

@@ -1,0 +1,17 @@
+//! The questions that users ask.
+
+pub(crate) mod certificate;
+pub(crate) mod checkpoint;
+pub(crate) mod compare;
+pub(crate) mod count;
+pub(crate) mod explain;
+pub(crate) mod grid;
+pub(crate) mod guess;
+pub(crate) mod period;
+pub(crate) mod play;
+pub(crate) mod solver;
+pub(crate) mod summary;
+pub(crate) mod survey;
+pub(crate) mod sweep;
+pub(crate) mod template;
+pub(crate) mod values;

@@ -1,0 +1,161 @@
+//! The answer to a search for a period.
+
+use std::fmt;
+
+use itertools::Either;
+use num_bigint::BigUint;
+
+use crate::engine::heap::{Facts, Law, LongRun, Proof, Sequence, Trail};
+use crate::{ErrorKind, Rule};
+
+/// How sure a [`Period`] or a [`Quotient`](crate::Quotient) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// A theorem applies, and its whole range was checked.
+    Proved,
+    /// The pattern holds over the last half of the range, and for three periods. It may fail later.
+    Observed,
+    /// There is no such pattern in the range.
+    Unknown,
+    /// A quotient holds up to some heap, and nothing is known of larger ones.
+    Partial,
+}
+
+impl fmt::Display for Status {
+    /// Writes `proved`, `observed`, `unknown` or `partial`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proved => "proved",
+            Self::Observed => "observed",
+            Self::Unknown => "unknown",
+            Self::Partial => "partial",
+        })
+    }
+}
+
+/// The least period of a nim-sequence: G(n + period) = G(n) + saltus for every n from the preperiod on.
+///
+/// ```
+/// let kayles = grundy::period("kayles")?;
+/// assert_eq!(kayles.preperiod, Some(71u32.into()));
+/// assert_eq!(kayles.exceptions().last(), Some((70, 6)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Period {
+    /// How sure the pattern is.
+    pub status: Status,
+    /// The first heap from which the pattern holds, counting from 0. `None` if the status is unknown.
+    pub preperiod: Option<BigUint>,
+    /// The least period. `None` if the status is unknown.
+    pub period: Option<BigUint>,
+    /// What the values rise by in each period. `None` if the status is unknown.
+    pub saltus: Option<BigUint>,
+    /// The last heap whose value was computed, or 0 where a formula needs none.
+    pub computed_to: u64,
+    /// The name of the theorem that proves the pattern, for people.
+    pub theorem: Option<&'static str>,
+    /// Whether a built-in theorem covers this rule and this kind of pattern, so that a long enough table could prove it.
+    pub provable: bool,
+    /// The limit that ended a search without a last heap.
+    pub stopped_by: Option<ErrorKind>,
+    pub(crate) rule: Rule,
+    /// Its law may be only observed, so it must never answer for a heap past the table.
+    pub(crate) facts: Facts,
+    /// Stands for the facts, where a long run has proved the period.
+    pub(crate) trail: Option<(Trail, Proof)>,
+}
+
+impl Period {
+    pub(crate) fn new(rule: &Rule, sequence: &Sequence, mut facts: Facts, limit: Option<usize>) -> Self {
+        let (mut status, mut len) = (Status::Proved, facts.table.len());
+        if facts.law.is_none() {
+            len = len.min(limit.unwrap_or(len));
+            facts.law = sequence.observe(&facts, len).map(Law::Periodic);
+            status = if facts.law.is_some() { Status::Observed } else { Status::Unknown };
+        }
+        let cycle = facts.cycle();
+        Self {
+            status,
+            preperiod: cycle.map(|(preperiod, ..)| preperiod.into()),
+            period: match &facts.law {
+                Some(Law::Run(run)) => Some(&run.least + &run.most),
+                _ => cycle.map(|(_, period, _)| period.into()),
+            },
+            saltus: cycle.map(|(.., saltus)| saltus.into()),
+            computed_to: len.saturating_sub(1) as u64,
+            theorem: sequence.proof(),
+            provable: sequence.could_prove(cycle.is_some_and(|(.., saltus)| saltus > 0)),
+            stopped_by: None,
+            rule: rule.clone(),
+            facts,
+            trail: None,
+        }
+    }
+
+    /// A long run sees a period only just before it can prove it, so it observes none.
+    pub(crate) fn of_run(rule: &Rule, sequence: &Sequence, run: &LongRun, last: Option<u64>) -> Self {
+        let proof = run.proof();
+        Self {
+            status: if proof.is_some() { Status::Proved } else { Status::Unknown },
+            preperiod: proof.map(|proof| proof.preperiod.into()),
+            period: proof.map(|proof| proof.period.into()),
+            saltus: proof.map(|_| BigUint::ZERO),
+            computed_to: proof.map_or((run.trail.len() - 1).min(last.unwrap_or(u64::MAX)), |proof| proof.len - 1),
+            theorem: proof.map(|proof| proof.theorem),
+            provable: proof.is_some() || sequence.could_prove(false),
+            stopped_by: None,
+            rule: rule.clone(),
+            facts: Facts::default(),
+            trail: proof.map(|proof| (run.trail.clone(), proof)),
+        }
+    }
+
+    /// The values of one period, from the preperiod on. It ends early in a period longer than 2^64 - 1.
+    pub fn repeating_values(&self) -> impl Iterator<Item = u64> + '_ {
+        let (preperiod, period, _) = self.facts.cycle().unwrap_or_default();
+        match &self.trail {
+            Some((trail, proof)) => Either::Left(trail.values(proof.preperiod..proof.preperiod + proof.period)),
+            None => Either::Right((preperiod..preperiod + period).map(|heap| self.facts.at(heap))),
+        }
+    }
+
+    /// The heaps before the preperiod that break the pattern when it is carried back, each with its value.
+    ///
+    /// After a run of many millions of heaps they are computed again, which takes about as long as the run did.
+    pub fn exceptions(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
+        if let Some((trail, Proof { preperiod, period, .. })) = &self.trail {
+            let in_step = preperiod.next_multiple_of(*period);
+            let pairs = (0..).zip(trail.values(0..*preperiod)).zip(trail.values(in_step..in_step + preperiod));
+            return Either::Left(pairs.filter(|&((_, value), usual)| value != usual).map(|(exception, _)| exception));
+        }
+        let (preperiod, period, saltus) = self.facts.cycle().unwrap_or_default();
+        Either::Right((0..preperiod).map(|heap| (heap, self.facts.at(heap))).filter(move |&(heap, value)| {
+            let cycles = (preperiod - heap).div_ceil(period);
+            value.saturating_add(cycles.saturating_mul(saltus)) != self.facts.at(heap + cycles * period)
+        }))
+    }
+
+    pub(crate) fn so_far(&self) -> String {
+        match self.facts.cycle() {
+            Some((preperiod, period, saltus)) => {
+                format!("period {period} with saltus {saltus} is {} from heap {preperiod}", self.status)
+            }
+            None => "none is observed".into(),
+        }
+    }
+}
+
+impl fmt::Debug for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Period")
+            .field("status", &self.status)
+            .field("preperiod", &self.preperiod)
+            .field("period", &self.period)
+            .field("saltus", &self.saltus)
+            .field("computed_to", &self.computed_to)
+            .finish_non_exhaustive()
+    }
+}

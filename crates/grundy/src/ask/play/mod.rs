@@ -1,0 +1,231 @@
+//! What it takes to play a game: reading a move, choosing one, and looking back.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::words::{brief, joined, plural, series};
+use crate::model::engines::Engines;
+use crate::model::term::TermMove;
+use crate::render::picture::Picture;
+use crate::syntax::{plain, without_part};
+use crate::{Convention, Move, Outcome, Position, Solver};
+
+/// The readings, or the parts' reasons, that a refusal names.
+const MOST_NAMED: usize = 3;
+/// The winning moves that the computer chooses among.
+const CHOICES: usize = 8;
+
+/// How well the computer plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Ends the game when it can, and otherwise looks for a winning move one time in three.
+    Beginner,
+    /// Wins every won position, and keeps every draw. In a lost one it moves at random.
+    #[default]
+    Perfect,
+}
+
+/// The move at which a game was lost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its place among the game's moves, counted from 0.
+    pub index: usize,
+    /// A move that would have won instead, or else drawn.
+    pub better: Move,
+    /// Whether that move would only have drawn.
+    pub draws: bool,
+}
+
+impl Solver {
+    /// The first `most` legal moves. There is none when the game is over. No value is computed.
+    pub fn moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        if self.convention() == Convention::Misere {
+            position.allow_misere()?;
+        }
+        Ok(self.begin().moves(position, most)?.0)
+    }
+
+    /// Reads a move as people say it. An error gives the reason why it is not one legal move.
+    ///
+    /// ```
+    /// let (mut solver, position) = (grundy::Solver::default(), "nim 27 18 4".parse()?);
+    /// assert_eq!(solver.read_move(&position, "take 3 from heap 2")?.to(), "nim 27 15 4");
+    /// assert!(solver.read_move(&position, "take 5 from heap 3").unwrap_err().message().contains("only 4 remain"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn read_move(&mut self, position: &Position, typed: &str) -> Result<Move> {
+        read_move(self.begin(), position, typed)
+    }
+
+    /// The computer's move, or `None` when the game is over. It depends on the position and `seed` alone.
+    ///
+    /// ```
+    /// use grundy::{Level, Solver};
+    ///
+    /// let chosen = Solver::default().choose(&"take 1..4 from 28".parse()?, Level::Perfect, 1)?;
+    /// assert_eq!(chosen.unwrap().report(), "took 3 stones; 25 remain");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn choose(&mut self, position: &Position, level: Level, seed: u64) -> Result<Option<Move>> {
+        let engines = self.begin();
+        let mixed =
+            position.text().bytes().fold(seed, |seed, byte| fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..));
+        let mut dice = fastrand::Rng::with_seed(mixed);
+        // Through 64 bits, so that a seed means the same on every machine.
+        let mut pick = |moves: &mut Vec<Move>| {
+            (!moves.is_empty()).then(|| moves.swap_remove(dice.u64(..moves.len() as u64) as usize))
+        };
+        // Where play can circle, only the first winning move is sure to make progress.
+        let answer = engines.answer(position, if position.is_loopy() { 1 } else { CHOICES })?;
+        let winning = Vec::from_iter(answer.winning_moves.into_iter().chain(answer.drawing_move));
+        for winning_move in &winning {
+            if engines.moves(&winning_move.reached()?, 1)?.0.is_empty() {
+                return Ok(Some(winning_move.clone()));
+            }
+        }
+        let looks = level == Level::Perfect || mixed.is_multiple_of(3);
+        let mut moves = if looks && !winning.is_empty() { winning } else { engines.sample(position)? };
+        // Not even in a lost position does one take the last stone of a misère game by choice.
+        while let Some(made) = pick(&mut moves) {
+            if engines.convention == Convention::Normal
+                || moves.is_empty()
+                || !engines.moves(&made.reached()?, 1)?.0.is_empty()
+            {
+                return Ok(Some(made));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks back over the `moves` of a finished game, for the loser's last chance. `None` means that the
+    /// loser never had one.
+    pub fn review(&mut self, moves: &[Move]) -> Result<Option<Mistake>> {
+        let engines = self.begin();
+        let winner_is_last = engines.convention == Convention::Normal;
+        for (index, made) in moves.iter().enumerate().rev().skip(winner_is_last.into()).step_by(2) {
+            let mut answer = engines.answer(&made.from().parse()?, 1)?;
+            if let Some(better) = answer.winning_moves.pop().or(answer.drawing_move) {
+                return Ok(Some(Mistake { index, better, draws: answer.outcome == Outcome::D }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str) -> Result<Move> {
+    read_edit(engines, position, typed).map(|(part, edit)| position.placed(part, edit))
+}
+
+/// The term that a typed move is in, counted from 0, and the move there.
+pub(crate) fn read_edit(engines: &mut Engines, position: &Position, typed: &str) -> Result<(usize, TermMove)> {
+    let advised = |error: Error| error.with_hint(position.how_to_move());
+    if typed.chars().all(|c| plain(c).is_whitespace()) {
+        return Err(advised(Error::illegal("no move was typed")));
+    } else if engines.moves(position, 1)?.0.is_empty() {
+        return Err(Error::illegal("the game is over, so there is no move"));
+    }
+    let parts = position.terms().len();
+    // A vertex may be called `part` or `game1`.
+    if let Some(term) = position.terms().find(|term| parts == 1 && matches!(term.picture(), Picture::Graph { .. }))
+        && let Ok(Ok([only])) = term.read_move(typed, engines).map(<[_; 1]>::try_from)
+    {
+        return Ok((0, only));
+    }
+    let (named, typed) = without_part(typed)?;
+    if let Some(part) = named.as_ref().filter(|part| !(BigUint::one()..=parts.into()).contains(&part.number)) {
+        let message = format!("there is no part {}: the game has {}", brief(&part.number), plural(parts, "part"));
+        return Err(Error::input(part.span.clone(), message));
+    }
+    let (mut readings, mut refusals) = (Vec::new(), Vec::new());
+    for (part, term) in position.terms().enumerate() {
+        if readings.len() > MOST_NAMED || named.as_ref().is_some_and(|named| named.number != (part + 1).into()) {
+            continue;
+        }
+        match term.read_move(&typed, engines) {
+            Ok(edits) => readings.extend(edits.into_iter().map(|edit| (part, edit))),
+            Err(error) if error.kind() == ErrorKind::Input => refusals.push(error),
+            Err(error) => return Err(error),
+        }
+    }
+    match readings.len() {
+        1 => Ok(readings.remove(0)),
+        0 if refusals.len() == 1 => Err(refusals.remove(0)),
+        0 if refusals.iter().all(|error| error.message() == refusals[0].message()) => Err(advised(refusals.remove(0))),
+        0 => {
+            let reasons =
+                refusals.iter().zip(1..=MOST_NAMED).map(|(error, part)| format!("in part {part}, {}", error.message()));
+            Err(advised(Error::illegal(format!("no part has this move: {}", joined(reasons, "; ")))))
+        }
+        count => {
+            let names = readings
+                .into_iter()
+                .take(MOST_NAMED)
+                .map(|(part, edit)| format!("`{}`", brief(position.placed(part, edit))));
+            let names = series(names.chain((count > MOST_NAMED).then(|| "another move".into())), "or");
+            Err(advised(Error::illegal(format!("that could be {names}"))))
+        }
+    }
+}
+
+impl Position {
+    /// Advice on typing a move in this position, for people. It begins with "type".
+    pub fn how_to_move(&self) -> String {
+        let mut seen = HashSet::new();
+        let ways: Vec<_> =
+            (1..).zip(self.terms().map(|term| term.how_to_move())).filter(|(_, way)| seen.insert(*way)).collect();
+        if self.terms().len() == 1 {
+            return format!("type {}", ways[0].1);
+        }
+        let examples = ways.iter().filter_map(|(part, way)| Some(format!("`part {part}: {}`", way.split('`').nth(1)?)));
+        format!("type the part and then the move, as in {}", series(examples.take(MOST_NAMED + 1), "or"))
+    }
+
+    /// How many tokens there are and what they are called, if moves take tokens in every part.
+    fn tokens(&self) -> Option<(&'static str, BigUint)> {
+        let each: Option<Vec<_>> = self.terms().map(|term| term.picture().tokens()).collect();
+        each?
+            .into_iter()
+            .reduce(|(noun, sum), (other, count)| (if noun == other { noun } else { "token" }, sum + count))
+    }
+
+    fn is_one_heap(&self) -> bool {
+        self.terms().len() == 1
+            && self.terms().all(|term| matches!(term.picture(), Picture::Heaps(heaps) if heaps.len() == 1))
+    }
+}
+
+impl Move {
+    /// The move in the past tense, with how many tokens remain, for people. It follows a player's name.
+    pub fn report(&self) -> String {
+        let (place, words) = (&self.words[..self.place], self.words[self.place..].trim_start_matches(": "));
+        let (verb, rest) = words.split_once(' ').unwrap_or((words, ""));
+        let past = match verb {
+            "take" => "took",
+            "knock" => "knocked",
+            "move" => "moved",
+            "turn" => "turned",
+            "cover" => "covered",
+            "eat" => "ate",
+            "lower" => "lowered",
+            same => same,
+        };
+        let told = if place.is_empty() { format!("{past} {rest}") } else { format!("{past} {rest} ({place})") };
+        let (Ok(before), Ok(after)) = (self.from.parse::<Position>(), self.reached()) else { return told };
+        let (Some((noun, had)), Some((_, left))) = (before.tokens(), after.tokens()) else { return told };
+        let counted = |count: &BigUint| format!("{count} {noun}{}", if count.is_one() { "" } else { "s" });
+        let remain = if left.is_one() { "remains" } else { "remain" };
+        if before.is_one_heap() && after.is_one_heap() {
+            format!("took {}; {left} {remain}", counted(&(had - &left)))
+        } else {
+            format!("{told}; {} {remain}", counted(&left))
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The solver, and its questions on positions and on ranges of heaps.
+
+use std::fmt;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::job::{Patience, Work};
+use crate::engine::heap::{Facts, Sequence};
+use crate::model::engines::Engines;
+use crate::{Answer, BigUint, Convention, Job, Losing, Period, Position, Rule, Summary, Values};
+
+/// Heaps in tables are numbers in JSON, which is exact only this far.
+const LAST_HEAP: u64 = (1 << 53) - 1;
+const LONGEST_LIST: u64 = 100_000_000_000;
+
+/// Answers questions, and keeps what it has computed.
+///
+/// Only finished values are kept, so a question that met a limit goes on when it is asked again.
+pub struct Solver {
+    pub(crate) engines: Engines,
+}
+
+impl Solver {
+    /// A solver that works within the limits of `job`.
+    pub fn new(job: Job) -> Self {
+        Self { engines: Engines::new(job) }
+    }
+
+    /// Answers under this convention from now on. It is normal play unless this is called.
+    ///
+    /// In misère play a position has an outcome and no value, so a question on values is an error.
+    ///
+    /// ```
+    /// use grundy::{Convention, Outcome, Solver};
+    ///
+    /// let mut solver = Solver::default();
+    /// solver.set_convention(Convention::Misere);
+    /// assert_eq!(solver.solve(&"nim 1 1 1".parse()?)?.outcome, Outcome::P);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn set_convention(&mut self, convention: Convention) {
+        self.engines.convention = convention;
+    }
+
+    /// The convention that it answers under.
+    pub fn convention(&self) -> Convention {
+        self.engines.convention
+    }
+
+    pub(crate) fn need_normal_play(&self) -> Result<()> {
+        if self.convention() == Convention::Normal {
+            return Ok(());
+        }
+        let error = Error::illegal("this question rests on nim-values, which do not decide sums in misère play");
+        Err(error.with_hint("ask for the losing heaps, the genus or the quotient"))
+    }
+
+    /// Starts the clock for a question on a position.
+    pub(crate) fn begin(&mut self) -> &mut Engines {
+        self.engines.work.begin(Patience::WhileHopeful);
+        &mut self.engines
+    }
+
+    /// Who wins, with up to 20 winning moves.
+    pub fn solve(&mut self, position: &Position) -> Result<Answer> {
+        self.solve_listing(position, 20)
+    }
+
+    /// Who wins, with up to `most_moves` winning moves.
+    pub fn solve_listing(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {
+        self.begin().answer(position, most_moves)
+    }
+
+    /// The values of heaps 0 to `last`. For a rule on tuples, see [`Solver::grid`].
+    pub fn values(&mut self, rule: &Rule, last: u64) -> Result<Values> {
+        fit_list(last)?;
+        self.far_range(rule, last, true)
+    }
+
+    /// The largest value and other totals, for heaps 0 to `last`. With a period, the range may be far
+    /// too long to list. Games with few rare heaps, and subtraction games, take no more memory for a longer range.
+    pub fn summary(&mut self, rule: &Rule, last: u64) -> Result<Summary> {
+        Ok(self.far_range(rule, last, false)?.summary())
+    }
+
+    /// The P-positions among heaps 0 to `last`.
+    pub fn losing(&mut self, rule: &Rule, last: u64) -> Result<Losing> {
+        let losing = match self.convention() {
+            Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
+            Convention::Misere => fit_range(last).and_then(|()| self.misere_losing(rule, last))?,
+        };
+        fit_list(losing.count())?;
+        Ok(losing)
+    }
+
+    pub(crate) fn range(&mut self, rule: &Rule, last: u64) -> Result<Facts> {
+        self.need_normal_play().and(fit_range(last))?;
+        self.engines.work.begin(Patience::Endless);
+        self.reach(rule, last)
+    }
+
+    /// The same, by a long run where that is better than a table.
+    fn far_range(&mut self, rule: &Rule, last: u64, is_listed: bool) -> Result<Values> {
+        self.need_normal_play().and(fit_range(last))?;
+        let recipe = rule.on_heaps("a list of values")?;
+        let folded = self.engines.sequence(recipe.clone(), |sequence, work| {
+            let (len, fits) = (last + 1, last < sequence.most_heaps(work) as u64);
+            work.begin(if fits || work.has_pauses() { Patience::Endless } else { Patience::WhileHopeful });
+            // A list from a long run is computed twice.
+            let prefers_table = is_listed && last < sequence.most_heaps(work) as u64 / 4 * 3 && !work.has_pauses();
+            let has_trail = sequence.long_run().is_some_and(|run| run.proof().is_some());
+            if prefers_table || !rule.0.follows_recipe() || !(fits || has_trail || Sequence::may_run_to(len, work)) {
+                return Ok(None);
+            }
+            let reached = sequence.run_to(Some(len), work, |sequence, len, work| sequence.grow(len, work));
+            match reached.map(|run| run.map(|run| (run, Summary::of_run(run, last, work)))) {
+                Ok(Some((run, summary))) => Ok(Some(Values::of_trail(run.trail.clone(), summary?, last))),
+                Ok(None) => Ok(None),
+                Err(error) => Err(error.knowing(sequence.so_far())),
+            }
+        })?;
+        folded.map_or_else(|| Ok(Values::new(self.range(rule, last)?, recipe, last)), Ok)
+    }
+
+    /// What is known of a rule on heaps once it reaches `heap`, within a question that has begun.
+    pub(crate) fn reach(&mut self, rule: &Rule, heap: impl Into<BigUint>) -> Result<Facts> {
+        self.need_normal_play()?;
+        let mut facts = self.engines.facts(rule.on_heaps("a list of values")?, heap)?;
+        rule.0.amend(&mut facts);
+        Ok(facts)
+    }
+
+    /// The least period, computing no heap past `last`.
+    ///
+    /// Without `last`, the search ends at the job's limit of time or memory, and that is no error.
+    /// A period that this solver has already proved is reported whatever `last` is.
+    pub fn period(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
+        self.seek_period(rule, last, last.is_none())
+    }
+
+    /// The same, where a limit of time or memory that is met before `last` is no error either.
+    /// [`Period::stopped_by`] names it.
+    pub fn period_within_limits(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
+        self.seek_period(rule, last, true)
+    }
+
+    fn seek_period(&mut self, rule: &Rule, last: Option<u64>, may_stop: bool) -> Result<Period> {
+        self.need_normal_play()?;
+        let limit = last.map(|last| usize::try_from(last).map_or(usize::MAX, |last| last.saturating_add(1)));
+        self.engines.sequence(rule.on_heaps("a period")?, |sequence, work| {
+            let fits = limit.is_some_and(|limit| limit <= sequence.most_heaps(work));
+            let is_endless = fits || (last.is_some() && work.has_pauses());
+            work.begin(if is_endless { Patience::Endless } else { Patience::WhileHopeful });
+            let grow = |sequence: &mut Sequence, len, work: &mut Work| sequence.seek_to(Some(len), work);
+            let has_run = match rule.0.follows_recipe() {
+                true => sequence.run_to(last.map(|last| last.saturating_add(1)), work, grow).map(|run| run.is_some()),
+                false => Ok(false),
+            };
+            let stopped = has_run.clone().and_then(|has_run| if has_run { Ok(()) } else { sequence.seek(limit, work) });
+            let stopped = stopped.err();
+            let mut facts = sequence.facts().clone();
+            rule.0.amend(&mut facts);
+            let mut period = match sequence.long_run().filter(|_| has_run != Ok(false) && facts.law.is_none()) {
+                Some(run) => Period::of_run(rule, sequence, run, last),
+                None => Period::new(rule, sequence, facts, limit),
+            };
+            match stopped {
+                Some(error)
+                    if !may_stop
+                        || !matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory)
+                        || sequence.facts().table.len() == 0 =>
+                {
+                    Err(error.knowing(sequence.so_far()).knowing(period.so_far()))
+                }
+                stopped => {
+                    period.stopped_by = stopped.map(|error| error.kind());
+                    Ok(period)
+                }
+            }
+        })
+    }
+}
+
+fn fit_range(last: u64) -> Result<()> {
+    if last <= LAST_HEAP {
+        return Ok(());
+    }
+    let error = Error::new(ErrorKind::Size, "a range of heaps must end below 2^53");
+    Err(error.with_hint("one heap of any size can be solved as a position"))
+}
+
+fn fit_list(len: u64) -> Result<()> {
+    if len <= LONGEST_LIST {
+        return Ok(());
+    }
+    let error = Error::new(ErrorKind::Size, "a list may have at most 10^11 entries");
+    Err(error.with_hint("ask for a shorter range, a summary, or the period"))
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new(Job::new())
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}

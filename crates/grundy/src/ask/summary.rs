@@ -1,0 +1,168 @@
+//! Totals over a range of heaps, as the published tables give them.
+
+use std::convert::Infallible;
+use std::ops::Range;
+
+use crate::Ground;
+use crate::base::error::Result;
+use crate::base::job::Work;
+use crate::engine::heap::{Classes, Facts, HeapRule, LongRun, Tally, best_classes, each_width};
+
+/// The most values of a formula that are made one by one, for a histogram and a checksum.
+const MOST_MADE: u64 = 1 << 24;
+
+/// Totals over a range of heaps, which starts at heap 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The value of the last heap.
+    pub last: u64,
+    /// The largest value.
+    pub largest: u64,
+    /// The first heap that has the largest value.
+    pub largest_at: u64,
+    /// The ordinary sum of the values.
+    pub sum: u128,
+    /// Where the values came from.
+    pub ground: Ground,
+    /// How many heaps have each value, from 0 to the largest. `None` if a value passes 65,535, or `crc32` is `None`.
+    pub histogram: Option<Vec<u64>>,
+    /// The CRC-32, as zlib computes it, of the values as 32-bit little-endian numbers. `None` where a formula or a
+    /// saltus gives more than 2^24 values that do not repeat.
+    pub crc32: Option<u32>,
+    /// The division with the fewest rare heaps, for a finite code whose moves leave at most two heaps.
+    pub rare: Option<RareHeaps>,
+}
+
+/// The heaps whose values have an even number of bits under a mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RareHeaps {
+    /// It has no bit above the largest value's.
+    pub mask: u64,
+    /// Where this is some j, heap n counts as n + j more bits.
+    pub parity: Option<u8>,
+    /// How many there are, with heap 0 if it is one.
+    pub count: u64,
+    /// The last of them.
+    pub last: Option<u64>,
+}
+
+impl RareHeaps {
+    /// `heaps` go down from the last that may be rare.
+    fn new(classes: Classes, count: u64, mut heaps: impl Iterator<Item = u64>, value: impl Fn(u64) -> u64) -> Self {
+        let last = heaps.find(|&heap| !classes.is_common(value(heap) as u16, (heap % 2) as usize));
+        Self { mask: classes.mask.into(), parity: classes.parity.map(|parity| parity as u8), count, last }
+    }
+}
+
+fn histogram(tally: &Tally) -> Option<Vec<u64>> {
+    Some(tally.counts()?.iter().map(|[even, odd]| (even + odd) as u64).collect())
+}
+
+impl Summary {
+    pub(crate) fn of_facts(facts: &Facts, last: u64, rule: Option<&HeapRule>) -> Self {
+        let (sum, largest_at) = sum_and_top(facts, last);
+        let tally = tally(facts, last + 1);
+        let best =
+            rule.zip(tally.as_ref().and_then(Tally::counts)).and_then(|(rule, counts)| best_classes(rule, counts));
+        // Classes repeat after two periods at most.
+        let (preperiod, period, _) = facts.cycle().unwrap_or((last + 1, 0, 0));
+        let heaps =
+            (0..preperiod.min(last + 1)).chain(preperiod.max(last.saturating_sub(period.saturating_mul(2)))..last + 1);
+        Self {
+            last: facts.at(last),
+            largest: facts.at(largest_at),
+            largest_at,
+            sum,
+            ground: facts.ground(&last.into()),
+            histogram: tally.as_ref().and_then(histogram),
+            crc32: tally.map(|tally| tally.crc32),
+            rare: best.map(|(classes, count)| RareHeaps::new(classes, count, heaps.rev(), |heap| facts.at(heap))),
+        }
+    }
+
+    /// `last` is past the run's prefix.
+    pub(crate) fn of_run(run: &LongRun, last: u64, work: &mut Work) -> Result<Self> {
+        let trail = &run.trail;
+        let tally = work.unpaused(|work| trail.tally_to(last + 1, work))?;
+        let histogram = histogram(&tally);
+        let value = |heap: u64| u64::from(trail.prefix[heap as usize]);
+        let rare = trail.classes().map(|classes| {
+            let heaps = || (0..trail.depth()).rev();
+            let count = heaps().filter(|&heap| !classes.is_common(value(heap) as u16, heap as usize)).count();
+            RareHeaps::new(classes.within(tally.largest as u16), count as u64, heaps(), value)
+        });
+        Ok(Self {
+            last: run.value(last),
+            largest: tally.largest.into(),
+            largest_at: tally.largest_at,
+            sum: (0..).zip(histogram.iter().flatten()).map(|(value, &count)| value * u128::from(count)).sum(),
+            ground: if run.proof().is_some_and(|proof| proof.len <= last) { Ground::Period } else { Ground::Table },
+            histogram,
+            crc32: Some(tally.crc32),
+            rare,
+        })
+    }
+}
+
+fn tally(facts: &Facts, len: u64) -> Option<Tally> {
+    let stretch = |start: u64, end: u64| {
+        let mut tally = Tally::default();
+        if end <= facts.table.len() as u64 {
+            each_width!(&*facts.table, values => tally.add(&values[start as usize..end as usize]));
+        } else {
+            for first in (start..end).step_by(1 << 12) {
+                tally.add(&Vec::from_iter((first..end.min(first + (1 << 12))).map(|heap| facts.at(heap) as u32)));
+            }
+        }
+        tally
+    };
+    let most = MOST_MADE.max(facts.table.len() as u64);
+    match facts.cycle() {
+        Some((preperiod, period, 0)) if preperiod.saturating_add(period) <= most.min(len) => {
+            let mut tally = stretch(0, preperiod);
+            let cycle = |start, end| Ok::<_, Infallible>(stretch(preperiod + start, preperiod + end));
+            let Ok(()) = tally.join_cycles(len - preperiod, period, cycle);
+            Some(tally)
+        }
+        _ => (len <= most).then(|| stretch(0, len)),
+    }
+}
+
+/// The sum of heaps 0 to `last`, and the first with the largest value.
+fn sum_and_top(facts: &Facts, last: u64) -> (u128, u64) {
+    let len = last + 1;
+    let cycle = facts.cycle().filter(|&(preperiod, period, _)| len > preperiod.saturating_add(period));
+    let Some((preperiod, period, saltus)) = cycle else { return totals(facts, 0..len) };
+    let (cycles, left) = ((len - preperiod) / period, (len - preperiod) % period);
+    let (head, head_top) = totals(facts, 0..preperiod + period);
+    let (cycle, cycle_top) = totals(facts, preperiod..preperiod + period);
+    let (tail, tail_top) = totals(facts, preperiod..preperiod + left);
+    let whole = u128::from(cycles);
+    let rises = u128::from(period) * (whole * (whole - 1) / 2) + u128::from(left) * whole;
+    let tops = [head_top, cycle_top + (cycles - 1) * period, (tail_top + cycles * period).min(last)];
+    let top = tops.into_iter().rev().max_by_key(|&heap| facts.at(heap));
+    (head + cycle * (whole - 1) + tail + rises * u128::from(saltus), top.unwrap_or(0))
+}
+
+/// The same, for heaps before the end of the first period.
+fn totals(facts: &Facts, heaps: Range<u64>) -> (u128, u64) {
+    if let Some(plateau) = facts.plateau() {
+        // The range starts at 0, and its values climb by one at each plateau.
+        let (steps, left) = (u128::from(heaps.end / plateau), u128::from(heaps.end % plateau));
+        let sum = u128::from(plateau) * (steps * steps.saturating_sub(1) / 2) + left * steps;
+        return (sum, heaps.end.saturating_sub(1) / plateau * plateau);
+    }
+    if heaps.end > facts.table.len() as u64 {
+        let top = heaps.clone().rev().max_by_key(|&heap| facts.at(heap)).unwrap_or(heaps.start);
+        return (heaps.map(|heap| u128::from(facts.at(heap))).sum(), top);
+    }
+    each_width!(&*facts.table, values => {
+        let values = &values[heaps.start as usize..heaps.end as usize];
+        let sums = values.chunks(1 << 16).map(|chunk| chunk.iter().map(|&value| u64::from(value)).sum::<u64>());
+        let largest = values.iter().copied().max();
+        let top = values.iter().position(|&value| Some(value) == largest).unwrap_or(0);
+        (sums.map(u128::from).sum(), heaps.start + top as u64)
+    })
+}

@@ -1,0 +1,1 @@
+//! Text with `$name` and `$(expression)` in it, which stands for a family.

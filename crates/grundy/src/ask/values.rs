@@ -1,0 +1,147 @@
+//! The values of a range of heaps, and the P-positions among them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Either;
+
+use crate::Summary;
+use crate::engine::heap::{Facts, Recipe, Table, Trail};
+
+/// The nim-values of heaps 0 to some last heap.
+///
+/// Where a formula or a period gives them they are made as they are read, so a long range is cheap. Where they did
+/// not fit in memory they are computed again as they are read, so [`iter`](Self::iter) is far faster than
+/// [`get`](Self::get).
+#[derive(Clone)]
+pub struct Values {
+    source: Source,
+    last: u64,
+}
+
+#[derive(Clone)]
+enum Source {
+    Facts(Facts, Recipe),
+    Trail(Arc<(Trail, Summary)>),
+}
+
+impl Values {
+    pub(crate) fn new(facts: Facts, recipe: Recipe, last: u64) -> Self {
+        Self { source: Source::Facts(facts, recipe), last }
+    }
+
+    pub(crate) fn of_trail(trail: Trail, summary: Summary, last: u64) -> Self {
+        Self { source: Source::Trail(Arc::new((trail, summary))), last }
+    }
+
+    /// The value of `heap`, if it is in the range.
+    pub fn get(&self, heap: u64) -> Option<u64> {
+        match &self.source {
+            _ if heap > self.last => None,
+            Source::Facts(facts, _) => Some(facts.at(heap)),
+            Source::Trail(folded) => folded.0.values(heap..heap + 1).next(),
+        }
+    }
+
+    /// The values in order, from heap 0.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        match &self.source {
+            Source::Facts(facts, _) => Either::Left((0..self.last + 1).map(|heap| facts.at(heap))),
+            Source::Trail(folded) => Either::Right(folded.0.values(0..self.last + 1)),
+        }
+    }
+
+    /// The values in order, if they are all stored, and at two bytes each.
+    pub fn as_slice(&self) -> Option<&[u16]> {
+        match &self.source {
+            Source::Facts(facts, _) => match &*facts.table {
+                Table::Narrow(values) => values.get(..=usize::try_from(self.last).ok()?),
+                Table::Wide(_) => None,
+            },
+            Source::Trail(_) => None,
+        }
+    }
+
+    /// Totals over the range.
+    pub fn summary(&self) -> Summary {
+        match &self.source {
+            Source::Facts(facts, recipe) => Summary::of_facts(facts, self.last, recipe.heap_rule()),
+            Source::Trail(folded) => folded.1.clone(),
+        }
+    }
+}
+
+impl fmt::Debug for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Values").field("last", &self.last).finish_non_exhaustive()
+    }
+}
+
+/// The P-positions among heaps 0 to some last heap.
+///
+/// ```
+/// let losing = grundy::Solver::default().losing(&"take 1..6".parse()?, 31)?;
+/// assert!(losing.heaps().eq([0, 7, 14, 21, 28]));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Losing {
+    facts: Facts,
+    last: u64,
+    /// The value of a losing heap: 0, or 1 in a misère subtraction game.
+    lost: u64,
+    /// The heaps that are read one by one.
+    head: u64,
+    /// After them the pattern of losses repeats, with this period and these runs in each.
+    period: u64,
+    runs: Vec<Range<u64>>,
+}
+
+impl Losing {
+    pub(crate) fn new(facts: Facts, last: u64, lost: u64) -> Self {
+        let len = last + 1;
+        let (head, period, runs) = match (facts.cycle(), facts.plateau()) {
+            (Some((_, period, _)), Some(plateau)) => {
+                (0, period, std::iter::once(lost * plateau..plateau.saturating_mul(lost + 1)).collect())
+            }
+            (Some((preperiod, period, 0)), _) => {
+                let places = (0..period).filter(|place| facts.at(preperiod + place) == lost);
+                (preperiod, period, places.map(|place| place..place + 1).collect())
+            }
+            // With a saltus, the values leave 0 behind after one period, and 1 after two.
+            (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
+            (None, _) => (len, 1, Vec::new()),
+        };
+        Self { head: head.min(len), period, runs, facts, last, lost }
+    }
+
+    /// The losing heaps, in rising order.
+    pub fn heaps(&self) -> impl Iterator<Item = u64> + '_ {
+        let first = (!self.runs.is_empty()).then_some(self.head);
+        let starts = std::iter::successors(first, |start| start.checked_add(self.period));
+        let runs = starts.flat_map(|start| {
+            self.runs.iter().map(move |run| start.saturating_add(run.start)..start.saturating_add(run.end))
+        });
+        self.head_heaps().chain(runs.flatten().take_while(|&heap| heap <= self.last))
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        let after = self.last + 1 - self.head;
+        let (cycles, left) = (after / self.period, after % self.period);
+        let in_runs =
+            self.runs.iter().map(|run| cycles * (run.end - run.start) + left.min(run.end).saturating_sub(run.start));
+        self.head_heaps().count() as u64 + in_runs.sum::<u64>()
+    }
+
+    fn head_heaps(&self) -> impl Iterator<Item = u64> + '_ {
+        (0..self.head).filter(|&heap| self.facts.at(heap) == self.lost)
+    }
+}
+
+impl fmt::Debug for Losing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Losing").field("last", &self.last).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,7 @@
+//! What every layer needs: nimbers, errors, limits on work, and words.
+
+pub(crate) mod error;
+pub(crate) mod field;
+pub(crate) mod job;
+pub(crate) mod nimber;
+pub(crate) mod words;

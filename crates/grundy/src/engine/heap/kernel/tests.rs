@@ -1,0 +1,191 @@
+//! Every kernel against the definition, at each SIMD level, with one thread and several.
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::dense::Dense;
+use super::octal::Moves;
+use super::sparse::{Classes, Pace, Sparse};
+use super::*;
+use crate::Job;
+use crate::engine::heap::Shape;
+use crate::engine::heap::naive::{self, any_code, finite_code, levels, seeded, subtraction};
+
+const PAIRS: &[Shape] = &[Shape::Any, Shape::Any, Shape::AllDifferent];
+
+/// The table after growing to each of `stages` in turn. After a stage of odd length, a new kernel takes it up.
+fn computed(rule: &HeapRule, stages: &[usize], level: Level, threads: usize) -> Vec<u32> {
+    let mut job = Job::new().threads(threads);
+    job.level = level;
+    let (mut kernel, mut table, mut work) = (for_rule(rule), Table::default(), Work::new(job));
+    for &len in stages {
+        kernel.extend(&mut table, len, &mut work).unwrap();
+        if len % 2 == 1 {
+            kernel = for_rule(rule);
+        }
+    }
+    (0..table.len()).map(|heap| table.get(heap)).collect()
+}
+
+fn first_difference<T: Copy + Into<u32>>(found: &[T], expected: &[u32]) -> Option<usize> {
+    (0..expected.len()).find(|&heap| found.get(heap).map(|&value| value.into()) != Some(expected[heap]))
+}
+
+fn moves(rule: &HeapRule) -> Option<Moves> {
+    match rule {
+        HeapRule::TakeAndBreak(code) => Moves::new(code),
+        HeapRule::Subtraction(_) => None,
+    }
+}
+
+fn octal() -> impl Strategy<Value = HeapRule> {
+    finite_code(8, PAIRS).prop_filter("must split", |rule| moves(rule).is_some())
+}
+
+fn start(moves: &Moves, expected: &[u32]) -> Vec<u16> {
+    expected[..moves.least_table()].iter().map(|&value| value as u16).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn general_kernel_follows_the_definition(rule in any_code(), pause in 0..26usize) {
+        prop_assert_eq!(computed(&rule, &[pause, 26], Level::new(), 1), naive::values(&rule, 26));
+    }
+
+    #[test]
+    fn windows_follow_the_definition(rule in subtraction(), pause in 0..400usize) {
+        prop_assert_eq!(computed(&rule, &[pause, 400], Level::new(), 1), naive::values(&rule, 400));
+    }
+
+    #[test]
+    fn planes_follow_the_definition(amounts in prop::collection::vec(prop_oneof![1..12u32, 1..70u32, 60..300u32], 1..64), pauses in [0..500usize, 500..1000]) {
+        let rule = naive::rule(&format!("take {}", crate::base::words::joined(amounts, ",")));
+        prop_assert_eq!(computed(&rule, &[pauses[0], pauses[1], 1500], Level::new(), 1), naive::values(&rule, 1500));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn scattered_amounts_follow_the_definition(gap in 2..30u32, dice in prop::collection::vec(any::<u32>(), 64..200), pause in 0..1500usize) {
+        // With few gaps the values climb past a word of the sets, and with many they stay small.
+        let amounts = dice.iter().zip(0..).flat_map(|(die, place)| (0..=die % 3).map(move |more| 1 + place * gap + die / 3 % gap + more));
+        let rule = naive::rule(&format!("take {}", crate::base::words::joined(amounts, ",")));
+        let expected = naive::values(&rule, 1500);
+        for level in levels() {
+            prop_assert_eq!(first_difference(&computed(&rule, &[pause, 1500], level, 1), &expected), None, "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn three_part_codes_follow_the_definition_past_one_word(rule in finite_code(16, &[Shape::Any, Shape::AllDifferent, Shape::NotAllEqual])) {
+        prop_assert_eq!(computed(&rule, &[100, 220], Level::new(), 1), naive::values(&rule, 220));
+    }
+
+    #[test]
+    fn the_chosen_kernels_follow_the_definition(rule in octal(), pause in 0..5000usize) {
+        let expected = naive::values(&rule, 5000);
+        for (level, threads) in levels().into_iter().zip([3, 1].into_iter().cycle()) {
+            prop_assert_eq!(first_difference(&computed(&rule, &[pause, 5000], level, threads), &expected), None, "{:?}", level);
+        }
+    }
+
+    /// `room` makes the kernel use more pages and words than the values need.
+    #[test]
+    fn the_dense_kernel_follows_the_definition(rule in octal(), room in prop::sample::select(&[0, 0, 200, 400, 900, 1500, 5000][..]), threads in prop::sample::select(&[1, 1, 2, 10][..])) {
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 3000));
+        for level in levels() {
+            let (mut dense, mut values) = (Dense::default(), start(&moves, &expected));
+            let mut largest = usize::from(*values.iter().max().unwrap()).max(room);
+            while let Some(value) = dense.run(&moves, &mut values, expected.len(), largest, level, threads) {
+                largest = value;
+            }
+            prop_assert_eq!(first_difference(&values, &expected), None, "{:?}", level);
+        }
+    }
+
+    /// A bad mask makes half of all heaps rare, which reaches every slow path.
+    #[test]
+    fn the_sparse_kernel_is_exact_for_any_mask(rule in octal(), mask in prop_oneof![1..64u16, 1..256u16], by_parity: bool, room in prop::sample::select(&[63u16, 63, 200, 500, 1000, 3000][..]), threads: bool) {
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 2000));
+        let classes = Classes { mask, parity: moves.split_parity().filter(|_| by_parity) };
+        for level in levels() {
+            let mut values = start(&moves, &expected);
+            let mut sparse = Sparse::new(level, classes, &values, room.max(*values.iter().max().unwrap()));
+            while values.len() < expected.len() {
+                sparse.run(&moves, &mut values, expected.len(), if threads { Pace::Shared(128) } else { Pace::Alone }).unwrap();
+            }
+            prop_assert_eq!(first_difference(&values, &expected), None, "{:?}", level);
+        }
+    }
+}
+
+/// Long enough for tapes to slide, and for rare heaps to turn up while other threads work ahead.
+#[test]
+fn long_runs_agree_across_levels_and_threads() {
+    for code in ["0.6", "0.127", "0.104", "0.376", "4!.0", "0.007"] {
+        let rule = naive::rule(code);
+        let HeapRule::TakeAndBreak(digits) = &rule else { unreachable!() };
+        let mut table = Table::default();
+        general::General::new(digits).extend(&mut table, 40_000, &mut Work::new(Job::new())).unwrap();
+        let expected: Vec<u32> = (0..table.len()).map(|heap| table.get(heap)).collect();
+        for (level, threads) in levels().into_iter().zip([4, 1].into_iter().cycle()).chain([(Level::new(), 1)]) {
+            assert_eq!(
+                first_difference(&computed(&rule, &[40_000], level, threads), &expected),
+                None,
+                "{code} {level:?}"
+            );
+        }
+    }
+}
+
+/// With the best mask, rounds go by without a rare heap, and then one turns up while other threads are ahead.
+#[test]
+fn shared_rounds_take_back_their_guesses() {
+    for (code, mask, parity) in
+        [("0.6", 0xffee, None), ("0.127", 1, Some(1)), ("0.16", 0xfffe, None), ("4!.0", 0xfffe, None)]
+    {
+        let rule = naive::rule(code);
+        let (moves, expected) = (moves(&rule).unwrap(), naive::values(&rule, 30_000));
+        for (level, round) in levels().into_iter().zip([256, 128, 1024].into_iter().cycle()).take(3) {
+            let mut values = Vec::from_iter(expected[..12_000].iter().map(|&value| value as u16));
+            let mut sparse = Sparse::new(level, Classes { mask, parity }, &values, *values.iter().max().unwrap());
+            while values.len() < expected.len() {
+                sparse.run(&moves, &mut values, expected.len(), Pace::Shared(round)).unwrap();
+            }
+            assert_eq!(first_difference(&values, &expected), None, "{code} {level:?}");
+        }
+    }
+}
+
+/// Taking 1 to 3000 or splitting keeps G(n) = n at first, so xors land on every page.
+#[test]
+fn the_dense_kernel_handles_values_past_one_page() {
+    let rule = naive::rule(&format!("4.{}", "3".repeat(3000)));
+    let expected = naive::values(&rule, 5000);
+    assert!(expected.iter().any(|&value| value > 2048));
+    let moves = moves(&rule).unwrap();
+    for level in levels() {
+        let mut values = start(&moves, &expected);
+        assert_eq!(Dense::default().run(&moves, &mut values, 5000, 8191, level, 1), None);
+        assert_eq!(first_difference(&values, &expected), None, "{level:?}");
+    }
+}
+
+#[test]
+fn values_widen_past_16_bits() {
+    let values = computed(&naive::rule("take 1..70000,200000"), &[150_000], Level::new(), 1);
+    assert!((0..).zip(values).all(|(heap, value)| value == heap % 70_001));
+}
+
+#[test]
+fn an_octal_table_goes_on_after_it_is_widened() {
+    let rule = naive::rule("0.76");
+    let expected = naive::values(&rule, 2000);
+    let mut table = Table::Wide(expected[..1000].to_vec());
+    for_rule(&rule).extend(&mut table, 2000, &mut Work::new(Job::new())).unwrap();
+    assert!((0..2000).map(|heap| table.get(heap)).eq(expected));
+}

@@ -1,0 +1,211 @@
+//! One rule's nim-sequence, grown on demand until a period makes that needless.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::kernel::{self, Kernel};
+use super::partitions::Sieves;
+use super::theorem::Theorem;
+use super::{Facts, HeapRule, Law, LongRun, Pattern, Recipe};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::job::{Patience, Work};
+use crate::base::words::{brief, bytes};
+use crate::engine::shelf::Kept;
+
+/// The table at which a period is first looked for.
+const FIRST_LOOK: usize = 64;
+
+pub(crate) struct Sequence {
+    pub(super) recipe: Recipe,
+    pub(super) facts: Facts,
+    pub(super) sieves: Sieves,
+    theorem: Option<Theorem>,
+    /// Made on first use, and dropped once there is a law.
+    pub(super) kernel: Option<Box<dyn Kernel>>,
+    /// The size of the table when a proof was last tried.
+    pub(super) tried_at: usize,
+    /// It goes on from the table, which then holds only its prefix, unless another question has grown it.
+    pub(super) run: Option<Box<LongRun>>,
+    /// Shorter tables cannot be folded into a long run.
+    pub(super) least_fold: usize,
+}
+
+impl Kept for Sequence {
+    type Rule = Recipe;
+
+    fn new(recipe: &Recipe) -> Self {
+        Self {
+            recipe: recipe.clone(),
+            facts: Facts { law: recipe.heap_rule().and_then(Law::by_formula), ..Facts::default() },
+            sieves: Sieves::default(),
+            theorem: recipe.heap_rule().and_then(Theorem::for_rule),
+            kernel: None,
+            tried_at: 0,
+            run: None,
+            least_fold: 0,
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        let (kernel, run) =
+            (self.kernel.as_ref().map(|kernel| kernel.bytes()), self.run.as_ref().map(|run| run.bytes()));
+        self.facts.table.bytes() + self.sieves.bytes() + kernel.unwrap_or(0) + run.unwrap_or(0)
+    }
+}
+
+impl Sequence {
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// The name of the theorem behind the law, if there is one.
+    pub fn proof(&self) -> Option<&'static str> {
+        match self.facts.law.as_ref()? {
+            Law::Nim => Some("Bouton's theorem"),
+            Law::Lasker => Some("the formula for Lasker's Nim"),
+            Law::Run(_) => Some("the formula for a range of amounts"),
+            Law::Periodic(_) => self.theorem.map(Theorem::name),
+        }
+    }
+
+    /// Whether a theorem could prove a pattern of this kind, given a long enough table.
+    pub fn could_prove(&self, with_saltus: bool) -> bool {
+        self.facts.law.is_some()
+            || self.theorem.is_some_and(|theorem| !with_saltus || matches!(theorem, Theorem::AllBut { .. }))
+    }
+
+    /// Makes the values up to `heap` known, by a table or by a period, whichever comes first.
+    pub fn reach(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
+        if self.facts.knows(heap) {
+            return Ok(());
+        }
+        let most = self.most_heaps(work);
+        let Some(len) = heap.to_usize().filter(|&heap| heap < most).map(|heap| heap + 1) else {
+            return self.reach_by_period(heap, work);
+        };
+        // Growing in steps keeps a series of rising questions linear.
+        let stepped = (self.facts.table.len() + self.facts.table.len() / 8).min(most / 2);
+        work.progress.total = Some(len as u64);
+        let grown = self.grow_past(len, if work.has_pauses() { len } else { len.max(stepped) }, work);
+        grown.map_err(|error| error.knowing(self.so_far()))
+    }
+
+    /// Makes the first `len` heaps known.
+    pub fn grow(&mut self, len: usize, work: &mut Work) -> Result<()> {
+        self.grow_past(len, len, work)
+    }
+
+    fn grow_past(&mut self, needed: usize, len: usize, work: &mut Work) -> Result<()> {
+        // Looking for a period costs about as much as the fastest kernel, so it stops well short of the end.
+        let worth_a_look = |stage: usize| stage <= len / 8 || stage <= len.min(1 << 20);
+        while self.facts.law.is_none() && self.facts.table.len() < needed {
+            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.facts.table.len()).next_power_of_two();
+            let looks = self.theorem.is_some() && worth_a_look(stage);
+            let stage = if looks || (self.theorem.is_none() && stage < len / 2) { stage } else { len };
+            self.extend(stage, work)?;
+            if looks || self.theorem.is_none() {
+                self.try_proof();
+            }
+        }
+        Ok(())
+    }
+
+    fn reach_by_period(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
+        let beyond = format!("a table to heap {} does not fit in {}", brief(heap), bytes(work.memory().into()));
+        let hopeless = match self.theorem {
+            None => "and no built-in theorem can prove a period for this rule",
+            Some(theorem) if theorem.least_table() > self.most_heaps(work) => {
+                "nor does the table that would prove a period"
+            }
+            Some(_) => {
+                if work.patience == Patience::Endless {
+                    work.patience = Patience::Brief;
+                }
+                let sought = self.seek(None, work);
+                return sought.map_err(|error| {
+                    error.knowing(format!("{beyond}, so only a period can answer")).knowing(self.so_far())
+                });
+            }
+        };
+        // Past a pebibyte, more memory is no remedy.
+        let kind = if heap.bits() > 49 { ErrorKind::Size } else { ErrorKind::Memory };
+        Err(Error::new(kind, format!("{beyond}, {hopeless}")))
+    }
+
+    /// Grows the table until it proves a period, or has `limit` heaps.
+    pub fn seek(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
+        work.progress.total = limit.map(|limit| limit as u64);
+        self.seek_to(limit, work)
+    }
+
+    /// The same, as a step towards some other total.
+    pub fn seek_to(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
+        // Proofs are tried at fixed lengths, so that a run that was stopped ends as an unbroken one does.
+        let mut stage = FIRST_LOOK;
+        while self.facts.law.is_none() {
+            let end = stage.min(limit.unwrap_or(usize::MAX));
+            if end >= self.facts.table.len() || Some(end) == limit {
+                let grown = if end > self.facts.table.len() { self.extend(end, work) } else { Ok(()) };
+                if grown.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+                    return grown;
+                }
+                self.try_proof();
+                if self.facts.law.is_none() && (grown.is_err() || Some(end) == limit) {
+                    return grown;
+                }
+            }
+            stage = stage.saturating_add(stage / 2);
+        }
+        Ok(())
+    }
+
+    /// Looks for a proof within `limit` heaps, for an answer that can do without one.
+    pub fn glance(&mut self, limit: usize, work: &mut Work) -> Result<()> {
+        if self.theorem.is_none_or(|theorem| theorem.least_table() > limit) {
+            return Ok(());
+        }
+        self.seek(Some(limit), work)
+            .or_else(|error| if error.kind() == ErrorKind::Memory { Ok(()) } else { Err(error) })
+    }
+
+    /// A pattern without a proof, among the first `len` heaps of `facts`.
+    pub fn observe(&self, facts: &Facts, len: usize) -> Option<Pattern> {
+        // Finite subtraction games are bounded, and no finite octal game has a saltus (Austin).
+        let level = match self.recipe.heap_rule() {
+            Some(HeapRule::Subtraction(amounts)) => !amounts.is_all_but(),
+            _ => matches!(self.theorem, Some(Theorem::GuySmith { parts: ..=2, .. })),
+        };
+        Pattern::observe(&facts.table, len, !level)
+    }
+
+    pub fn so_far(&self) -> String {
+        match self.run.as_ref().map_or(0, |run| run.trail.len()).max(self.facts.table.len() as u64) {
+            0 => "no value is known yet".into(),
+            len => format!("heaps 0 to {} are computed, and prove no period", len - 1),
+        }
+    }
+
+    /// The most heaps that a table could have in this much memory.
+    pub fn most_heaps(&self, work: &Work) -> usize {
+        (work.room() / self.facts.table.bytes_per_heap()) as usize
+    }
+
+    fn extend(&mut self, len: usize, work: &mut Work) -> Result<()> {
+        let most = self.most_heaps(work);
+        let table = Arc::make_mut(&mut self.facts.table);
+        table.reserve(len.min(most))?;
+        self.kernel.get_or_insert_with(|| kernel::for_recipe(&self.recipe)).extend(table, len, work)
+    }
+
+    pub(super) fn try_proof(&mut self) {
+        if self.facts.law.is_some() || self.tried_at == self.facts.table.len() {
+            return;
+        }
+        self.tried_at = self.facts.table.len();
+        if let Some(pattern) = self.theorem.and_then(|theorem| theorem.prove(&self.facts.table)) {
+            (self.facts.law, self.kernel) = (Some(Law::Periodic(pattern)), None);
+        }
+    }
+}

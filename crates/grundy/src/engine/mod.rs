@@ -1,0 +1,6 @@
+//! The algorithms, which know no game by name.
+
+pub(crate) mod heap;
+pub(crate) mod search;
+pub(crate) mod shelf;
+pub(crate) mod typed;

@@ -1,0 +1,259 @@
+//! Finds values by depth-first search with a memo. The stack is its own, since play may be millions of moves long.
+//!
+//! A position is expanded at most twice: once to put its unknown parts on the stack, and once to take the mex.
+
+use std::sync::Arc;
+
+use super::memo::Memo;
+use super::{Machine, Marks, Program, Progression, Visitor, written};
+use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::job::Work;
+use crate::base::words::joined;
+use crate::engine::shelf::Kept;
+
+const LONGEST_PLAY: usize = 20_000_000;
+/// The most cells in a box that only a start, and no range, asks for.
+const LARGEST_BOX: u64 = 1 << 25;
+const MOST_HASHED: usize = u32::MAX as usize - 1;
+
+/// A cell holds one of these, or its value plus `KNOWN`.
+const UNKNOWN: u32 = 0;
+const OPEN: u32 = 1;
+const KNOWN: u32 = 2;
+
+pub(crate) struct Search {
+    machine: Machine,
+    memo: Memo,
+    marks: Marks,
+    stack: Vec<usize>,
+    /// Where on the stack the open positions are. Each is one move from the one before.
+    path: Vec<usize>,
+    solved: u64,
+    /// The largest first coordinate that the last question met.
+    pub highest: i64,
+}
+
+impl Kept for Search {
+    type Rule = Arc<Program>;
+
+    fn new(program: &Arc<Program>) -> Self {
+        let mut marks = Marks::default();
+        marks.fit(0);
+        let memo = Memo::new(vec![0; program.arity()]);
+        Self { machine: Machine::new(program), memo, marks, stack: Vec::new(), path: Vec::new(), solved: 0, highest: 0 }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.memo.bytes() + self.marks.bytes() + self.machine.bytes()
+    }
+}
+
+impl Search {
+    /// Starts afresh with a box that holds `corner`, unless the present one does, or that would be too large.
+    pub fn make_room(&mut self, corner: &[i64], work: &Work) {
+        self.make_box(corner, LARGEST_BOX.min(work.room() / 16));
+    }
+
+    fn make_box(&mut self, corner: &[i64], most_cells: u64) {
+        if self.memo.in_box(corner.iter().copied()).is_some() {
+            return;
+        }
+        // Doubling keeps a series of rising questions from starting afresh each time.
+        let grown = |(&coordinate, &side): (&i64, &i64)| {
+            if coordinate < side { side } else { coordinate.saturating_add(1).max(2 * side) }
+        };
+        let sides: Vec<i64> = corner.iter().zip(&self.memo.sides).map(grown).collect();
+        if sides
+            .iter()
+            .try_fold(1u64, |volume, &side| volume.checked_mul(side as u64))
+            .is_some_and(|volume| volume <= most_cells)
+        {
+            self.memo = Memo::new(sides);
+        }
+    }
+
+    /// The values of the positions with each coordinate from `least` to `most`, the last changing fastest.
+    pub fn each_in_range(&mut self, least: i64, most: i64, work: &mut Work, mut found: impl FnMut(u32)) -> Result<()> {
+        let mut position = vec![least; self.machine.program().arity()];
+        self.make_box(&vec![most; position.len()], work.room() / 8);
+        loop {
+            found(self.value(&position, work)?);
+            let Some(turning) = position.iter().rposition(|&coordinate| coordinate < most) else { return Ok(()) };
+            position[turning] += 1;
+            position[turning + 1..].fill(least);
+        }
+    }
+
+    pub fn value(&mut self, position: &[i64], work: &mut Work) -> Result<u32> {
+        self.value_within(position, u64::MAX, work).map(Option::unwrap_or_default)
+    }
+
+    /// `None` if it would take more than `moves` moves. What was learned is kept.
+    pub fn value_within(&mut self, position: &[i64], moves: u64, work: &mut Work) -> Result<Option<u32>> {
+        let place = self.memo.place(position);
+        self.highest = position[0];
+        if self.memo.cells[place] < KNOWN {
+            self.stack.push(place);
+            let ended = self.run(moves, work);
+            self.path.drain(..).for_each(|open| self.memo.cells[self.stack[open]] = UNKNOWN);
+            self.stack.clear();
+            self.stack.shrink_to(1 << 12);
+            self.path.shrink_to(1 << 12);
+            ended?;
+        }
+        Ok(self.memo.cells[place].checked_sub(KNOWN))
+    }
+
+    fn run(&mut self, mut allowance: u64, work: &mut Work) -> Result<()> {
+        let mut position = [0; crate::syntax::MOST_VARIABLES];
+        let position = &mut position[..self.memo.sides.len()];
+        while let Some(&place) = self.stack.last() {
+            let top = self.stack.len() - 1;
+            if self.memo.cells[place] >= KNOWN {
+                self.stack.pop();
+                continue;
+            } else if self.path.last() != Some(&top) {
+                self.memo.cells[place] = OPEN;
+                self.path.push(top);
+            }
+            self.memo.position(place, position);
+            self.highest = self.highest.max(position[0]);
+            if self.path.len() > LONGEST_PLAY {
+                let message = format!("play goes on past the limit of {LONGEST_PLAY} moves, to {}", self.shown(place));
+                return Err(
+                    Error::new(ErrorKind::Size, message).with_hint("if the rule can grow for ever, bound it with `if`")
+                );
+            }
+            (work.progress.done, work.progress.searching) = (self.solved + self.path.len() as u64, true);
+            work.spend(100)?;
+            self.marks.clear();
+            let beside = self.marks.bytes() + self.machine.bytes() + 16 * self.path.len() as u64;
+            let Self { memo, marks, stack, .. } = self;
+            let mut expansion = Expansion { memo, marks, stack, work, beside, allowance: &mut allowance, again: None };
+            let stopped = Halt::was_enough(self.machine.options(position, &mut expansion));
+            match (stopped, expansion.again) {
+                (Err(error), _) if error.kind() == ErrorKind::Size && self.path.len() == 1 => return Err(error),
+                (Err(error), _) => return Err(error.knowing(format!("{} positions are solved", self.solved))),
+                (_, Some(again)) => return Err(self.cycle(again)),
+                (Ok(true), _) => return Ok(()),
+                (Ok(false), _) => self.settle(place, top),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the mex if every part was known, and otherwise puts the parts in order.
+    fn settle(&mut self, place: usize, top: usize) {
+        match &mut self.stack[top + 1..] {
+            [] => {
+                let value = self.marks.mex_from(KNOWN as usize);
+                self.marks.fit(value);
+                self.memo.cells[place] = value + KNOWN;
+                self.solved += 1;
+                self.stack.pop();
+                self.path.pop();
+            }
+            // With the smallest part first, most of the others need nothing new, and the stack stays low.
+            parts if parts[0] < parts[parts.len() - 1] => parts.reverse(),
+            _ => {}
+        }
+    }
+
+    fn shown(&self, place: usize) -> String {
+        let mut position = vec![0; self.memo.sides.len()];
+        self.memo.position(place, &mut position);
+        written(&position, position.len()).collect()
+    }
+
+    fn cycle(&self, again: usize) -> Error {
+        let open = self.path.iter().map(|&open| self.stack[open]);
+        let cycle: Vec<usize> = open.skip_while(|&place| place != again).chain([again]).collect();
+        let shown = |places: &[usize]| joined(places.iter().map(|&place| self.shown(place)), " -> ");
+        let cycle = match cycle.len() {
+            ..=12 => shown(&cycle),
+            len => format!("{} -> … -> {}, in {} moves", shown(&cycle[..6]), shown(&cycle[len - 4..]), len - 1),
+        };
+        Error::illegal(format!("play can return to a position, and so need never end: {cycle}"))
+            .with_hint("rule out one of these moves with `if`")
+    }
+}
+
+/// Marks the values of one position's options, and puts unknown parts on the stack.
+struct Expansion<'a> {
+    memo: &'a mut Memo,
+    marks: &'a mut Marks,
+    stack: &'a mut Vec<usize>,
+    work: &'a mut Work,
+    /// The search's other bytes.
+    beside: u64,
+    allowance: &'a mut u64,
+    /// An open position that a move leads back to.
+    again: Option<usize>,
+}
+
+impl Expansion<'_> {
+    #[inline]
+    fn allow(&mut self, moves: u64) -> Flow {
+        *self.allowance = self.allowance.checked_sub(moves).ok_or(Halt::Enough)?;
+        Ok(())
+    }
+
+    /// The value in a cell, if it is known.
+    #[inline]
+    fn need(&mut self, place: usize) -> std::result::Result<Option<u32>, Halt> {
+        match self.memo.cells[place] {
+            UNKNOWN => {
+                self.stack.push(place);
+                self.work.afford(self.memo.bytes() + 16 * self.stack.len() as u64 + self.beside)?;
+                if self.memo.hashed() >= MOST_HASHED {
+                    return Err(Error::new(ErrorKind::Size, "a search holds fewer than 2^32 positions").into());
+                }
+                Ok(None)
+            }
+            OPEN => {
+                self.again = Some(place);
+                Err(Halt::Enough)
+            }
+            cell => Ok(Some(cell - KNOWN)),
+        }
+    }
+}
+
+impl Visitor for Expansion<'_> {
+    const XORS: bool = true;
+    const COUNTS_LINES: bool = true;
+
+    fn work(&mut self) -> &mut Work {
+        self.work
+    }
+
+    #[inline]
+    fn option(&mut self, parts: &[i64]) -> Flow {
+        self.allow(1)?;
+        let mut xor = Some(0);
+        for part in parts.chunks_exact(self.memo.sides.len()) {
+            let place = self.memo.place(part);
+            xor = self.need(place)?.zip(xor).map(|(value, xor)| value ^ xor);
+        }
+        xor.into_iter().for_each(|xor| self.marks.insert(xor + KNOWN));
+        Ok(())
+    }
+
+    fn line(&mut self, line: Progression) -> Flow {
+        let arity = self.memo.sides.len();
+        let ends = (line.first.len() == arity).then(|| {
+            self.memo.in_box(line.first.iter().copied()).zip(self.memo.in_box((0..arity).map(|axis| line.last(axis))))
+        });
+        let Some((first, last)) = ends.flatten() else { return line.one_by_one(self) };
+        self.allow(line.count)?;
+        self.work.spend(2 * line.count)?;
+        // Whole cells are marked, so that one look afterwards tells whether any was not known.
+        let (low, high) = (first.min(last), first.max(last));
+        let stride = ((high - low) / (line.count as usize - 1).max(1)).max(1);
+        self.marks.extend(self.memo.cells[low..=high].iter().step_by(stride).copied());
+        if self.marks.contains(UNKNOWN as usize) || self.marks.contains(OPEN as usize) {
+            (low..=high).rev().step_by(stride).try_for_each(|place| self.need(place).map(drop))?;
+        }
+        Ok(())
+    }
+}

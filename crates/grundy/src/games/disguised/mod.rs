@@ -1,0 +1,5 @@
+//! Nim in disguise.
+
+use crate::model::entry::CatalogEntry;
+
+pub(crate) const ENTRIES: &[CatalogEntry] = &[];

@@ -1,0 +1,1 @@
+//! The JSON of answers, which the command, Python and the page share.

@@ -1,0 +1,153 @@
+//! Boards and strips, whose cells stay where they are.
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use serde_json::json;
+
+use super::{Drawing, Way, spot};
+use crate::model::term::TermMove;
+use crate::render::picture::{MOST_CELLS, Picture, Touch};
+
+const LONGEST_SIDE: usize = 24;
+
+#[derive(Clone)]
+pub(super) struct Cells {
+    /// Whether cells go by one number, and not by row and column.
+    is_strip: bool,
+    /// The number of the first column.
+    first: usize,
+    width: usize,
+    /// What a cell outside the picture is.
+    outside: Look,
+    prompt: &'static str,
+    cells: Vec<Cell>,
+}
+
+/// For the page, and in words.
+type Look = (&'static str, &'static str);
+
+const FREE: Look = ("free", "empty");
+const BLOCKED: Look = ("blocked", "blocked");
+const EATEN: Look = ("eaten", "eaten");
+
+#[derive(Clone, Copy)]
+struct Cell {
+    look: Look,
+    by: Option<usize>,
+    /// Where the other half of its domino is.
+    joins: Option<&'static str>,
+}
+
+impl Cells {
+    pub fn new(picture: &Picture) -> Option<Self> {
+        let laid = |text: &str, look: fn(char) -> Look| {
+            let (height, width) = (text.split('/').count(), text.split('/').next()?.chars().count());
+            let fits = if height == 1 { width <= MOST_CELLS } else { height.max(width) <= LONGEST_SIDE };
+            fits.then(|| (width, text.chars().filter(|&c| c != '/').map(look).collect_vec()))
+        };
+        let marked = |len: usize, mark: Look, is_marked: &dyn Fn(usize) -> bool| {
+            (len <= MOST_CELLS).then(|| (len, (0..len).map(|cell| if is_marked(cell) { mark } else { FREE }).collect()))
+        };
+        let ((width, looks), prompt) = match picture {
+            Picture::Pins(pins) => (
+                laid(pins, |c| if c == '1' { ("pin", "standing") } else { ("gone-pin", "down") })?,
+                "Choose the pins to knock down.",
+            ),
+            Picture::Coins(coins) => (
+                laid(coins, |c| if c == 'H' { ("heads", "heads") } else { ("tails", "tails") })?,
+                "Choose the coins to turn.",
+            ),
+            Picture::Board(rows) => {
+                let look = |c| match c {
+                    '·' => FREE,
+                    '■' => ("chocolate", "chocolate"),
+                    'X' => ("poison", "poisoned"),
+                    ' ' => EATEN,
+                    _ => BLOCKED,
+                };
+                let is_bar = rows.starts_with('X');
+                (laid(rows, look)?, if is_bar { "Choose a cell to eat." } else { "Choose the two cells to cover." })
+            }
+            Picture::Strip { len, crosses } => {
+                (marked(*len, ("cross", "a cross"), &|cell| crosses.contains(&cell))?, "Choose a cell for your cross.")
+            }
+            Picture::Squares(coins) => (
+                marked(coins.last()?.to_usize()?.checked_add(1)?, ("coin", "a coin"), &|cell| {
+                    coins.contains(&cell.into())
+                })?,
+                "Choose a coin, and then its new square.",
+            ),
+            _ => return None,
+        };
+        let is_board = matches!(picture, Picture::Board(_));
+        (width > 0).then(|| Self {
+            is_strip: !is_board && looks.len() == width,
+            first: usize::from(!matches!(picture, Picture::Squares(_))),
+            width,
+            outside: if is_board { EATEN } else { FREE },
+            prompt,
+            cells: looks.into_iter().map(|look| Cell { look, by: None, joins: None }).collect(),
+        })
+    }
+
+    pub fn follow(&mut self, touch: &Touch, after: &Picture, index: usize) -> Option<()> {
+        let after = Self::new(after)?;
+        for (at, cell) in self.cells.iter_mut().enumerate() {
+            let (row, column) = (at / self.width, at % self.width);
+            let new = after.cells.get(row * after.width + column).filter(|_| column < after.width);
+            let look = new.map_or(self.outside, |new| new.look);
+            if look != cell.look {
+                (cell.look, cell.by) = (look, Some(index));
+            }
+        }
+        if let [first, second] = self.picks(touch)[..]
+            && self.cells[first].look == BLOCKED
+        {
+            let joins = if first / self.width == second / self.width { ["right", "left"] } else { ["down", "up"] };
+            (self.cells[first].joins, self.cells[second].joins) = (Some(joins[0]), Some(joins[1]));
+        }
+        Some(())
+    }
+
+    /// In rising order.
+    fn picks(&self, touch: &Touch) -> Vec<usize> {
+        let cells = match touch {
+            Touch::Cells(cells) => &cells[..],
+            Touch::Corner(cell) => std::slice::from_ref(cell),
+            _ => &[],
+        };
+        cells.iter().map(|[row, column]| row * self.width + column).sorted().collect()
+    }
+
+    pub fn draw(&self, edits: &[TermMove]) -> Drawing {
+        let spots = self.cells.iter().enumerate().map(|(at, cell)| {
+            let (row, number) = (at / self.width, at % self.width + self.first);
+            let place = match cell.look.0 {
+                _ if !self.is_strip => format!("row {}, column {number}", row + 1),
+                "pin" | "gone-pin" => format!("pin {number}"),
+                "heads" | "tails" => format!("coin {number}"),
+                _ => format!("{} {number}", if self.first == 0 { "square" } else { "cell" }),
+            };
+            let (look, state) = if cell.joins.is_some() { ("domino", "covered") } else { cell.look };
+            let mut spot = spot(look, format!("{place}, {state}"), row, cell.by);
+            (spot["caption"], spot["joins"]) = (number.to_string().into(), cell.joins.into());
+            spot
+        });
+        let ways = edits.iter().enumerate().map(|(edit, made)| {
+            let picks = self.picks(&made.touch);
+            let covers = match made.touch {
+                Touch::Corner([row, column]) => (row * self.width..self.cells.len())
+                    .filter(|&at| at % self.width >= column && self.cells[at].look != EATEN)
+                    .collect(),
+                _ => picks.clone(),
+            };
+            Way::new(edit, picks, covers)
+        });
+        Drawing {
+            shape: json!({ "kind": if self.is_strip { "strip" } else { "grid" }, "columns": self.width }),
+            spots: spots.collect(),
+            prompt: self.prompt.into(),
+            ways: ways.collect(),
+        }
+    }
+}

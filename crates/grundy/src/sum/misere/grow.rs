@@ -1,0 +1,198 @@
+//! Turns the positions of any game into trees of the forest.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::forest::{Forest, HEAPS, Sum};
+use crate::base::error::{Error, ErrorKind, Halt, Result};
+use crate::base::words::brief;
+use crate::engine::heap::HeapRule;
+use crate::engine::typed::{Machine, Program};
+use crate::model::engines::Engines;
+use crate::model::term::{Goal, Term};
+use crate::{Impartial, Options, Position};
+
+/// A position whose tree is being made.
+const OPEN: Sum = Sum::MAX;
+/// Past these, a search plainly cannot end.
+const MOST_MOVES: usize = 200_000;
+const LARGEST_HEAP: usize = 10_000_000;
+
+type Memo<K> = HashMap<K, Sum, FixedState>;
+
+struct Frame<K> {
+    key: K,
+    moves: Options<K>,
+    /// Those of the first components.
+    sums: Vec<Sum>,
+}
+
+fn out_of_reach(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Size, format!("in misère play, {what} is far out of the reach of a search"))
+}
+
+fn fit_heaps(heaps: &[BigUint], most: usize) -> Result<Vec<usize>> {
+    let too_large = |heap| out_of_reach(format!("a heap of {}", brief(heap)));
+    heaps.iter().map(|heap| heap.to_usize().filter(|&heap| heap <= most).ok_or_else(|| too_large(heap))).collect()
+}
+
+fn fit_moves<K>(moves: &Options<K>) -> Result<()> {
+    if moves.len() <= MOST_MOVES {
+        Ok(())
+    } else {
+        Err(out_of_reach(format!("a component with over {MOST_MOVES} moves")))
+    }
+}
+
+impl Forest {
+    /// The sum of some components of the game called `name`. `list` adds the moves of one, and says how many bytes
+    /// each component holds on the heap.
+    pub(crate) fn grow<K: Clone + Eq + Hash + Send + 'static>(
+        &mut self,
+        name: &str,
+        components: impl IntoIterator<Item = K>,
+        engines: &mut Engines,
+        mut list: impl FnMut(&K, &mut Options<K>, &mut Engines) -> Result<usize>,
+    ) -> Result<Sum> {
+        let (name, memo) = self.memos.remove_entry(name).unwrap_or_else(|| (name.into(), Box::new(())));
+        let (mut memo, mut frames) = (memo.downcast::<Memo<K>>().unwrap_or_default(), Vec::new());
+        let sums = components.into_iter().map(|key| self.tree(key, &mut memo, &mut frames, engines, &mut list));
+        let sums = sums.collect::<Result<Vec<Sum>>>();
+        frames.iter().for_each(|(frame, _)| _ = memo.remove(&frame.key));
+        self.memos.insert(name, memo);
+        self.total(sums?)
+    }
+
+    /// Each frame is kept with the bytes of all up to it.
+    fn tree<K: Clone + Eq + Hash>(
+        &mut self,
+        root: K,
+        memo: &mut Memo<K>,
+        frames: &mut Vec<(Frame<K>, usize)>,
+        engines: &mut Engines,
+        list: &mut impl FnMut(&K, &mut Options<K>, &mut Engines) -> Result<usize>,
+    ) -> Result<Sum> {
+        let mut wanted = root;
+        loop {
+            let mut sum = match memo.get(&wanted) {
+                Some(&OPEN) => return Err(Error::illegal("play can return to a position, and so need never end")),
+                Some(&sum) => Some(sum),
+                None => {
+                    let mut moves = Options::new();
+                    let each = size_of::<K>() + list(&wanted, &mut moves, engines)?;
+                    let held = frames.last().map_or(0, |(_, held)| *held) + 300 + moves.listed().0.len() * (each + 12);
+                    self.memo_bytes += 16 + each as u64;
+                    engines.work.spend(200 * (1 + moves.len() as u64)).and(self.afford(held, &engines.work))?;
+                    engines.work.searched(self.sums.len());
+                    memo.insert(wanted.clone(), OPEN);
+                    frames.push((Frame { key: wanted, moves, sums: Vec::new() }, held));
+                    None
+                }
+            };
+            wanted = loop {
+                let Some((frame, _)) = frames.last_mut() else { return Ok(sum.unwrap_or_default()) };
+                frame.sums.extend(sum);
+                let (parts, owners, heaps) = frame.moves.listed();
+                if let Some(next) = parts.get(frame.sums.len()) {
+                    break next.clone();
+                }
+                let mut options = Vec::from_iter(heaps.iter().map(|&heap| vec![heap]));
+                owners
+                    .iter()
+                    .zip(&frame.sums)
+                    .for_each(|(&owner, &sum)| options[owner as usize].extend(self.sums.get(sum)));
+                let options = options.iter_mut().map(|atoms| self.sum(atoms)).collect::<Result<_>>()?;
+                let made = self.game(options, &mut engines.work)?;
+                memo.extend(frames.pop().map(|(frame, _)| (frame.key, made)));
+                sum = Some(made);
+            };
+        }
+    }
+
+    pub(super) fn of_nim(&mut self, heaps: &[BigUint]) -> Result<Sum> {
+        self.sum(&mut fit_heaps(heaps, HEAPS as usize - 1)?.into_iter().map(|heap| heap as u32).collect())
+    }
+
+    pub(crate) fn of_heaps(&mut self, rule: &HeapRule, heaps: &[BigUint], engines: &mut Engines) -> Result<Sum> {
+        if rule.is_nim() {
+            return self.of_nim(heaps);
+        }
+        let heaps = fit_heaps(heaps, LARGEST_HEAP)?;
+        let name = rule.to_string();
+        let list = |heap: &usize, moves: &mut Options<usize>, engines: &mut Engines| {
+            let listed = rule.options(&(*heap).into(), &mut engines.work, &mut |parts| {
+                moves.add(parts.iter().filter_map(ToPrimitive::to_usize));
+                Ok(fit_moves(moves)?)
+            });
+            Halt::was_enough(listed).map(|_| 0)
+        };
+        // The smaller heaps come first, so that no work waits on the stack.
+        let known = self.memos.get(&name).and_then(|memo| memo.downcast_ref::<Memo<usize>>()).map_or(0, Memo::len);
+        for heap in known..heaps.iter().copied().max().unwrap_or(0) {
+            self.grow(&name, [heap], engines, list)?;
+        }
+        self.grow(&name, heaps, engines, list)
+    }
+
+    /// `coordinates` are those of the positions, end to end.
+    pub(crate) fn of_tuples(
+        &mut self,
+        program: &Arc<Program>,
+        coordinates: &[i64],
+        engines: &mut Engines,
+    ) -> Result<Sum> {
+        let (mut machine, arity) = (Machine::new(program), program.arity());
+        // The name must differ from that of a set which prints alike.
+        self.grow(
+            &format!("rule {program}"),
+            coordinates.chunks(arity).map(Box::<[i64]>::from),
+            engines,
+            |position, moves, engines| {
+                let mut add = |parts: &[i64]| {
+                    moves.add(parts.chunks(arity).map(Box::from));
+                    Ok(fit_moves(moves)?)
+                };
+                Halt::was_enough(machine.options(position, &mut (&mut engines.work, &mut add))).map(|_| 16 + 8 * arity)
+            },
+        )
+    }
+
+    /// The game's reductions must keep its trees.
+    pub(crate) fn of_pieces<G: Impartial<Position: 'static>>(
+        &mut self,
+        name: &str,
+        game: &G,
+        pieces: Vec<G::Position>,
+        engines: &mut Engines,
+    ) -> Result<Sum> {
+        self.grow(name, pieces, engines, |piece, moves, engines| {
+            game.options(piece, moves);
+            engines.work.spend(100 * (moves.len() * game.heap_bytes(piece)) as u64).map(|()| game.heap_bytes(piece))
+        })
+    }
+
+    /// Any term, by the text of its components. This is the slow way.
+    pub(crate) fn of_text(&mut self, term: &(impl Term + ?Sized), engines: &mut Engines) -> Result<Sum> {
+        fn texts(term: &(impl Term + ?Sized)) -> impl Iterator<Item = String> {
+            term.components().into_iter().map(|component| component.term.simplest())
+        }
+        self.grow("", texts(term), engines, |text, moves, engines| {
+            let position: Position = text.parse()?;
+            let most = MOST_MOVES.min((64 << 20) / text.len());
+            let (listed, more) = engines.list(&position, Goal::Any { each: usize::MAX }, most)?;
+            if more {
+                return Err(out_of_reach(format!("`{}`", brief(text))));
+            }
+            for made in listed {
+                engines.work.spend(5000 + 100 * text.len() as u64)?;
+                moves.add(made.reached()?.terms().flat_map(texts));
+            }
+            Ok(16 + text.len())
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! The P-positions of a range, in misère play.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Misere, Quotient};
+use crate::base::error::{Error, Result};
+use crate::base::job::Patience;
+use crate::engine::heap::{Facts, HeapRule, Law, Pattern, Recipe, Table};
+use crate::model::engines::Engines;
+use crate::{Losing, Rule, Solver};
+
+/// A table with 0 for each heap that loses, so that a list is read as in normal play.
+fn marked(loses: impl Iterator<Item = bool>, period: Option<(usize, usize)>, last: u64) -> Losing {
+    let table = Arc::new(Table::Narrow(loses.map(|loses| (!loses).into()).collect()));
+    let law = period.map(|(preperiod, period)| Law::Periodic(Pattern { preperiod, period, saltus: 0 }));
+    Losing::new(Facts { table, law }, last, 0)
+}
+
+impl Solver {
+    pub(crate) fn misere_losing(&mut self, rule: &Rule, last: u64) -> Result<Losing> {
+        rule.allow_misere()?;
+        let code = match rule.on_heaps("a list of losing heaps")? {
+            Recipe::Heap(code) if matches!(*code, HeapRule::TakeAndBreak(_)) => Some(code),
+            Recipe::Typed(program) if !program.is_subtraction() => None,
+            Recipe::Coins(_) => None,
+            // By Ferguson's theorem, one heap of a subtraction game loses just where its value is 1.
+            recipe => {
+                self.engines.work.begin(Patience::Endless);
+                return Ok(Losing::new(self.engines.facts(recipe, last)?, last, 1));
+            }
+        };
+        let by_search = |misere: &mut Misere, engines: &mut Engines| {
+            engines.work.afford(last.saturating_mul(100))?;
+            let loses = (0..=last).map(|heap| {
+                let so_far = |error: Error| error.knowing(format!("the heaps below {heap} are in reach"));
+                let mut judge = || {
+                    engines.work.spend(5000)?;
+                    let tree =
+                        rule.heap(heap)?.terms().try_fold(0, |_, term| term.tree(&mut misere.forest, engines))?;
+                    misere.forest.loses(tree, &mut engines.work)
+                };
+                judge().map_err(so_far)
+            });
+            loses.process_results(|loses| marked(loses, None, last))
+        };
+        let by_quotient = |_: &mut Misere, quotient: Arc<Quotient>, _: &mut Engines| {
+            Ok(marked(quotient.losing_heaps(), quotient.pattern(), last))
+        };
+        self.begin().with_misere(|misere, engines| match code {
+            Some(code) => misere.race(&code, &last.into(), engines, by_search, by_quotient),
+            None => by_search(misere, engines),
+        })
+    }
+
+    /// For each tuple in dictionary order, 0 if it loses and otherwise 1.
+    pub(crate) fn misere_marks(&mut self, rule: &Rule, last: u64) -> Result<Vec<u32>> {
+        let (program, _) = self.fit_tuples(rule, 0, last)?;
+        self.engines.work.begin(Patience::WhileHopeful);
+        self.engines.with_misere(|misere, engines| {
+            let mut marks = Vec::new();
+            for position in (0..program.arity()).map(|_| 0..=last as i64).multi_cartesian_product() {
+                let tree = misere.forest.of_tuples(&program, &position, engines)?;
+                marks.push((!misere.forest.loses(tree, &mut engines.work)?).into());
+            }
+            Ok(marks)
+        })
+    }
+}

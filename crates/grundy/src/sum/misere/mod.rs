@@ -1,0 +1,286 @@
+//! Misère play, in which the last player to move loses.
+
+mod forest;
+mod genus;
+mod grow;
+mod interner;
+mod losing;
+mod quotient;
+mod race;
+mod retrograde;
+mod search;
+mod tame;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+pub(crate) use self::forest::{Forest, Sum};
+pub use self::genus::Genus;
+pub use self::quotient::Quotient;
+use self::quotient::Quotients;
+pub(crate) use self::quotient::check_certificate;
+pub(crate) use self::tame::Bouton;
+use crate::base::error::{Error, Flow, Halt, Result};
+use crate::engine::heap::HeapRule;
+use crate::model::engines::{Engines, Listing};
+use crate::model::term::{Goal, Leave, OfHeaps, Term, TermMove};
+use crate::{Answer, Ground, Move, Nimber, Outcome, Part, Position, Rule};
+
+/// What it means to have no move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Convention {
+    /// The last player to move wins.
+    #[default]
+    Normal,
+    /// The last player to move loses.
+    Misere,
+}
+
+impl fmt::Display for Convention {
+    /// Writes `normal` or `misere`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Normal { "normal" } else { "misere" })
+    }
+}
+
+/// What is kept between questions.
+#[derive(Default)]
+pub(crate) struct Misere {
+    forest: Forest,
+    quotients: Quotients,
+}
+
+/// How a position is judged.
+pub(crate) enum Method {
+    Bouton(Bouton, Vec<Ground>),
+    Quotient(Arc<Quotient>),
+    /// One Nim heap is too large to be the misère value of the rest, and so wins by falling to it.
+    Tall {
+        heap: BigUint,
+        rest: Sum,
+    },
+    Search(Sum),
+}
+
+impl Engines {
+    pub(crate) fn with_misere<T>(&mut self, task: impl FnOnce(&mut Misere, &mut Self) -> Result<T>) -> Result<T> {
+        let mut misere = self.misere.take().unwrap_or_default();
+        self.make_room();
+        if misere.forest.bytes() + misere.quotients.bytes() > self.work.room() / 4 {
+            *misere = Misere::default();
+        }
+        let result = task(&mut misere, self);
+        self.misere = Some(misere);
+        result
+    }
+}
+
+impl Rule {
+    pub(crate) fn allow_misere(&self) -> Result<()> {
+        if self.0.has_misere() {
+            return Ok(());
+        }
+        Err(Error::illegal(format!(
+            "`{self}` has no misère play here, since it ends with a win and not for want of a move"
+        )))
+    }
+}
+
+impl Position {
+    pub(crate) fn allow_misere(&self) -> Result<()> {
+        self.terms().try_for_each(|term| term.rule().allow_misere())
+    }
+}
+
+/// The rule and the largest heap, if the position is all heaps of one code.
+fn one_code(position: &Position) -> Option<(Arc<HeapRule>, BigUint)> {
+    let terms: Vec<&dyn OfHeaps> = position.terms().map(Term::heaps).collect::<Option<_>>()?;
+    let rule = terms.iter().map(|term| term.rule()).all_equal_value().ok()?;
+    let largest = terms.iter().map(|term| term.largest()).max().unwrap_or_default();
+    matches!(**rule, HeapRule::TakeAndBreak(_)).then(|| (rule.clone(), largest))
+}
+
+fn nim(term: &dyn Term) -> Option<&dyn OfHeaps> {
+    term.heaps().filter(|heaps| heaps.rule().is_nim())
+}
+
+impl Misere {
+    pub fn answer(&mut self, position: &Position, most_moves: usize, engines: &mut Engines) -> Result<Answer> {
+        position.allow_misere()?;
+        if position.terms().any(|term| retrograde::circling(term).is_some()) {
+            return self.circling_answer(position, most_moves, engines);
+        }
+        let answer = |this: &mut Self, method: Method, engines: &mut Engines| {
+            let is_won = !this.loses(position, &method, engines)?;
+            let mut listing = Listing::new(most_moves, engines);
+            let more = is_won
+                && (most_moves == 0 || {
+                    let listed = this.winning_moves(position, &method, engines, &mut |made| listing.add(made));
+                    Halt::was_enough(listed).map_err(|error| error.knowing("the player to move wins"))?
+                });
+            let ground = |part: usize| match &method {
+                Method::Bouton(_, grounds) => grounds[part],
+                Method::Quotient(_) => Ground::Quotient,
+                _ => Ground::Search,
+            };
+            Ok(answer(position, if is_won { Outcome::N } else { Outcome::P }, ground, listing.moves, more))
+        };
+        let by_search = |this: &mut Self, engines: &mut Engines| {
+            this.method(position, engines).and_then(|method| answer(this, method, engines))
+        };
+        let Some((rule, largest)) = one_code(position) else { return by_search(self, engines) };
+        self.race(&rule, &largest, engines, by_search, |this, quotient, engines| {
+            answer(this, Method::Quotient(quotient), engines)
+        })
+    }
+
+    /// The method that gave `answer`.
+    pub fn method_of(&mut self, answer: &Answer, engines: &mut Engines) -> Result<Option<Method>> {
+        match one_code(&answer.position).filter(|_| answer.parts[0].ground == Ground::Quotient) {
+            Some((rule, largest)) => {
+                Ok(Some(Method::Quotient(self.quotients.reach(&rule, &largest, &mut engines.work)?)))
+            }
+            None if answer.position.terms().any(|term| retrograde::circling(term).is_some()) => Ok(None),
+            None => self.method(&answer.position, engines).map(Some),
+        }
+    }
+
+    /// The best method that needs no quotient.
+    fn method(&mut self, position: &Position, engines: &mut Engines) -> Result<Method> {
+        if let Some((bouton, grounds)) = Bouton::of(position, &mut self.forest, engines)? {
+            return Ok(Method::Bouton(bouton, grounds));
+        }
+        let trees =
+            position.terms().filter(|term| nim(*term).is_none()).map(|term| term.tree(&mut self.forest, engines));
+        let mut trees = trees.collect::<Result<Vec<Sum>>>()?;
+        let mut heaps =
+            position.terms().filter_map(nim).flat_map(|heaps| heaps.sizes().into_owned()).sorted().collect_vec();
+        let tallest = heaps.pop().unwrap_or_default();
+        trees.push(self.forest.of_nim(&heaps)?);
+        let rest = self.forest.total(trees)?;
+        if tallest > BigUint::from(self.forest.height(self.forest.sums.get(rest))) + 1u32 {
+            return Ok(Method::Tall { heap: tallest, rest });
+        }
+        let tallest = self.forest.of_nim(&[tallest])?;
+        self.forest.total([rest, tallest]).map(Method::Search)
+    }
+
+    fn loses(&mut self, position: &Position, method: &Method, engines: &mut Engines) -> Result<bool> {
+        Ok(match method {
+            Method::Bouton(bouton, _) => bouton.misere() == BigUint::ZERO,
+            Method::Quotient(quotient) => quotient.loses(position),
+            Method::Tall { .. } => false,
+            Method::Search(sum) => self.forest.loses(*sum, &mut engines.work)?,
+        })
+    }
+
+    fn winning_moves(
+        &mut self,
+        position: &Position,
+        method: &Method,
+        engines: &mut Engines,
+        found: &mut dyn FnMut(Move) -> Flow,
+    ) -> Flow {
+        if let Method::Quotient(quotient) = method {
+            return quotient.winning_moves(position, &mut engines.work, found);
+        }
+        for (part, term) in position.terms().enumerate() {
+            let placed = &mut |edit: TermMove| found(position.placed(part, edit));
+            match (method, term.heaps().filter(|_| term.is_subtraction())) {
+                (Method::Bouton(bouton, _), Some(heaps)) => bouton.moves(heaps, engines, placed)?,
+                // A move in another Nim heap only lowers the rest. Elsewhere a reversible move may raise it.
+                (Method::Tall { heap, rest }, Some(heaps)) if heaps.rule().is_nim() => {
+                    let value = self.forest.value(*rest, &mut engines.work)?;
+                    let mut choose = |size: &BigUint, leave: &mut Leave| {
+                        if size == heap { leave(Vec::from_iter((value > 0).then(|| value.into()))) } else { Ok(()) }
+                    };
+                    heaps.leaving(&mut choose, placed)?;
+                }
+                // A winning move makes the xor of the values 0 or 1.
+                (Method::Bouton(bouton, _), None) if term.is_subtraction() => {
+                    for change in [0u32, 1].map(|left| Nimber(&bouton.value ^ BigUint::from(left))) {
+                        self.try_each_move(position, (part, term), Goal::Change(&change), engines, found)?;
+                    }
+                }
+                _ => self.try_each_move(position, (part, term), Goal::Any { each: usize::MAX }, engines, found)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves come in growing batches, since judging one needs the engines that list them.
+    fn try_each_move(
+        &mut self,
+        position: &Position,
+        (part, term): (usize, &dyn Term),
+        goal: Goal,
+        engines: &mut Engines,
+        found: &mut dyn FnMut(Move) -> Flow,
+    ) -> Flow {
+        let mut done = 0;
+        loop {
+            let mut listing = Listing::new(4 * done + 64, engines);
+            let listed = term.moves(goal, engines, &mut |edit| listing.add(position.placed(part, edit)));
+            let more = Halt::was_enough(listed)?;
+            for made in listing.moves.into_iter().skip(done) {
+                engines.work.spend(5000 + 100 * position.text().len() as u64)?;
+                let reached = made.reached()?;
+                let method = self.method(&reached, engines)?;
+                if self.loses(&reached, &method, engines)? {
+                    found(made)?;
+                }
+                done += 1;
+            }
+            if !more {
+                return Ok(());
+            }
+        }
+    }
+
+    fn circling_answer(&mut self, position: &Position, most_moves: usize, engines: &mut Engines) -> Result<Answer> {
+        let (moves, _) = engines.moves(position, usize::MAX)?;
+        let judged = retrograde::judge(position, &moves, &mut self.forest, engines)?;
+        let leaving = |outcome| {
+            let moves = moves.iter().zip(&judged[1..]).filter(move |(_, (left, _))| *left == outcome);
+            moves.sorted_by_key(|(_, (_, length))| *length).map(|(made, _)| made.clone())
+        };
+        let (outcome, more) = (judged[0].0, leaving(Outcome::P).len() > most_moves);
+        let answer =
+            answer(position, outcome, |_| Ground::Search, leaving(Outcome::P).take(most_moves).collect(), more);
+        Ok(Answer { drawing_move: leaving(Outcome::D).next().filter(|_| outcome == Outcome::D), ..answer })
+    }
+}
+
+fn answer(
+    position: &Position,
+    outcome: Outcome,
+    ground: impl Fn(usize) -> Ground,
+    winning_moves: Vec<Move>,
+    more_moves: bool,
+) -> Answer {
+    let part = |(part, term): (usize, &dyn Term)| Part {
+        position: term.text().into(),
+        rule: term.rule(),
+        value: None,
+        ground: ground(part),
+    };
+    Answer {
+        position: position.clone(),
+        convention: Convention::Misere,
+        outcome,
+        value: None,
+        unknown_value: false,
+        unknown_moves: false,
+        infinite_value: false,
+        drawing_move: None,
+        winning_moves,
+        more_moves,
+        parts: position.terms().enumerate().map(part).collect(),
+    }
+}

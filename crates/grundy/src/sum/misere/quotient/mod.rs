@@ -1,0 +1,219 @@
+//! Misère quotients, after Plambeck and Siegel. None is made without passing the checker.
+
+mod certificate;
+mod check;
+mod diagram;
+mod finder;
+mod moves;
+mod presentation;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+pub(crate) use self::certificate::check_certificate;
+use self::check::{Claim, Element, Monoid, check};
+use self::finder::Finder;
+use self::presentation::Presentation;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::job::Work;
+use crate::engine::heap::{HeapRule, Recipe};
+use crate::{Rule, Solver, Status};
+
+/// The misère quotient of a game on heaps: a finite commutative monoid, its losing elements, and an element for each
+/// heap. A position loses exactly when the product of its heaps' elements does.
+///
+/// Elements are named as products of generators, such as `1`, `a` and `b^2c`.
+///
+/// ```
+/// let quotient = grundy::Solver::default().quotient(&"0.75".parse()?, None)?;
+/// assert_eq!((quotient.status, quotient.elements().len()), (grundy::Status::Proved, 8));
+/// assert!(quotient.losing().eq(["a", "b^2"]));
+/// assert_eq!(quotient.element(1001), Some("ab^2"));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Quotient {
+    /// [`Status::Proved`] if it holds for all heaps, and otherwise [`Status::Partial`].
+    pub status: Status,
+    /// The last heap that was checked. A partial quotient holds for any number of heaps up to this size.
+    pub computed_to: u64,
+    /// The first heap from which the elements repeat, if that is proved.
+    pub preperiod: Option<u64>,
+    /// The least period of the heaps' elements, if that is proved.
+    pub period: Option<u64>,
+    /// The limit that ended a search without a last heap.
+    pub stopped_by: Option<ErrorKind>,
+    rule: Arc<HeapRule>,
+    claim: Claim,
+    monoid: Monoid,
+    presentation: Presentation,
+}
+
+impl Quotient {
+    fn checked(rule: &Arc<HeapRule>, claim: Claim, work: &mut Work) -> Result<Self> {
+        let monoid = check(rule, &claim, work)?;
+        let (preperiod, period) = claim.period.map(|(preperiod, period)| (preperiod as u64, period as u64)).unzip();
+        Ok(Self {
+            status: if period.is_some() { Status::Proved } else { Status::Partial },
+            computed_to: claim.images.len() as u64 - 1,
+            preperiod,
+            period,
+            stopped_by: None,
+            rule: rule.clone(),
+            presentation: Presentation::new(&claim),
+            claim,
+            monoid,
+        })
+    }
+
+    /// The names of all the elements, shortest first. Their number is the order.
+    pub fn elements(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.presentation.order.iter().map(|&element| self.name(element))
+    }
+
+    /// The elements of the P-positions.
+    pub fn losing(&self) -> impl Iterator<Item = &str> {
+        let order = self.presentation.order.iter().copied();
+        order.filter(|&element| self.is_losing(element)).map(|element| self.name(element))
+    }
+
+    /// Each generator, with the first heap that has it.
+    pub fn generators(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
+        self.claim.generators.iter().map(|(heap, times)| (self.name(times[0]), *heap as u64))
+    }
+
+    /// Equations that give every other. Replacing a left side by its right, while one divides a product, leads to the
+    /// product's name.
+    pub fn relations(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.presentation.relations.iter().map(|(word, element)| (word.as_str(), self.name(*element)))
+    }
+
+    /// The element of a heap, if the quotient holds for it.
+    pub fn element(&self, heap: u64) -> Option<&str> {
+        self.name_of(&heap.into())
+    }
+
+    pub(crate) fn name_of(&self, heap: &BigUint) -> Option<&str> {
+        self.holds_for(heap).then(|| self.name(self.image(heap)))
+    }
+
+    fn name(&self, element: Element) -> &str {
+        &self.presentation.names[usize::from(element)]
+    }
+
+    fn is_losing(&self, element: Element) -> bool {
+        self.claim.is_losing[usize::from(element)]
+    }
+
+    fn holds_for(&self, heap: &BigUint) -> bool {
+        self.period.is_some() || *heap <= self.computed_to.into()
+    }
+
+    fn image(&self, heap: &BigUint) -> Element {
+        let like = |(preperiod, period): (usize, usize)| Some(preperiod + ((heap - preperiod) % period).to_usize()?);
+        let listed = heap.to_usize().filter(|&heap| heap < self.claim.images.len());
+        self.claim.images[listed.or_else(|| like(self.claim.period?)).expect("the quotient holds for the heap")]
+    }
+
+    pub(super) fn losing_heaps(&self) -> impl Iterator<Item = bool> {
+        self.claim.images.iter().map(|&image| self.is_losing(image))
+    }
+
+    pub(super) fn pattern(&self) -> Option<(usize, usize)> {
+        self.claim.period
+    }
+}
+
+impl fmt::Debug for Quotient {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Quotient")
+            .field("status", &self.status)
+            .field("order", &self.monoid.order)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The work on the last rule that was asked for.
+#[derive(Default)]
+pub(super) struct Quotients {
+    finder: Option<Finder>,
+    checked: Option<Arc<Quotient>>,
+}
+
+impl Quotients {
+    pub fn bytes(&self) -> u64 {
+        self.finder.as_ref().map_or(0, Finder::bytes)
+    }
+
+    pub fn known(&self, rule: &Arc<HeapRule>, heap: &BigUint) -> Option<Arc<Quotient>> {
+        self.checked.clone().filter(|quotient| quotient.rule == *rule && quotient.holds_for(heap))
+    }
+
+    pub fn reach(&mut self, rule: &Arc<HeapRule>, heap: &BigUint, work: &mut Work) -> Result<Arc<Quotient>> {
+        if let Some(quotient) = self.known(rule, heap) {
+            return Ok(quotient);
+        }
+        let finder = self.finder.take().filter(|finder| finder.rule == *rule).map_or_else(|| Finder::new(rule), Ok)?;
+        let finder = self.finder.insert(finder);
+        finder.reach(heap.to_usize().unwrap_or(usize::MAX), work)?;
+        let quotient = Arc::new(Quotient::checked(rule, finder.claim.clone(), work).map_err(own_fault)?);
+        Ok(self.checked.insert(quotient).clone())
+    }
+
+    /// Says how far the finder came.
+    pub fn add_to(&self, error: Error, rule: &Arc<HeapRule>) -> Error {
+        match self.finder.as_ref().filter(|finder| finder.rule == *rule) {
+            Some(finder) => error.knowing(format!("the search for a quotient came to heap {}", finder.last())),
+            None => error,
+        }
+    }
+}
+
+fn own_fault(error: Error) -> Error {
+    if error.kind() != ErrorKind::Input {
+        return error;
+    }
+    Error::new(
+        ErrorKind::Size,
+        format!("the quotient that was found fails its check, which is a fault in grundy: {error}"),
+    )
+}
+
+fn heap_rule(rule: &Rule) -> Result<Arc<HeapRule>> {
+    match rule.allow_misere().map(|()| rule.0.recipe())? {
+        Some(Recipe::Heap(rule)) => Ok(rule),
+        _ => Err(Error::illegal("only a take-and-break code or a set of amounts has a quotient here")
+            .with_hint("a position of any game can be solved in misère play")),
+    }
+}
+
+impl Solver {
+    /// The misère quotient of the heaps up to `last`, or of all heaps if a period is proved by then.
+    ///
+    /// Without `last`, the search ends at a limit, and that is no error. The quotient is then partial.
+    pub fn quotient(&mut self, rule: &Rule, last: Option<u64>) -> Result<Quotient> {
+        let (rule, work) = (heap_rule(rule)?, &mut self.begin().work);
+        let (mut finder, held) = (Finder::new(&rule)?, std::mem::take(&mut work.held));
+        let stopped = finder.reach(last.and_then(|last| last.try_into().ok()).unwrap_or(usize::MAX), work).err();
+        work.held = held;
+        if let Some(interrupted) = stopped.clone().filter(|error| error.kind() == ErrorKind::Interrupted) {
+            return Err(interrupted);
+        }
+        // The check has time of its own, so that what was found is not lost.
+        let claim = finder.into_claim();
+        let quotient = Quotient::checked(&rule, claim, &mut self.begin().work).map_err(own_fault)?;
+        match stopped {
+            Some(error) if last.is_some() => Err(error.knowing(format!(
+                "the quotient is valid to heap {}, with order {}",
+                quotient.computed_to, quotient.monoid.order
+            ))),
+            _ => Ok(Quotient { stopped_by: stopped.map(|error| error.kind()), ..quotient }),
+        }
+    }
+}

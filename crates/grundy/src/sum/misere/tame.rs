@@ -1,0 +1,69 @@
+//! Bouton's rule for misère Nim: play as in normal play, unless that would leave no heap above 1. It holds for the
+//! values of any subtraction game, by Ferguson's pairing, and beside any tame game, by Conway's theorem.
+
+use num_bigint::BigUint;
+
+use super::forest::Forest;
+use crate::base::error::{Flow, Result};
+use crate::model::engines::Engines;
+use crate::model::term::{OfHeaps, TermMove, Worth};
+use crate::{Ground, Position};
+
+/// A sum of tame games.
+#[derive(Default)]
+pub(crate) struct Bouton {
+    /// In normal play.
+    pub value: BigUint,
+    /// The components that are firm, as a Nim heap above 1 is.
+    pub firm: usize,
+}
+
+impl Bouton {
+    /// With the ground of each term. `None` if one is wild.
+    pub(super) fn of(
+        position: &Position,
+        forest: &mut Forest,
+        engines: &mut Engines,
+    ) -> Result<Option<(Self, Vec<Ground>)>> {
+        let (mut sum, mut grounds) = (Self::default(), vec![Ground::Search; position.terms().len()]);
+        for term in position.terms().filter(|term| !term.is_subtraction()) {
+            let tree = term.tree(forest, engines)?;
+            let Some(tame) = forest.tame(forest.sums.get(tree)) else { return Ok(None) };
+            (sum.value, sum.firm) = (sum.value ^ BigUint::from(tame.value), sum.firm + usize::from(tame.is_firm));
+        }
+        let mut add = |value: BigUint| {
+            sum.firm += usize::from(value.bits() > 1);
+            sum.value ^= value;
+        };
+        for (term, ground) in position.terms().zip(&mut grounds).filter(|(term, _)| term.is_subtraction()) {
+            *ground = term.worth(engines)?.1;
+            if let Some(heaps) = term.heaps() {
+                let facts = engines.facts(heaps.rule(), heaps.largest())?;
+                heaps.sizes().iter().for_each(|heap| add(facts.value(heap)));
+                continue;
+            }
+            for component in term.components() {
+                if let (Worth::Value(value), _) = component.term.worth(engines)? {
+                    add(value.0);
+                }
+            }
+        }
+        Ok(Some((sum, grounds)))
+    }
+
+    pub fn misere(&self) -> BigUint {
+        &self.value ^ BigUint::from(self.firm == 0)
+    }
+
+    /// The winning moves in a term of a subtraction game.
+    pub(super) fn moves(
+        &self,
+        heaps: &dyn OfHeaps,
+        engines: &mut Engines,
+        found: &mut dyn FnMut(TermMove) -> Flow,
+    ) -> Flow {
+        let others =
+            |value: BigUint| Self { firm: self.firm - usize::from(value.bits() > 1), value: value ^ &self.value };
+        heaps.moves_to(&|value| others(value).misere(), engines, found)
+    }
+}
