@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod field;
+pub(crate) mod graph;
 pub(crate) mod job;
 pub(crate) mod nimber;
 pub(crate) mod words;

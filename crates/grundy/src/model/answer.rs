@@ -29,7 +29,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// Where a value came from. Each ground is exact.
+/// Where a value came from. Each ground but [`Assumed`](Self::Assumed) is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ground {
@@ -43,10 +43,12 @@ pub enum Ground {
     Search,
     /// A misère quotient that has passed its check.
     Quotient,
+    /// A law that the user asked to assume. It agrees with a table, and is not proved.
+    Assumed,
 }
 
 impl fmt::Display for Ground {
-    /// Writes `formula`, `period`, `table`, `search` or `quotient`.
+    /// Writes `formula`, `period`, `table`, `search`, `quotient` or `assumed`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Formula => "formula",
@@ -54,6 +56,7 @@ impl fmt::Display for Ground {
             Self::Table => "table",
             Self::Search => "search",
             Self::Quotient => "quotient",
+            Self::Assumed => "assumed",
         })
     }
 }
