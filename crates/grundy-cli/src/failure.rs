@@ -162,18 +162,31 @@ impl Failure {
         self.at(&format!("line {line}"))
     }
 
+    pub fn kind(&self) -> ErrorKind {
+        match self.kind {
+            Kind::Library(kind) => kind,
+            Kind::BareIo | Kind::ClosedPipe => ErrorKind::Io,
+        }
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             Kind::ClosedPipe => 0,
-            Kind::BareIo | Kind::Library(ErrorKind::Io) => 1,
-            Kind::Library(ErrorKind::Input) => 2,
-            Kind::Library(ErrorKind::Interrupted) => watch::INTERRUPTED,
-            Kind::Library(_) => 3,
+            _ => self.kind().exit_code(),
+        }
+    }
+
+    /// The failure as the library would report it, without its pointer.
+    pub fn to_error(&self) -> grundy::Error {
+        let error = grundy::Error::new(self.kind(), &self.message);
+        match &self.hint {
+            Some(hint) => error.with_hint(hint),
+            None => error,
         }
     }
 
     pub fn to_json(&self) -> Value {
-        let mut error = json!({ "kind": kind_name(self.kind), "message": self.message, "hint": self.hint });
+        let mut error = self.to_error().json(None);
         if let Some(pointer) = &self.pointer {
             error["span"] = json!([pointer.span.start, pointer.span.end]);
         }
@@ -234,14 +247,7 @@ fn kind_name(kind: Kind) -> &'static str {
 }
 
 pub fn limit_name(kind: ErrorKind) -> &'static str {
-    match kind {
-        ErrorKind::Input => "input",
-        ErrorKind::Io => "io",
-        ErrorKind::Memory => "memory",
-        ErrorKind::Time => "time",
-        ErrorKind::Interrupted => "interrupted",
-        _ => "size",
-    }
+    kind.name()
 }
 
 /// The flag that raises a limit.

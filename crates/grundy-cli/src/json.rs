@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use grundy::{Move, Rule};
+use grundy::{Answer, Move, Rule};
 use serde_json::{Value, json};
 
 use crate::output::Output;
+use crate::watch;
 
 pub struct Object<'a> {
     out: &'a mut Output,
@@ -20,7 +21,7 @@ pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>
 }
 
 pub fn named_move(made: &Move) -> Value {
-    json!({ "move": made.to_string(), "to": made.to() })
+    made.json()
 }
 
 /// A heap as a number, and a tuple as a list.
@@ -34,10 +35,35 @@ fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) 
     out.write_all(b"}")
 }
 
+/// Output that fails after Ctrl-C.
+struct Stoppable<'a>(&'a mut Output);
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        watch::go_on()?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 impl Object<'_> {
+    fn comma(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.empty) { Ok(()) } else { self.out.write_all(b",") }
+    }
+
     fn key(&mut self, key: &str) -> io::Result<()> {
-        let comma = if std::mem::take(&mut self.empty) { "" } else { "," };
-        write!(self.out, "{comma}\"{key}\":")
+        self.comma()?;
+        write!(self.out, "\"{key}\":")
+    }
+
+    /// All the fields of an answer.
+    #[allow(dead_code)]
+    pub fn answer(&mut self, answer: &Answer) -> io::Result<()> {
+        self.comma()?;
+        answer.write_json_fields(&mut Stoppable(self.out))
     }
 
     pub fn field(&mut self, key: &str, value: impl Into<Value>) -> io::Result<()> {

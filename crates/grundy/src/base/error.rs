@@ -49,6 +49,30 @@ pub enum ErrorKind {
     Io,
 }
 
+impl ErrorKind {
+    /// The name that JSON and Python give it: `input`, `size`, `memory`, `time`, `interrupted` or `io`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Size => "size",
+            Self::Memory => "memory",
+            Self::Time => "time",
+            Self::Interrupted => "interrupted",
+            Self::Io => "io",
+        }
+    }
+
+    /// The command's exit code: 1 for a file, 2 for bad input, 3 for a limit, and 130 after Ctrl-C.
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Io => 1,
+            Self::Input => 2,
+            Self::Size | Self::Memory | Self::Time => 3,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
 /// What went wrong, where in the text, and how to mend it.
 ///
 /// ```
@@ -67,7 +91,15 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of your own, for a game that fails at some position. The solver passes it on.
+    ///
+    /// ```
+    /// use grundy::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Input, "the board has no king").with_hint("place one with K");
+    /// assert_eq!(error.to_string(), "the board has no king (place one with K)");
+    /// ```
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), span: None, hint: None }
     }
 
@@ -85,7 +117,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    /// Adds a suggested mend.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
     }
@@ -120,6 +154,14 @@ impl Error {
     /// The bytes of the text that are at fault. It is empty where something is missing.
     pub fn span(&self) -> Option<Range<usize>> {
         self.span.clone()
+    }
+
+    /// The span in characters, which every language can count, where `text` is what was read.
+    #[doc(hidden)]
+    pub fn span_in_characters(&self, text: &str) -> Option<Range<usize>> {
+        let span = self.span.as_ref()?;
+        let characters = |end: usize| text.char_indices().take_while(|&(byte, _)| byte < end).count();
+        Some(characters(span.start)..characters(span.end))
     }
 
     /// A suggested mend.

@@ -256,6 +256,11 @@ impl Work {
         if self.effort < EFFORT_BETWEEN_LOOKS { Ok(()) } else { self.look() }
     }
 
+    /// Fails if the work must stop. It reads the clock, so it belongs after a long step whose effort was not counted.
+    pub fn check_limits(&mut self) -> Result<()> {
+        self.spend(u64::MAX)
+    }
+
     #[cold]
     fn look(&mut self) -> Result<()> {
         let effort = std::mem::take(&mut self.effort);
