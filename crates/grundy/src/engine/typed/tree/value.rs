@@ -1,0 +1,108 @@
+//! The types and the values of the rule language.
+
+use std::fmt;
+
+use super::Network;
+
+/// A list or a set holds numbers, or words, lists or sets of numbers. Only a loop over `subsets` goes deeper.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Number,
+    Word,
+    List(Box<Type>),
+    Set(Box<Type>),
+}
+
+impl Type {
+    pub fn list(member: Self) -> Self {
+        Self::List(member.into())
+    }
+
+    pub fn set(member: Self) -> Self {
+        Self::Set(member.into())
+    }
+
+    /// What a loop over it gives. `None` for a number.
+    pub fn member(&self) -> Option<&Self> {
+        match self {
+            Self::Number => None,
+            Self::Word => Some(self),
+            Self::List(member) | Self::Set(member) => Some(member),
+        }
+    }
+}
+
+/// As a message names it: "a list of words".
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (whole, member) = match self {
+            Self::Number => return f.write_str("a number"),
+            Self::Word => return f.write_str("a word"),
+            Self::List(member) => ("a list", &**member),
+            Self::Set(member) => ("a set", &**member),
+        };
+        match member {
+            Self::Number => f.write_str(whole),
+            Self::Word => write!(f, "{whole} of words"),
+            Self::List(_) if whole == "a set" => f.write_str("a set of pairs"),
+            Self::List(_) => write!(f, "{whole} of lists"),
+            Self::Set(_) => write!(f, "{whole} of sets"),
+        }
+    }
+}
+
+/// A constant, or one coordinate of a position. Values of one type are ordered as in a dictionary.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Value {
+    Number(i64),
+    Word(Vec<char>),
+    List(Vec<Value>),
+    /// In rising order, and without repeats.
+    Set(Vec<Value>),
+}
+
+impl Value {
+    /// The set of these members, in any order and with any repeats.
+    pub fn set(mut members: Vec<Self>) -> Self {
+        members.sort_unstable();
+        members.dedup();
+        Self::Set(members)
+    }
+
+    /// As it is typed. With a graph, the numbers of its vertices are written as their names.
+    pub fn written(&self, network: Option<&Network>) -> String {
+        let all = |members: &[Self]| Vec::from_iter(members.iter().map(|member| member.written(network))).join(",");
+        match self {
+            Self::Number(number) => match network.and_then(|network| network.name(*number)) {
+                Some(name) if name.starts_with(char::is_alphabetic) && name.chars().all(is_plain) => name.into(),
+                Some(name) => quoted(name.chars()),
+                None => number.to_string(),
+            },
+            Self::Word(letters) => quoted(letters.iter().copied()),
+            Self::List(members) if members.len() == 1 => format!("({},)", all(members)),
+            Self::List(members) => format!("({})", all(members)),
+            Self::Set(members) => format!("{{{}}}", all(members)),
+        }
+    }
+}
+
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn quoted(letters: impl Iterator<Item = char>) -> String {
+    let mut text = String::from('"');
+    for letter in letters {
+        if matches!(letter, '"' | '\\') {
+            text.push('\\');
+        }
+        text.push(letter);
+    }
+    text + "\""
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.written(None))
+    }
+}
