@@ -19,7 +19,7 @@ fn written(edges: &[Edge], vertices: &[&str]) -> String {
 
 pub fn options(game: &str, start: &str) -> Vec<String> {
     let (text, marked) = start.split_once(" ground ").or(start.split_once(" at ")).unwrap_or((start, "0"));
-    let (graph, _) = notation::graph(&mut Scanner::new(text).unwrap(), Edges::Simple, "+").unwrap();
+    let (graph, _) = notation::graph(&mut Scanner::new(text).unwrap(), Edges::Simple, &["+"]).unwrap();
     let edges = Vec::from_iter(graph.edges.iter().map(|edge| edge.map(|end| graph.names.get(end))));
     let (vertices, marks) =
         ((0..graph.len() as u32).map(|vertex| graph.names.get(vertex)), marked.split(' ').collect_vec());

@@ -28,7 +28,7 @@ pub(crate) fn rule() -> Rule {
 
 fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
     let start = scanner.next_token();
-    let (graph, text) = notation::graph(scanner, Edges::Parallel, "ground")?;
+    let (graph, text) = notation::graph(scanner, Edges::Parallel, &["ground"])?;
     let ground = if scanner.keyword("ground") {
         notation::vertices(scanner, &graph)?.into_iter().unique().collect()
     } else {

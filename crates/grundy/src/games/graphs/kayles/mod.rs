@@ -31,7 +31,7 @@ pub(crate) fn on_arcs() -> Rule {
 }
 
 fn read_start<const ARCS: bool>(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
-    let (graph, text) = notation::graph(scanner, Edges::Simple, "+")?;
+    let (graph, text) = notation::graph(scanner, Edges::Simple, &["+"])?;
     Ok(Box::new(Standing::<ARCS>::new(rule, graph, &text)))
 }
 

@@ -1,7 +1,8 @@
 //! Brendan McKay's graph6: the number of vertices, then the upper triangle by columns, six bits to a character.
 
-use super::{Edges, Graph, fit};
+use super::Edges;
 use crate::base::error::{Error, Result};
+use crate::base::graph::{Graph, fit};
 
 const HEADER: &str = ">>graph6<<";
 

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::super::names::{normal, numeral};
-use super::super::{Graph, fit};
+use super::super::normal;
 use super::{lines, on_line, refusal};
 use crate::base::error::{Error, Result};
+use crate::base::graph::{Graph, fit, numeral};
 use crate::base::words::{brief, plural};
 
 /// The names that headers give to the two ends, with letters and digits alone.
@@ -231,5 +231,5 @@ fn counted(
         if len == 0 { "there is no vertex".into() } else { format!("the vertices are {first}..{}", first + len - 1) };
     notes.push(format!("line {line} was read as a count line, so {range}"));
     let edges = rest.edges.iter().map(|edge| edge.map(|end| (numbers[end as usize] - first) as u32)).collect();
-    Ok(Some(Graph { edges, ..Graph::numbered(first..first + len) }))
+    Ok(Some(Graph::new(Graph::numbered(first..first + len).names, edges)))
 }

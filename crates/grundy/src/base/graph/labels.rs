@@ -3,11 +3,11 @@
 //! In round i, a vertex gets value i if it has no follower of that value, and each of its followers without a finite
 //! value has one. A vertex that is then left with neither the value i nor such a follower is infinite.
 
-use super::super::{Graph, Lists};
+use super::Lists;
 use crate::base::error::Result;
 use crate::base::job::Work;
 
-pub(super) struct Labels {
+pub(crate) struct Labels {
     /// `None` where it is infinite.
     pub values: Vec<Option<u32>>,
     /// The order in which the finite values were found. A move away from a value can be answered by one back to it
@@ -16,14 +16,15 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub fn new(graph: &Graph, work: &mut Work) -> Result<Self> {
-        let (len, mut counter) = (graph.len(), 0);
-        let leaders = Lists::new(len, || graph.edges.iter().map(|&[from, to]| (to, from)));
+    /// Labels the vertices `0..len`, where each edge leads from its first end to its second.
+    pub fn new(len: usize, edges: &[[u32; 2]], work: &mut Work) -> Result<Self> {
+        let mut counter = 0;
+        let leaders = Lists::new(len, || edges.iter().map(|&[from, to]| (to, from)));
         let (mut values, mut counters) = (vec![None; len], vec![0; len]);
         // For each vertex: its followers that have no finite value, those of them that are not yet answered in this
         // round, and the rounds up to the last in which a follower got its value.
         let (mut open, mut waiting, mut answered) = (vec![0u32; len], vec![0u32; len], vec![0u32; len]);
-        graph.edges.iter().for_each(|&[from, _]| open[from as usize] += 1);
+        edges.iter().for_each(|&[from, _]| open[from as usize] += 1);
         let (mut active, mut is_active) = (Vec::from_iter(0..len as u32), vec![true; len]);
         let mut value = 0;
         while !active.is_empty() {

@@ -8,9 +8,9 @@ mod tests;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::names::{is_in_name, normal, numeral};
-use super::{Edges, Graph, Names, graph6};
+use super::{Edges, graph6, normal};
 use crate::base::error::{Error, Result};
+use crate::base::graph::{Graph, Names, is_in_name, numeral};
 use crate::base::words::brief;
 
 fn on_line(line: usize, error: Error) -> Error {
@@ -109,5 +109,5 @@ fn renamed(graph: Graph, notes: &mut Vec<String>) -> Result<Graph> {
             return Err(Error::illegal(message).with_hint("use only letters, digits and _ in names"));
         }
     }
-    Ok(Graph { names, ..graph })
+    Ok(Graph::new(names, graph.edges))
 }

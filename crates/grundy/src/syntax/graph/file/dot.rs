@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::super::names::normal;
-use super::super::{Edges, Graph};
+use super::super::{Edges, normal};
 use super::{on_line, refusal};
 use crate::base::error::{Error, Result};
+use crate::base::graph::Graph;
 use crate::base::words::brief;
 
 const DEEPEST: usize = 100;

@@ -1,16 +1,14 @@
 //! Tokens on a directed graph. With cycles, play may go on for ever.
 
-mod labels;
-
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use self::labels::Labels;
 use super::{Edges, Graph, Lists, notation};
 use crate::ask::explain::{Step, StepKind, Table, Theory, code};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::graph::Labels;
 use crate::base::words::{brief, joined, shortened};
 use crate::games::boards::Named;
 use crate::model::engines::Engines;
@@ -31,13 +29,13 @@ pub(crate) fn rule() -> Rule {
 }
 
 fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
-    let (graph, text) = notation::graph(scanner, Edges::Directed, "at")?;
+    let (graph, text) = notation::graph(scanner, Edges::Directed, &["at"])?;
     if !scanner.keyword("at") {
         let hint = "say where the tokens are, as in `digraph edges a-b b-c at a`";
         return Err(scanner.expected("`at`").with_hint(hint));
     }
     let tokens = notation::vertices(scanner, &graph)?;
-    let followers = Lists::new(graph.len(), || graph.edges.iter().map(|&[from, to]| (from, to)));
+    let followers = graph.followers();
     let map =
         Map { rule: rule.clone(), opening: format!("digraph {text} at"), graph, followers, labels: OnceLock::new() };
     Ok(Box::new(Tokens::new(map.into(), tokens)))
@@ -74,7 +72,7 @@ impl Tokens {
         if let Some(labels) = self.map.labels.get() {
             return Ok(labels);
         }
-        let labels = Labels::new(&self.map.graph, &mut engines.work)?;
+        let labels = Labels::new(self.map.graph.len(), &self.map.graph.edges, &mut engines.work)?;
         Ok(self.map.labels.get_or_init(|| labels))
     }
 

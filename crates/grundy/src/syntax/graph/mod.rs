@@ -1,11 +1,16 @@
 //! Graphs, vertices and moves as people type them.
 
+mod families;
+mod file;
+mod graph6;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::names::{is_in_name, normal};
-use super::{Edges, Graph, families, file, graph6};
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::graph::{Graph, NumberedGraph, is_in_name};
 use crate::base::words::{brief, series};
 use crate::syntax::{self, Scanner, plain};
 
@@ -16,18 +21,51 @@ const FILLERS: [&str; 15] = [
     "arc",
 ];
 
-/// A bare name that would be taken for a word of the notation.
-pub(super) fn is_keyword(name: &str) -> bool {
-    ["none", "at", "ground"].iter().any(|keyword| name.eq_ignore_ascii_case(keyword))
+/// What a game makes of a graph's edges, which decides whether a file can be read in one way only.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Edges {
+    /// Only which vertices are joined matters.
+    Simple,
+    /// Each edge counts, even beside another.
+    Parallel,
+    Directed,
 }
 
-/// Reads a graph, which ends at `+` or at the word `next`. The text is the graph in the notation.
-pub(super) fn graph(scanner: &mut Scanner, edges: Edges, next: &str) -> Result<(Graph, String)> {
+/// One spelling for text that looks the same.
+pub(crate) fn normal(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { String::from_iter(name.nfc().map(plain)).trim().to_owned().into() }
+}
+
+/// Reads `[directed] GRAPH`, as after a rule's `on`. The graph ends at `+` or at one of the words in `ends`.
+#[allow(dead_code)]
+pub(crate) fn numbered(scanner: &mut Scanner, ends: &[&str]) -> Result<NumberedGraph> {
+    let is_directed = scanner.keyword("directed");
+    let (graph, text) = graph(scanner, if is_directed { Edges::Directed } else { Edges::Simple }, ends)?;
+    let mut words = Vec::from_iter(is_directed.then_some(Cow::from("directed")));
+    for word in text.split(' ') {
+        // A lone vertex with the name of an ending word would end the graph when it is read back.
+        let is_ending = ends.iter().any(|end| word.eq_ignore_ascii_case(end));
+        words.push(if is_ending { format!("\"{word}\"").into() } else { word.into() });
+    }
+    let text = words.join(" ");
+    Ok(NumberedGraph::new(graph, is_directed, text))
+}
+
+/// Reads one vertex by its name, and gives its number.
+#[allow(dead_code)]
+pub(crate) fn vertex_number(scanner: &mut Scanner, numbered: &NumberedGraph) -> Result<i64> {
+    let start = scanner.next_token();
+    let vertex = known(&numbered.graph, &name(scanner)?.0, scanner.since(start))?;
+    Ok(numbered.number(vertex))
+}
+
+/// Reads a graph, which ends at `+` or at one of the words in `ends`. The text is the graph in the notation.
+pub(crate) fn graph(scanner: &mut Scanner, edges: Edges, ends: &[&str]) -> Result<(Graph, String)> {
     let start = scanner.next_token();
     let graph = if scanner.keyword("edges") {
-        listed(scanner, next)?
+        listed(scanner, ends)?
     } else if scanner.keyword("file") {
-        let file = syntax::file(scanner, &["+", next], "as in `node-kayles file graph.txt`")?;
+        let file = syntax::file(scanner, &[&["+"], ends].concat(), "as in `node-kayles file graph.txt`")?;
         let (graph, notes) =
             file::read(&file.text, edges).map_err(|error| error.after(&file.opening()).at(file.span.clone()))?;
         notes.into_iter().for_each(|note| scanner.note(file.opening() + &note));
@@ -84,7 +122,7 @@ fn pair<'a>(scanner: &mut Scanner<'a>) -> Option<[Cow<'a, str>; 2]> {
     Some([first, second])
 }
 
-fn listed(scanner: &mut Scanner, next: &str) -> Result<Graph> {
+fn listed(scanner: &mut Scanner, ends: &[&str]) -> Result<Graph> {
     let (mut graph, start) = (Graph::default(), scanner.next_token());
     let (mut items, mut says_none) = (0, false);
     while has_more(scanner, ")]{}") {
@@ -102,7 +140,7 @@ fn listed(scanner: &mut Scanner, next: &str) -> Result<Graph> {
         }
         let (first, is_quoted) = name(scanner)?;
         let mut is_joined = dash(scanner);
-        if !is_joined && !is_quoted && first.eq_ignore_ascii_case(next) {
+        if !is_joined && !is_quoted && ends.iter().any(|end| first.eq_ignore_ascii_case(end)) {
             scanner.go_to(at);
             break;
         } else if !is_joined && graph.names.find(&first).is_some() {
@@ -142,7 +180,7 @@ fn known(graph: &Graph, name: &str, span: Range<usize>) -> Result<u32> {
 }
 
 /// Reads vertices of `graph` to the end of the term. There is at least one.
-pub(super) fn vertices(scanner: &mut Scanner, graph: &Graph) -> Result<Vec<u32>> {
+pub(crate) fn vertices(scanner: &mut Scanner, graph: &Graph) -> Result<Vec<u32>> {
     let mut vertices = Vec::new();
     while has_more(scanner, "()[]{}") || vertices.is_empty() {
         let start = scanner.at();
@@ -153,7 +191,7 @@ pub(super) fn vertices(scanner: &mut Scanner, graph: &Graph) -> Result<Vec<u32>>
 
 /// The vertices that a move names: as many as one of `counts`, the first that fits. Any word may be a name, so one
 /// is dropped as a filler only where there are too many.
-pub(super) fn in_move(typed: &str, graph: &Graph, counts: &[usize], how: &str) -> Result<Vec<u32>> {
+pub(crate) fn in_move(typed: &str, graph: &Graph, counts: &[usize], how: &str) -> Result<Vec<u32>> {
     let (mut scanner, mut words) = (Scanner::new(typed)?, Vec::new());
     loop {
         scanner.take_while(|c| c.is_whitespace() || ",;:()[]->→\"'`.!".contains(plain(c)));
@@ -184,6 +222,6 @@ pub(super) fn in_move(typed: &str, graph: &Graph, counts: &[usize], how: &str) -
     Err(Error::illegal(format!("a move names {wanted}")).with_hint(format!("type {how}")))
 }
 
-pub(super) fn no_edge(graph: &Graph, [a, b]: [u32; 2]) -> Error {
+pub(crate) fn no_edge(graph: &Graph, [a, b]: [u32; 2]) -> Error {
     Error::illegal(format!("no edge joins `{}` and `{}`", brief(graph.names.get(a)), brief(graph.names.get(b))))
 }

@@ -1,14 +1,10 @@
 //! The names of a graph's vertices, which are numbered as they first appear.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-use crate::syntax::plain;
 
 const NONE: u32 = u32::MAX;
 
@@ -22,17 +18,17 @@ pub(crate) struct Names {
     by_hash: HashTable<u32>,
 }
 
-pub(super) fn is_in_name(c: char) -> bool {
+pub(crate) fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || (!c.is_ascii() && is_combining_mark(c))
 }
 
-/// One spelling for text that looks the same.
-pub(super) fn normal(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { String::from_iter(name.nfc().map(plain)).trim().to_owned().into() }
+/// A bare name that would be taken for a word of the notation.
+pub(crate) fn is_keyword(name: &str) -> bool {
+    ["none", "at", "ground"].iter().any(|keyword| name.eq_ignore_ascii_case(keyword))
 }
 
 /// The number, if the name is one as a program would print it.
-pub(super) fn numeral(name: &str) -> Option<usize> {
+pub(crate) fn numeral(name: &str) -> Option<usize> {
     let is_plain = name.bytes().all(|c| c.is_ascii_digit()) && (name.len() == 1 || !name.starts_with('0'));
     name.parse().ok().filter(|_| is_plain)
 }

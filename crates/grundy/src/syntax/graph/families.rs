@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::{Figure, Graph, fit};
 use crate::base::error::{Error, Result};
+use crate::base::graph::{Figure, Graph, fit};
 use crate::syntax::{self, Scanner};
 
 pub(super) const NAMES: [&str; 7] = ["path", "cycle", "complete", "star", "grid", "queens", "petersen"];
@@ -66,11 +66,11 @@ fn board(height: usize, width: usize, queens: bool) -> Result<Graph> {
             ray.map(move |(row, column)| [cell, row * width + column])
         })
     });
-    Ok(Graph { figure: Figure::Rows(width), ..graph(cells, edges)? })
+    Ok(graph(cells, edges)?.drawn_as(Figure::Rows(width)))
 }
 
 /// The outer ring comes first.
 fn petersen(ring: usize, step: usize) -> Result<Graph> {
     let edges = |at: usize| [[at, (at + 1) % ring], [at, ring + at], [ring + at, ring + (at + step) % ring]];
-    Ok(Graph { figure: Figure::Rings, ..graph(ring.saturating_mul(2), (0..ring).flat_map(edges))? })
+    Ok(graph(ring.saturating_mul(2), (0..ring).flat_map(edges))?.drawn_as(Figure::Rings))
 }
