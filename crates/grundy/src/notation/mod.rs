@@ -115,7 +115,7 @@ pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
     // Comments become spaces, so that an error keeps its line and column.
     let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
     let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default()).collect::<Vec<_>>().join("\n");
-    let inner = Parser { lets: scanner.parser.lets.clone(), opener: None };
+    let inner = Parser { opener: None, ..scanner.parser.clone() };
     let rule = inner.rule(&bare).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start.min(bare.trim_end().len()));
         let (line, column) =

@@ -4,7 +4,8 @@
 
 mod code;
 mod expr;
-mod lists;
+pub(crate) mod graph;
+pub(crate) mod lists;
 mod number;
 mod parser;
 mod phrase;
@@ -12,7 +13,7 @@ mod scanner;
 mod typed;
 
 pub(crate) use code::{code, is_next as is_code};
-pub(crate) use expr::{expr, resolve};
+pub(crate) use expr::{expr, new_name, resolve};
 pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
 pub use number::parse_number;
 pub(crate) use number::{number, rectangle};

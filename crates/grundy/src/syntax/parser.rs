@@ -22,6 +22,7 @@ type Opener = dyn Fn(&str) -> std::io::Result<String> + Send + Sync;
 pub struct Parser {
     pub(crate) lets: Vec<(String, i64)>,
     pub(crate) opener: Option<Arc<Opener>>,
+    pub(crate) memory: Option<u64>,
 }
 
 pub(crate) static PLAIN: Parser = Parser::new();
@@ -29,7 +30,7 @@ pub(crate) static PLAIN: Parser = Parser::new();
 impl Parser {
     /// A parser that knows no name and opens no file.
     pub const fn new() -> Self {
-        Self { lets: Vec::new(), opener: None }
+        Self { lets: Vec::new(), opener: None, memory: None }
     }
 
     /// Reads a definition such as `K=2`. It may use the names before it, and may be several with commas between.
@@ -59,6 +60,13 @@ impl Parser {
                 return Ok(self);
             }
         }
+    }
+
+    /// Refuses a graph that needs more than this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
     }
 
     /// Lets `rule FILE` and `file PATH` read the text that `open` gives for a path.

@@ -5,17 +5,17 @@
 //! type throughout. A position's variables have the first slots.
 
 mod arithmetic;
-mod network;
 mod node;
 mod value;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 pub(crate) use self::arithmetic::{Function, Operator};
-pub(crate) use self::network::Network;
 pub(crate) use self::node::{Clause, Fold, Generator, Node, Op, SetOperator};
 pub(crate) use self::value::{Type, Value};
+use crate::base::graph::NumberedGraph;
 
 /// What one coordinate of a position holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +77,7 @@ pub(crate) struct Tree {
     /// Whether it was typed with `take`. That matters only to the wording: the one move keeps `k` within `1..n`.
     pub is_take: bool,
     /// The graph after `on`.
-    pub network: Option<Network>,
+    pub graph: Option<Arc<NumberedGraph>>,
     /// The canonical text, which reads back.
     pub text: String,
     /// The rule in words.
@@ -103,7 +103,8 @@ impl Tree {
     pub fn written(&self, position: &[Value]) -> String {
         let mut coordinates = Vec::new();
         for (variable, value) in self.variables.iter().zip(position) {
-            coordinates.push(value.written(self.network.as_ref().filter(|_| variable.holds_vertices)));
+            coordinates
+                .push(value.written(self.graph.as_deref().filter(|graph| graph.is_named && variable.holds_vertices)));
         }
         if coordinates.len() == 1 { coordinates.remove(0) } else { format!("({})", coordinates.join(",")) }
     }

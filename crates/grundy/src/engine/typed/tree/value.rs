@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Network;
+use crate::base::graph::NumberedGraph;
 
 /// A list or a set holds numbers, or words, lists or sets of numbers. Only a loop over `subsets` goes deeper.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,12 +70,12 @@ impl Value {
     }
 
     /// As it is typed. With a graph, the numbers of its vertices are written as their names.
-    pub fn written(&self, network: Option<&Network>) -> String {
-        let all = |members: &[Self]| Vec::from_iter(members.iter().map(|member| member.written(network))).join(",");
+    pub fn written(&self, graph: Option<&NumberedGraph>) -> String {
+        let all = |members: &[Self]| Vec::from_iter(members.iter().map(|member| member.written(graph))).join(",");
         match self {
-            Self::Number(number) => match network.and_then(|network| network.name(*number)) {
-                Some(name) if name.starts_with(char::is_alphabetic) && name.chars().all(is_plain) => name.into(),
-                Some(name) => quoted(name.chars()),
+            Self::Number(number) => match graph.and_then(|graph| graph.name(*number)) {
+                Some(name) if is_keyword(name) => quoted(name.chars()),
+                Some(name) => name.into(),
                 None => number.to_string(),
             },
             Self::Word(letters) => quoted(letters.iter().copied()),
@@ -86,8 +86,9 @@ impl Value {
     }
 }
 
-fn is_plain(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
+/// Whether a start would take this name of a vertex for a word of its own.
+fn is_keyword(name: &str) -> bool {
+    ["all", "from"].iter().any(|keyword| name.eq_ignore_ascii_case(keyword))
 }
 
 fn quoted(letters: impl Iterator<Item = char>) -> String {
