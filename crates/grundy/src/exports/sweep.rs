@@ -1,1 +1,3 @@
 //! Public names.
+
+pub use crate::ask::template::{Instance, Instances, Template};

@@ -1,1 +1,0 @@
-//! Text with `$name` and `$(expression)` in it, which stands for a family.
