@@ -14,6 +14,8 @@ mod search;
 mod sets;
 #[cfg(test)]
 mod tests;
+#[allow(dead_code)]
+pub(crate) mod tree;
 
 pub(crate) use compile::Compiled;
 pub(crate) use expr::{Binary, Comparison, Expr, Fault, Unary};
@@ -22,3 +24,7 @@ pub(crate) use marks::Marks;
 pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};
 pub(crate) use recognise::recognise;
 pub(crate) use search::Search;
+pub(crate) use sets::Lister;
+
+/// For the coordinates of a position, and for the loops of one move.
+pub(crate) const MOST_VARIABLES: usize = 16;

@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::machine::Routine;
+use super::tree::Tree;
 use super::{Binary, Expr};
 use crate::base::words::{joined, series};
 
@@ -102,6 +104,8 @@ pub(crate) struct Program {
     pub clauses: Vec<Clause>,
     /// Whether it was typed with `take`. Its one clause is then `n-k for k in …`, with k kept within 1..n.
     pub is_take: bool,
+    /// For a rule that needs more than arithmetic on numbers. It then has no `clauses`.
+    pub tree: Option<Arc<Tree>>,
     pub(super) routines: Vec<Routine>,
     text: String,
 }
@@ -110,7 +114,18 @@ impl Program {
     pub fn arrow(variables: Vec<String>, clauses: Vec<Clause>) -> Self {
         let text = format!("{} -> {}", tuple(&variables), joined(&clauses, " | "));
         let routines = clauses.iter().map(|clause| Routine::new(clause, variables.len())).collect();
-        Self { variables, clauses, is_take: false, routines, text }
+        Self { variables, clauses, is_take: false, tree: None, routines, text }
+    }
+
+    pub fn of_tree(tree: Tree) -> Self {
+        Self {
+            variables: tree.variables.iter().map(|variable| variable.name.clone()).collect(),
+            clauses: Vec::new(),
+            is_take: tree.is_take,
+            routines: Vec::new(),
+            text: tree.text.clone(),
+            tree: Some(Arc::new(tree)),
+        }
     }
 
     pub fn take(set: Set, guard: Option<Expr>) -> Self {
@@ -129,6 +144,7 @@ impl Program {
     /// Whether each move takes an amount from one heap, and the same amounts from every heap that has them.
     pub fn is_subtraction(&self) -> bool {
         self.arity() == 1
+            && self.tree.is_none()
             && self.clauses.iter().all(|clause| {
                 let ([part], None) = (&clause.parts[..], &clause.each) else { return false };
                 let is_fixed = |item: &Item| match item {
@@ -152,6 +168,9 @@ impl Program {
 
     /// The rule in words, so that a mistyped one shows.
     pub fn describe(&self) -> String {
+        if let Some(tree) = &self.tree {
+            return tree.words.clone();
+        }
         let condition =
             |clause: &Clause| clause.guard.as_ref().map(|guard| format!(", if {guard}")).unwrap_or_default();
         if self.is_take {

@@ -23,7 +23,8 @@ const MOST_RUNS: usize = 100_000;
 
 pub(crate) fn recognise(program: &Arc<Program>) -> Option<HeapRule> {
     let work = &mut Work::new(Job::new());
-    (program.arity() == 1).then(|| subtraction(program, work).or_else(|| code(program, work)))?
+    (program.arity() == 1 && program.tree.is_none())
+        .then(|| subtraction(program, work).or_else(|| code(program, work)))?
 }
 
 /// A set that is the same for every heap is read off one heap past all its constants.

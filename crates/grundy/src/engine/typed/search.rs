@@ -105,7 +105,7 @@ impl Search {
     }
 
     fn run(&mut self, mut allowance: u64, work: &mut Work) -> Result<()> {
-        let mut position = [0; crate::syntax::MOST_VARIABLES];
+        let mut position = [0; super::MOST_VARIABLES];
         let position = &mut position[..self.memo.sides.len()];
         while let Some(&place) = self.stack.last() {
             let top = self.stack.len() - 1;

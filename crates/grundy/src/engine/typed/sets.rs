@@ -9,10 +9,10 @@ const MOST_MEMBERS: i64 = 10_000_000;
 const LARGEST_PRIME: i64 = 100_000_000;
 
 /// The least and the most of a run, which is never empty.
-pub(super) type Span = (i64, i64);
+pub(crate) type Span = (i64, i64);
 
 #[derive(Default)]
-pub(super) struct Lister {
+pub(crate) struct Lister {
     primes: Primes,
     divisors: Vec<u64>,
 }
