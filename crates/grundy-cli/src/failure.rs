@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use anstyle::Style;
 use grundy::ErrorKind;
@@ -254,14 +255,26 @@ pub fn limit_name(kind: ErrorKind) -> &'static str {
 pub fn remedy(kind: ErrorKind) -> Option<&'static str> {
     match kind {
         ErrorKind::Memory => Some("raise the limit with --memory SIZE"),
-        ErrorKind::Time => Some("go further with --time DURATION, such as --time 1h"),
+        ErrorKind::Time => Some("go further with --time DURATION"),
         _ => None,
     }
 }
 
+/// A limit in the largest unit that divides it, so that it is one word.
+fn time_flag(limit: Duration) -> String {
+    let (seconds, units) = (limit.as_secs(), [(24 * 3600, "d"), (3600, "h"), (60, "m")]);
+    let (length, unit) = units.into_iter().find(|(length, _)| seconds.is_multiple_of(*length)).unwrap_or((1, "s"));
+    format!("--time {}{unit}", seconds / length)
+}
+
 impl From<grundy::Error> for Failure {
     fn from(error: grundy::Error) -> Self {
-        let hint = [error.hint(), remedy(error.kind())].into_iter().flatten().collect::<Vec<_>>().join(", or ");
+        let estimate = error.time_hint(&time_flag);
+        let hint = [error.hint(), estimate.as_deref().or(remedy(error.kind()))]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", or ");
         let hint = (!hint.is_empty()).then_some(hint);
         Self { kind: Kind::Library(error.kind()), message: error.message().into(), hint, pointer: None }
     }
@@ -269,6 +282,10 @@ impl From<grundy::Error> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
+        // A list that is computed while it is written meets its limits there.
+        if let Some(inner) = error.get_ref().and_then(|inner| inner.downcast_ref::<grundy::Error>()) {
+            return inner.clone().into();
+        }
         let (kind, message) = match error.kind() {
             _ if watch::interrupted() => return Self::interrupted(),
             io::ErrorKind::BrokenPipe => (Kind::ClosedPipe, String::new()),

@@ -14,6 +14,7 @@ mod lines;
 mod locked;
 mod output;
 mod plot;
+mod png;
 mod watch;
 mod working;
 
@@ -27,8 +28,7 @@ pub use crate::commands::survey::hosted as survey;
 use crate::failure::Failure;
 #[doc(hidden)]
 pub use crate::failure::{Fault, limit_name};
-#[doc(hidden)]
-pub use crate::lines::read_file;
+use crate::lines::read_file;
 
 /// Runs the command line, and gives its exit code.
 #[doc(hidden)]

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use grundy::{Job, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
-use sysinfo::{MemoryRefreshKind, System};
 
 use crate::args::Args;
 
@@ -24,6 +23,24 @@ static UNSAVED: AtomicBool = AtomicBool::new(false);
 static LAST_WORDS: Mutex<String> = Mutex::new(String::new());
 /// When long work was first seen, and its bar once it has one.
 static SHOWN: Mutex<Option<(Instant, Option<ProgressBar>)>> = Mutex::new(None);
+/// The terminal's settings from before a line editor changed them.
+#[cfg(unix)]
+static TERMINAL: std::sync::OnceLock<rustix::termios::Termios> = std::sync::OnceLock::new();
+
+/// Notes the terminal's settings, since a signal ends the program before a line editor can put them back.
+pub fn remember_terminal() {
+    #[cfg(unix)]
+    if let Ok(settings) = rustix::termios::tcgetattr(io::stdin()) {
+        let _ = TERMINAL.set(settings);
+    }
+}
+
+fn restore_terminal() {
+    #[cfg(unix)]
+    if let Some(settings) = TERMINAL.get() {
+        let _ = rustix::termios::tcsetattr(io::stdin(), rustix::termios::OptionalActions::Now, settings);
+    }
+}
 
 /// Ends the program, unless it ends by itself in time.
 fn on_signal() {
@@ -37,6 +54,7 @@ fn on_signal() {
         }
         std::thread::sleep(GRACE);
     }
+    restore_terminal();
     std::process::exit(INTERRUPTED.into());
 }
 
@@ -64,7 +82,7 @@ pub fn saving<T>(work: impl FnOnce() -> T) -> T {
 pub fn limits(args: &Args, jobs: usize) -> Job {
     let threads = if jobs == 1 { args.threads.map_or(0, usize::from) } else { (threads(args) / jobs).max(1) };
     let mut job = Job::new().threads(threads);
-    if let Some(memory) = args.memory.or_else(half_the_memory) {
+    if let Some(memory) = args.memory.or_else(grundy_host::default_memory) {
         job = job.memory(memory / jobs as u64);
     }
     match args.time {
@@ -85,13 +103,6 @@ pub fn job(args: &Args) -> Job {
         }
         if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
-}
-
-fn half_the_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let total = Some(system.total_memory()).filter(|&total| total > 0)?;
-    Some(system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)) / 2)
 }
 
 pub fn interrupted() -> bool {

@@ -14,7 +14,7 @@ fn named(made: &Move) -> NamedMove {
 }
 
 pub fn parser(lets: &[String]) -> PyResult<Parser> {
-    let parser = Parser::new().files(grundy_cli::read_file);
+    let parser = Parser::new().files(grundy_host::read_file);
     lets.iter().try_fold(parser, |parser, text| parser.bind(text).map_err(in_text(text)))
 }
 

@@ -89,3 +89,17 @@ fn no_color_is_honoured() {
         assert_eq!(["\x1b[0m", "\x1b[1m", "\x1b[31m"].map(|style| screen.contains(style)), [coloured; 3], "{screen:?}");
     }
 }
+
+#[test]
+fn sigterm_at_the_prompt_leaves_the_terminal_as_it_was() {
+    use rustix::termios::{LocalModes, tcgetattr};
+
+    let mut terminal = open("play nim 5", &[]);
+    terminal.exp_string("Your move: ").unwrap();
+    let device = terminal.process().get_file_handle().unwrap();
+    let reads_lines = || tcgetattr(&device).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ISIG);
+    assert!(!reads_lines());
+    terminal.process_mut().signal(rexpect::process::Signal::SIGTERM).unwrap();
+    let (screen, code) = close(terminal);
+    assert!(reads_lines() && code == 130, "{screen}");
+}

@@ -66,7 +66,7 @@ fn a_plot_is_a_whole_svg_or_png() {
     assert!(
         fs::read_to_string(folder.path().join("a.SVG")).unwrap().contains("period 149,459 from heap 105,351: proved")
     );
-    let picture = resvg::tiny_skia::Pixmap::load_png(folder.path().join("b.png")).unwrap();
+    let picture = tiny_skia::Pixmap::load_png(folder.path().join("b.png")).unwrap();
     // Dark pixels near the top are the title, so the font was found.
     let ink = picture.pixels()[..100 * 1920].iter().filter(|pixel| pixel.red() < 100).count();
     assert!((picture.width(), picture.height()) == (1920, 1080) && ink > 1000);

@@ -1,7 +1,11 @@
 //! The one error type.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::Range;
+use std::time::Duration;
+
+use crate::base::words::plural;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -88,6 +92,8 @@ pub struct Error {
     message: String,
     span: Option<Range<usize>>,
     hint: Option<String>,
+    /// In seconds, which fit beside `kind` and make no result larger.
+    time_needed: Option<NonZeroU32>,
 }
 
 impl Error {
@@ -100,7 +106,7 @@ impl Error {
     /// assert_eq!(error.to_string(), "the board has no king (place one with K)");
     /// ```
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), span: None, hint: None }
+        Self { kind, message: message.into(), span: None, hint: None, time_needed: None }
     }
 
     pub(crate) fn input(span: Range<usize>, message: impl Into<String>) -> Self {
@@ -131,6 +137,10 @@ impl Error {
     pub(crate) fn after(mut self, opening: &str) -> Self {
         self.message.insert_str(0, opening);
         self
+    }
+
+    pub(crate) fn needing(self, seconds: Option<f64>) -> Self {
+        Self { time_needed: seconds.and_then(|seconds| NonZeroU32::new(seconds.ceil() as u32)), ..self }
     }
 
     /// Adds what was learned before a limit was met.
@@ -168,6 +178,40 @@ impl Error {
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()
     }
+
+    /// After a time limit, a rough estimate of how long the work would take in all, from its pace so far. There is
+    /// none where the end is not known, as in a search. A period may end the work sooner.
+    pub fn time_needed(&self) -> Option<Duration> {
+        self.time_needed.map(|seconds| Duration::from_secs(seconds.get().into()))
+    }
+
+    /// The estimate in words, with a limit that could be enough. `setting` spells the way to set one.
+    #[doc(hidden)]
+    pub fn time_hint(&self, setting: &dyn Fn(Duration) -> String) -> Option<String> {
+        let needed = self.time_needed()?.as_secs();
+        let (count, _, unit) = in_units(needed);
+        Some(match needed {
+            ..YEAR => {
+                // The estimate is rough, so the limit has room to spare.
+                let (limit, length, _) = in_units(2 * needed);
+                let limit = setting(Duration::from_secs(limit * length));
+                format!("at this pace it needs about {}: try {limit}", plural(count as usize, unit))
+            }
+            YEAR..CENTURY => format!("at this pace it needs about {}, so ask for less", plural(count as usize, unit)),
+            _ => "at this pace it needs over a century, so ask for less".into(),
+        })
+    }
+}
+
+const DAY: u64 = 24 * 3600;
+const YEAR: u64 = 365 * DAY;
+const CENTURY: u64 = 100 * YEAR;
+
+/// Seconds rounded up to the largest unit of which there are two: the count, the unit's seconds, and its name.
+fn in_units(seconds: u64) -> (u64, u64, &'static str) {
+    let units = [(YEAR, "year"), (7 * DAY, "week"), (DAY, "day"), (3600, "hour"), (60, "minute")];
+    let (length, name) = units.into_iter().find(|(length, _)| seconds >= 2 * length).unwrap_or((1, "second"));
+    (seconds.div_ceil(length), length, name)
 }
 
 impl fmt::Display for Error {
@@ -180,3 +224,18 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_limit_that_could_be_enough_is_offered() {
+        let hint = |seconds| Error::new(ErrorKind::Time, "").needing(seconds).time_hint(&|limit| format!("{limit:?}"));
+        assert_eq!(hint(Some(0.4)).unwrap(), "at this pace it needs about 1 second: try 2s");
+        assert_eq!(hint(Some(1.7e6)).unwrap(), "at this pace it needs about 3 weeks: try 3628800s");
+        assert_eq!(hint(Some(1.5e8)).unwrap(), "at this pace it needs about 5 years, so ask for less");
+        assert_eq!(hint(Some(1e30)).unwrap(), "at this pace it needs over a century, so ask for less");
+        assert_eq!(hint(None), None);
+    }
+}

@@ -58,6 +58,9 @@ pub fn command(typed: &str) -> String {
 impl<'a> Dialogue<'a> {
     pub fn new(out: &'a mut Output, json: bool) -> Self {
         let edits = !json && out.is_terminal() && io::stdin().is_terminal();
+        if edits {
+            watch::remember_terminal();
+        }
         // Without bracketed paste, each pasted line is an answer of its own.
         let config = || Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let editor = edits.then(|| Editor::with_history(config(), MemHistory::new()).ok()).flatten();

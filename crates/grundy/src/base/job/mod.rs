@@ -1,14 +1,19 @@
 //! Limits, cancellation and progress. This is the only file that reads a clock.
 
+mod pace;
+mod pool;
+
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use fearless_simd::Level;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 use web_time::Instant;
 
+use self::pace::Pace;
+use self::pool::Pool;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::bytes;
 
@@ -123,7 +128,8 @@ pub(crate) enum Patience {
 pub(crate) struct Work {
     job: Job,
     cores: OnceLock<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
+    pool: Pool,
+    pace: Pace,
     started: Instant,
     watched: Instant,
     effort: u64,
@@ -133,7 +139,18 @@ pub(crate) struct Work {
     pub held: u64,
     /// The effort that is left to a method that takes turns with another.
     pub allowance: Option<u64>,
+    /// Set while several questions count as one.
+    pub series: Option<Series>,
     pauses: Option<Pauses>,
+}
+
+/// Several questions under one clock, which `begin` then does not restart.
+#[derive(Clone, Copy)]
+pub(crate) struct Series {
+    /// The limit, unless the job has one of its own.
+    pub usual: Duration,
+    /// How much of the limit may be used for now, in percent.
+    pub percent: u32,
 }
 
 /// When work stops for a checkpoint. It does so with an error, and the question is then asked again.
@@ -153,7 +170,8 @@ impl Work {
         Self {
             job,
             cores: OnceLock::new(),
-            pool: OnceLock::new(),
+            pool: Pool::default(),
+            pace: Pace::default(),
             started: now,
             watched: now,
             effort: 0,
@@ -161,16 +179,19 @@ impl Work {
             patience: Patience::Endless,
             held: 0,
             allowance: None,
+            series: None,
             pauses: None,
         }
     }
 
     /// Starts the clock for a new question.
     pub fn begin(&mut self, patience: Patience) {
-        if self.pauses.is_none() {
+        if self.pauses.is_none() && self.series.is_none() {
             self.started = Instant::now();
             self.watched = self.started;
+            self.pace = Pace::default();
         }
+        self.pool.renew_after_fork();
         self.effort = 0;
         self.progress = Progress::default();
         self.patience = patience;
@@ -181,7 +202,7 @@ impl Work {
         let (patience, start) = (std::mem::replace(&mut self.patience, Patience::Endless), Instant::now());
         let result = task(self);
         self.patience = patience;
-        if self.job.time.is_none() {
+        if self.job.time.is_none() && self.series.is_none() {
             self.started += start.elapsed();
         }
         result
@@ -242,11 +263,7 @@ impl Work {
 
     /// The threads, started on first use. `None` means one thread, by choice or because none can start.
     pub fn pool(&self) -> Option<&ThreadPool> {
-        let start = || {
-            let threads = self.threads();
-            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten()
-        };
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get(|| self.threads())
     }
 
     /// Counts `effort`, and fails if the work must stop. Call it only where what is stored is whole.
@@ -279,18 +296,24 @@ impl Work {
                 return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
         }
+        let elapsed = now - self.started;
+        if let Some(series) = self.series {
+            let limit = self.job.time.unwrap_or(series.usual);
+            return if elapsed >= limit / 100 * series.percent { Err(out_of_time(limit)) } else { Ok(()) };
+        }
+        self.pace.note(elapsed, self.progress);
         let hopeful = self.progress.total.is_some_and(|total| self.progress.done >= total / 10);
         let patience = match self.patience {
             Patience::WhileHopeful if !hopeful => Some(PATIENCE),
             Patience::Brief => Some(BRIEF_PATIENCE),
             _ => None,
         };
-        match self.job.time.or(patience).filter(|&limit| now - self.started >= limit) {
+        match self.job.time.or(patience).filter(|&limit| elapsed >= limit) {
             Some(_) if self.job.time.is_none() && self.patience == Patience::Brief => {
                 let error = Error::new(ErrorKind::Memory, "the range is too long");
                 Err(error.with_hint("set a time limit to look longer for a period"))
             }
-            Some(limit) => Err(Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached"))),
+            Some(limit) => Err(out_of_time(limit).needing(self.pace.seconds_in_all())),
             None => match &mut self.pauses {
                 Some(pauses) if now - pauses.resumed >= pauses.stretch => {
                     pauses.paused = Some(now);
@@ -317,6 +340,10 @@ impl Work {
     pub fn too_little_memory(&self) -> Error {
         Error::new(ErrorKind::Memory, format!("the memory limit of {} was reached", bytes(self.job.memory.into())))
     }
+}
+
+fn out_of_time(limit: Duration) -> Error {
+    Error::new(ErrorKind::Time, format!("the time limit of {limit:?} was reached"))
 }
 
 /// Reserves room for `len` items in all, failing politely where the system refuses.
