@@ -206,5 +206,5 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
                 are counted from 1. Its code is 0.77.",
     examples: &["kayles 1 11", "kayles row 1011111111111"],
     aliases: &[],
-    read: |_| rule(),
+    read: |_| super::heaps::shared!(rule()),
 }];

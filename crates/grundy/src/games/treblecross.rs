@@ -243,5 +243,5 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
                 0.007. A shorter one is just filled.",
     examples: &["treblecross 10", "treblecross row ..X...."],
     aliases: &[],
-    read: |_| rule(),
+    read: |_| super::heaps::shared!(rule()),
 }];

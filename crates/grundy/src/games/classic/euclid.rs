@@ -4,7 +4,7 @@
 //! value is q - 1 if that is below the value of (a, r), and otherwise q.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -27,6 +27,11 @@ struct Euclid {
 }
 
 pub(crate) fn rule(stays_positive: bool) -> Result<Rule> {
+    static RULES: [LazyLock<Result<Rule>>; 2] = [LazyLock::new(|| build(false)), LazyLock::new(|| build(true))];
+    RULES[usize::from(stays_positive)].clone()
+}
+
+fn build(stays_positive: bool) -> Result<Rule> {
     let spare = u8::from(stays_positive);
     let text = format!(
         "(a,b) -> (a-k*b,b) for k in 1..(a-{spare})/max(b,1) if b>0 | (a,b-k*a) for k in 1..(b-{spare})/max(a,1) if a>0"

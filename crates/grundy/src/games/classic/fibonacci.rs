@@ -1,7 +1,7 @@
 //! Fibonacci Nim. A position is a heap, with the most that may be taken if that is not the opening's.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Zero};
@@ -9,7 +9,8 @@ use num_traits::{CheckedSub, One, Zero};
 use super::{Classic, Found, Searched, Valued, arrow, below, lowering, size, taken};
 use crate::Rule;
 use crate::ask::explain::{Step, StepKind, number};
-use crate::base::error::{Error, Flow, Result};
+use crate::base::error::{Error, Flow, Halt, Result};
+use crate::base::job::Work;
 use crate::base::words::{brief, joined};
 use crate::engine::typed::Program;
 use crate::model::engines::Engines;
@@ -19,7 +20,10 @@ use crate::syntax::{self, Phrase, Scanner};
 struct Fibonacci(Arc<Program>);
 
 pub(crate) fn rule() -> Result<Rule> {
-    Ok(super::rule(Fibonacci(arrow("(n,limit) -> (n-k,min(2*k,n-k)) for k in 1..min(n,limit)")?)))
+    static RULE: LazyLock<Result<Rule>> = LazyLock::new(|| {
+        Ok(super::rule(Fibonacci(arrow("(n,limit) -> (n-k,min(2*k,n-k)) for k in 1..min(n,limit)")?)))
+    });
+    RULE.clone()
 }
 
 /// The most that the next move may take.
@@ -33,28 +37,41 @@ fn after(heap: &BigUint, rest: BigUint) -> Vec<BigUint> {
     vec![rest, limit]
 }
 
+/// Two Fibonacci numbers side by side, the first of which is above `heap`, and the second the one before it.
+fn fibonacci_above(heap: &BigUint) -> (BigUint, BigUint) {
+    // Each is about 2^0.694 times the last. F(2k) = F(k)(2F(k+1) - F(k)), and F(2k+1) = F(k)^2 + F(k+1)^2.
+    let index = heap.bits() * 1441 / 1000 + 3;
+    let (mut this, mut next) = (BigUint::ZERO, BigUint::one());
+    for bit in (0..=index.ilog2()).rev() {
+        (this, next) = (&this * (&next * 2u32 - &this), &this * &this + &next * &next);
+        if index >> bit & 1 == 1 {
+            this += &next;
+            std::mem::swap(&mut this, &mut next);
+        }
+    }
+    (next, this)
+}
+
 /// Reports the Fibonacci numbers, no two of them neighbours, that sum to `heap`, largest first. Each comes with the
 /// sum of those after it.
-fn zeckendorf(heap: &BigUint, mut each: impl FnMut(&BigUint, &BigUint)) {
-    let (mut before, mut term, mut rest) = (BigUint::one(), BigUint::one(), heap.clone());
-    while term <= rest {
-        before = std::mem::replace(&mut term, before.clone());
-        term += &before;
-    }
+fn zeckendorf(heap: &BigUint, work: &mut Work, mut each: impl FnMut(&BigUint, &BigUint) -> Flow) -> Flow {
+    work.spend(100 * heap.bits())?;
+    let ((mut term, mut before), mut rest) = (fibonacci_above(heap), heap.clone());
     while !rest.is_zero() {
+        work.spend(20 + term.bits() / 16)?;
         if term <= rest {
             rest -= &term;
-            each(&term, &rest);
+            each(&term, &rest)?;
         }
         term -= &before;
         std::mem::swap(&mut term, &mut before);
     }
+    Ok(())
 }
 
-fn least_term(heap: &BigUint) -> Option<BigUint> {
-    let mut least = None;
-    zeckendorf(heap, |term, rest| least = rest.is_zero().then(|| term.clone()));
-    least
+/// Whether the smallest of those numbers is at most `limit`.
+fn wins(heap: &BigUint, limit: &BigUint, work: &mut Work) -> Result<bool> {
+    Halt::was_enough(zeckendorf(heap, work, |term, _| if term <= limit { Err(Halt::Enough) } else { Ok(()) }))
 }
 
 impl fmt::Display for Fibonacci {
@@ -93,8 +110,8 @@ impl Classic for Fibonacci {
         Some(&self.0)
     }
 
-    fn value(&self, numbers: &[BigUint], _: &mut Engines) -> Result<Valued> {
-        Ok(Valued::Outcome { wins: least_term(&numbers[0]).is_some_and(|least| least <= limit(numbers)) })
+    fn value(&self, numbers: &[BigUint], engines: &mut Engines) -> Result<Valued> {
+        Ok(Valued::Outcome { wins: wins(&numbers[0], &limit(numbers), &mut engines.work)? })
     }
 
     fn searched(&self, numbers: &[BigUint]) -> Option<Searched> {
@@ -111,15 +128,15 @@ impl Classic for Fibonacci {
     }
 
     /// A move wins if it takes the last few terms, and the term before them is more than twice as much.
-    fn reaching(&self, numbers: &[BigUint], _: &BigUint, _: &mut Engines, found: &mut Found) -> Flow {
+    fn reaching(&self, numbers: &[BigUint], _: &BigUint, engines: &mut Engines, found: &mut Found) -> Flow {
         let (heap, limit) = (&numbers[0], limit(numbers));
-        let mut flow = if *heap == limit && !heap.is_zero() { found(after(heap, BigUint::ZERO)) } else { Ok(()) };
-        zeckendorf(heap, |term, taken| {
-            if flow.is_ok() && !taken.is_zero() && *taken <= limit && taken * 2u32 < *term {
-                flow = found(after(heap, heap - taken));
-            }
-        });
-        flow
+        if *heap == limit && !heap.is_zero() {
+            found(after(heap, BigUint::ZERO))?;
+        }
+        zeckendorf(heap, &mut engines.work, |term, taken| {
+            let wins = !taken.is_zero() && *taken <= limit && taken * 2u32 < *term;
+            if wins { found(after(heap, heap - taken)) } else { Ok(()) }
+        })
     }
 
     fn named(&self, from: &[BigUint], to: &[BigUint]) -> (String, String) {
@@ -144,14 +161,18 @@ impl Classic for Fibonacci {
         })
     }
 
-    fn theorem(&self, numbers: &[BigUint], _: &mut Engines) -> Result<Step> {
+    fn theorem(&self, numbers: &[BigUint], engines: &mut Engines) -> Result<Step> {
         let step = Step::new(StepKind::Theorem, "Whinihan's theorem").says(
             "Write the heap as a sum of Fibonacci numbers, no two of them neighbours. The player to move wins exactly when \
              the smallest may be taken: the next is more than twice as large, so the opponent cannot take that one.",
         );
-        let (Some(least), limit) = (least_term(&numbers[0]), limit(numbers)) else { return Ok(step) };
-        let (mut terms, is_short) = (Vec::new(), numbers[0].bits() <= 40);
-        zeckendorf(&numbers[0], |term, _| terms.extend(is_short.then(|| number(term))));
+        let (mut terms, mut least, is_short) = (Vec::new(), None, numbers[0].bits() <= 40);
+        Halt::was_enough(zeckendorf(&numbers[0], &mut engines.work, |term, rest| {
+            terms.extend(is_short.then(|| number(term)));
+            least = rest.is_zero().then(|| term.clone());
+            Ok(())
+        }))?;
+        let (Some(least), limit) = (least, limit(numbers)) else { return Ok(step) };
         let sum = if is_short { format!("${} = {}$. ", number(&numbers[0]), terms.join(" + ")) } else { String::new() };
         let verdict = if least <= limit { "wins" } else { "loses" };
         Ok(step.says(format!(

@@ -1,7 +1,7 @@
 //! Wythoff's game. Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k), either way round.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 use num_traits::CheckedSub;
@@ -17,7 +17,11 @@ use crate::syntax::{Amount, Phrase, Scanner};
 struct Wythoff(Arc<Program>);
 
 pub(crate) fn rule() -> Result<Rule> {
-    Ok(super::rule(Wythoff(arrow("(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a")?)))
+    static RULE: LazyLock<Result<Rule>> = LazyLock::new(|| {
+        let text = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a";
+        Ok(super::rule(Wythoff(arrow(text)?)))
+    });
+    RULE.clone()
 }
 
 /// ⌊kφ⌋, exactly.
@@ -55,7 +59,8 @@ impl Classic for Wythoff {
         Some(&self.0)
     }
 
-    fn value(&self, numbers: &[BigUint], _: &mut Engines) -> Result<Valued> {
+    fn value(&self, numbers: &[BigUint], engines: &mut Engines) -> Result<Valued> {
+        engines.work.spend(1000 + 1000 * ordered(numbers).1.bits())?;
         Ok(match ordered(numbers) {
             (least, most) if least.bits() == 0 => Valued::Formula(most.clone()),
             (least, most) => Valued::Outcome { wins: partner(least) != *most },

@@ -23,6 +23,15 @@ use crate::render::picture::{Picture, Touch};
 use crate::syntax::{self, Scanner};
 use crate::{Ground, Rule};
 
+/// Builds a rule on first use, so that all the terms of a long sum share it.
+macro_rules! shared {
+    ($build:expr) => {{
+        static RULE: std::sync::LazyLock<Result<Rule>> = std::sync::LazyLock::new(|| $build);
+        RULE.clone()
+    }};
+}
+pub(crate) use shared;
+
 struct HeapGame {
     name: String,
     rule: Arc<HeapRule>,
@@ -282,7 +291,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 move loses exactly when the sizes xor to 0.",
         examples: &["nim 11 7 5", "nim 27 18 4"],
         aliases: &[],
-        read: |_| named("nim", "0.[3]"),
+        read: |_| shared!(named("nim", "0.[3]")),
     },
     CatalogEntry {
         name: "take",
@@ -311,7 +320,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 code is 0.137.",
         examples: &["dawsons-chess 52"],
         aliases: &["dawsonchess"],
-        read: |_| named("dawsons-chess", "0.137"),
+        read: |_| shared!(named("dawsons-chess", "0.137")),
     },
     CatalogEntry {
         name: "dawsons-kayles",
@@ -321,7 +330,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 is 0.07.",
         examples: &["dawsons-kayles 16"],
         aliases: &["dawsonkayles"],
-        read: |_| of_pins("dawsons-kayles", "0.07"),
+        read: |_| shared!(of_pins("dawsons-kayles", "0.07")),
     },
     CatalogEntry {
         name: "officers",
@@ -331,7 +340,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 No period is known.",
         examples: &["officers 20 9"],
         aliases: &[],
-        read: |_| named("officers", "0.6"),
+        read: |_| shared!(named("officers", "0.6")),
     },
     CatalogEntry {
         name: "lasker",
@@ -341,7 +350,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 heaps. Its code is 4.[3].",
         examples: &["lasker 1 2 3"],
         aliases: &["laskers", "laskersnim", "laskernim"],
-        read: |_| named("lasker", "4.[3]"),
+        read: |_| shared!(named("lasker", "4.[3]")),
     },
     CatalogEntry {
         name: "grundys-game",
@@ -350,7 +359,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
         rules: "Split one heap into two non-empty heaps of different sizes. Its code is 4!.0. No period is known.",
         examples: &["grundys-game 13"],
         aliases: &["grundy", "grundys", "grundygame"],
-        read: |_| named("grundys-game", "4!.0"),
+        read: |_| shared!(named("grundys-game", "4!.0")),
     },
     CatalogEntry {
         name: "code",

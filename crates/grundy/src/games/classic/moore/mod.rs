@@ -1,6 +1,9 @@
-//! Moore's Nim. A position is P when the heaps that have each bit are a multiple of k + 1.
+//! Moore's Nim: a move takes from several heaps at once.
+
+mod columns;
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -11,12 +14,13 @@ use crate::Rule;
 use crate::ask::explain::{Step, StepKind, Table};
 use crate::base::error::{Error, Flow, Result};
 use crate::base::words::{brief, joined, plural, series};
+use crate::engine::typed::Program;
 use crate::model::engines::Engines;
 use crate::syntax::{self, Phrase, Scanner};
 
 /// A search has a kind of move for each set of heaps.
 const MOST_SEARCHED: usize = 8;
-const MOST_COLUMNS: u64 = 10;
+const MOST_COLUMNS: usize = 10;
 
 /// The most heaps in a move.
 struct Moore(usize);
@@ -30,65 +34,33 @@ pub(crate) fn read(scanner: &mut Scanner) -> Result<Rule> {
     }
 }
 
-fn bits(heaps: &[BigUint]) -> u64 {
-    heaps.iter().map(BigUint::bits).max().unwrap_or(0)
-}
-
 fn filled(heaps: &[BigUint]) -> impl Iterator<Item = usize> + Clone + '_ {
     (0..heaps.len()).filter(|&place| !heaps[place].is_zero())
 }
 
-/// The ways to settle one bit: which of the untouched heaps that have it lose it, by their rank among those, and which
-/// of the lowered heaps get it.
-type Ways = Box<dyn Iterator<Item = (Vec<usize>, Vec<usize>)>>;
+/// The game on `heaps` heaps as a typed rule. One empty heap more keeps it a rule on tuples.
+fn program(most: usize, heaps: usize) -> Result<Arc<Program>> {
+    type Kept = OnceLock<Result<Arc<Program>>>;
+    static PROGRAMS: [[Kept; MOST_SEARCHED + 1]; MOST_SEARCHED + 1] =
+        [const { [const { OnceLock::new() }; MOST_SEARCHED + 1] }; MOST_SEARCHED + 1];
+    let (most, places) = (most.min(heaps), 0..=heaps);
+    let clause = |set: Vec<usize>| {
+        let result = places.clone().map(|place| format!("{}{place}", if set.contains(&place) { 'k' } else { 'n' }));
+        let loops = set.iter().map(|place| format!(" for k{place} in 0..n{place}-1"));
+        format!("({}){}", joined(result, ","), joined(loops, ""))
+    };
+    let build = || {
+        let clauses = (1..=most).flat_map(|count| (0..heaps).combinations(count)).map(clause);
+        let variables = places.clone().map(|place| format!("n{place}"));
+        arrow(&format!("({}) -> {}", joined(variables, ","), joined(clauses, " | ")))
+    };
+    PROGRAMS[most][heaps].get_or_init(build).clone()
+}
 
 impl Moore {
-    fn having(heaps: &[BigUint], bit: u64) -> usize {
-        heaps.iter().filter(|heap| heap.bit(bit)).count()
-    }
-
-    /// Each way can be completed, by the proof of the theorem.
-    fn ways(&self, having: usize, lowered: usize) -> Ways {
-        let cycle = self.0 + 1;
-        Box::new((0..=having.min(self.0 - lowered)).flat_map(move |losing| {
-            let getting = (cycle - (having - losing) % cycle) % cycle;
-            let losers = (0..having).combinations(losing).take(if getting <= lowered { usize::MAX } else { 0 });
-            losers.flat_map(move |losers| {
-                (0..lowered).combinations(getting).map(move |getters| (losers.clone(), getters))
-            })
-        }))
-    }
-
-    /// Depth first from the highest bit. Once a heap has lost a bit, its lower bits are free.
-    fn losing_options(&self, heaps: &[BigUint], engines: &mut Engines, found: &mut Found) -> Flow {
-        let (top, mut after, mut lowered) = (bits(heaps), heaps.to_vec(), Vec::<usize>::new());
-        let mut stack: Vec<(Ways, usize)> = Vec::new();
-        loop {
-            let untouched = |bit: u64, lowered: &[usize]| {
-                let mut having: Vec<bool> = heaps.iter().map(|heap| heap.bit(bit)).collect();
-                lowered.iter().for_each(|&place| having[place] = false);
-                having.into_iter().positions(|has| has).collect_vec()
-            };
-            match top.checked_sub(stack.len() as u64 + 1) {
-                Some(bit) => stack.push((self.ways(untouched(bit, &lowered).len(), lowered.len()), lowered.len())),
-                None if lowered.is_empty() => {}
-                None => found(after.clone())?,
-            }
-            let (losers, getters) = loop {
-                engines.work.spend(200 + 20 * heaps.len() as u64)?;
-                let Some((ways, before)) = stack.last_mut() else { return Ok(()) };
-                lowered.drain(*before..).for_each(|place| after[place] = heaps[place].clone());
-                match ways.next() {
-                    Some(way) => break way,
-                    None => drop(stack.pop()),
-                }
-            };
-            let bit = top - stack.len() as u64;
-            let having = untouched(bit, &lowered);
-            lowered.extend(losers.into_iter().map(|rank| having[rank]));
-            lowered.iter().for_each(|&place| after[place].set_bit(bit, false));
-            getters.into_iter().for_each(|rank| after[lowered[rank]].set_bit(bit, true));
-        }
+    /// The highest column whose ones are not a multiple of k + 1.
+    fn unbalanced(&self, ones: &[usize]) -> Option<usize> {
+        ones.iter().rposition(|&ones| !(ones as u64).is_multiple_of(self.0 as u64 + 1))
     }
 
     fn check(&self, from: &[BigUint], to: Vec<BigUint>) -> Result<Vec<Vec<BigUint>>> {
@@ -122,31 +94,20 @@ impl Classic for Moore {
         if self.0 == 1 {
             return Ok(Valued::Formula(heaps.iter().fold(BigUint::ZERO, |xor, heap| xor ^ heap)));
         }
-        engines.work.spend(5 * heaps.len() as u64 * bits(heaps))?;
-        Ok(Valued::Outcome { wins: (0..bits(heaps)).any(|bit| !Self::having(heaps, bit).is_multiple_of(self.0 + 1)) })
+        Ok(Valued::Outcome { wins: self.unbalanced(&columns::ones(heaps, &mut engines.work)?).is_some() })
     }
 
     fn searched(&self, heaps: &[BigUint]) -> Option<Searched> {
         // One empty heap more keeps the rule on tuples.
-        let sizes = filled(heaps).map(|place| size(&heaps[place])).chain([1.0]).collect_vec();
+        let sizes = filled(heaps).take(MOST_SEARCHED + 1).map(|place| size(&heaps[place])).chain([1.0]).collect_vec();
         let places = Some(0..sizes.len()).filter(|places| places.len() <= MOST_SEARCHED + 1)?;
         let sets = (1..=self.0.min(sizes.len())).flat_map(|count| places.clone().combinations(count)).collect_vec();
-        let clause = |set: &Vec<usize>| {
-            let result = places.clone().map(|place| format!("{}{place}", if set.contains(&place) { 'k' } else { 'n' }));
-            format!(
-                "({}){}",
-                joined(result, ","),
-                joined(set.iter().map(|place| format!(" for k{place} in 0..n{place}-1")), "")
-            )
-        };
-        let text = format!(
-            "({}) -> {}",
-            joined(places.clone().map(|place| format!("n{place}")), ","),
-            joined(sets.iter().map(clause), " | ")
-        );
         let each: f64 =
             sets.iter().map(|set| 20.0 + set.iter().map(|&place| sizes[place] / 2.0).product::<f64>()).sum();
-        Some(Searched { program: arrow(&text).ok()?, moves: 5.0 * each * sizes.iter().product::<f64>() })
+        Some(Searched {
+            program: program(self.0, sizes.len() - 1).ok()?,
+            moves: 5.0 * each * sizes.iter().product::<f64>(),
+        })
     }
 
     fn coordinates(&self, from: &[BigUint], to: &[BigUint]) -> Vec<BigUint> {
@@ -169,7 +130,11 @@ impl Classic for Moore {
 
     fn reaching(&self, heaps: &[BigUint], target: &BigUint, engines: &mut Engines, found: &mut Found) -> Flow {
         let Valued::Formula(value) = self.value(heaps, engines)? else {
-            return self.losing_options(heaps, engines, found);
+            return columns::winning_moves(heaps, self.0, &mut engines.work, &mut |changes| {
+                let mut after = heaps.to_vec();
+                changes.into_iter().for_each(|(place, size)| after[place] = size);
+                found(after)
+            });
         };
         let mut rests = heaps.iter().map(|heap| heap ^ &value ^ target).enumerate();
         rests.try_for_each(|(place, rest)| if rest < heaps[place] { found(with(heaps, place, rest)) } else { Ok(()) })
@@ -212,21 +177,19 @@ impl Classic for Moore {
         self.check(heaps, to)
     }
 
-    fn theorem(&self, heaps: &[BigUint], _: &mut Engines) -> Result<Step> {
-        let cycle = self.0 + 1;
+    fn theorem(&self, heaps: &[BigUint], engines: &mut Engines) -> Result<Step> {
+        let (cycle, ones) = (self.0 as u64 + 1, columns::ones(heaps, &mut engines.work)?);
         let mut step = Step::new(StepKind::Theorem, "Moore's theorem").says(format!(
             "Write the heaps in binary, and count the ones in each column. The position is P exactly when every count is a \
              multiple of {cycle}."
         ));
-        if (1..=MOST_COLUMNS).contains(&bits(heaps)) {
-            step = step.shows(Table::across(
-                ["Column", "Ones"],
-                (0..bits(heaps)).rev().map(|bit| [1 << bit, Self::having(heaps, bit)]),
-            ));
+        if (1..=MOST_COLUMNS).contains(&ones.len()) {
+            step =
+                step.shows(Table::across(["Column", "Ones"], (0..ones.len()).rev().map(|bit| [1 << bit, ones[bit]])));
         }
-        Ok(step.says(match (0..bits(heaps)).rfind(|&bit| !Self::having(heaps, bit).is_multiple_of(cycle)) {
+        Ok(step.says(match self.unbalanced(&ones) {
             Some(bit) => {
-                format!("The column of $2^{bit}$ has {}, so the player to move wins.", Self::having(heaps, bit))
+                format!("The column of $2^{bit}$ has {}, so the player to move wins.", ones[bit])
             }
             None => "Every count is, so the player to move loses.".into(),
         }))

@@ -1,5 +1,7 @@
 //! The classic games, the coin games, the boards and the graphs, against the definition of a value.
 
+mod limits;
+
 use std::collections::HashMap;
 
 use proptest::prelude::*;

@@ -1,10 +1,12 @@
-//! Welter's game. Bit t of its value is that of the squares' xor, flipped once for each pair of squares that are
-//! congruent modulo 2^t.
+//! Welter's game: a coin moves to any lower square that is free.
+
+mod function;
 
 use std::fmt;
 
 use num_bigint::BigUint;
 
+use self::function::Classes;
 use super::{Classic, Found, Valued, below, lowering, slid, squares, with};
 use crate::Rule;
 use crate::ask::explain::{Step, StepKind, number, xor_of};
@@ -20,48 +22,12 @@ pub(crate) fn rule() -> Rule {
     super::rule(Welter)
 }
 
-/// What the pairs add to the xor of the squares.
-fn of_pairs(coins: &[BigUint], engines: &mut Engines) -> Result<BigUint> {
-    let (mut xor, mut classes) = (BigUint::ZERO, vec![Vec::from_iter(coins)]);
-    for bit in 0.. {
-        classes.retain(|class| class.len() > 1);
-        if classes.is_empty() {
-            break;
-        }
-        engines.work.spend(classes.iter().map(|class| 100 + 20 * class.len() as u64).sum())?;
-        xor.set_bit(bit, classes.iter().filter(|class| class.len() % 4 >= 2).count() % 2 == 1);
-        classes = classes
-            .into_iter()
-            .flat_map(|class| <[_; 2]>::from(class.into_iter().partition::<Vec<_>, _>(|coin| coin.bit(bit))))
-            .collect();
-    }
-    Ok(xor)
-}
-
-fn value(coins: &[BigUint], engines: &mut Engines) -> Result<BigUint> {
-    Ok(coins.iter().fold(of_pairs(coins, engines)?, |xor, coin| xor ^ coin))
-}
-
 /// The coins after one has moved, if its new square is free.
 fn moved(coins: &[BigUint], coin: usize, square: BigUint) -> Option<Vec<BigUint>> {
     let place = coins.binary_search(&square).err()?;
     let mut after = with(coins, coin, square);
     after[place..=coin].rotate_right(1);
     Some(after)
-}
-
-/// The only square to which a coin could go to change the value by `change`, bit by bit from the lowest.
-fn square_for(coins: &[BigUint], coin: usize, change: &BigUint) -> BigUint {
-    let others = || Vec::from_iter(coins[..coin].iter().chain(&coins[coin + 1..]));
-    // The other coins that agree so far with the old square, and with the new one.
-    let (mut old, mut new, mut square) = (others(), others(), BigUint::ZERO);
-    for bit in 0..coins[coins.len() - 1].bits().max(change.bits()) + 2 {
-        let is_set = coins[coin].bit(bit) ^ change.bit(bit) ^ ((old.len() + new.len()) % 2 == 1);
-        square.set_bit(bit, is_set);
-        old.retain(|other| other.bit(bit) == coins[coin].bit(bit));
-        new.retain(|other| other.bit(bit) == is_set);
-    }
-    square
 }
 
 impl fmt::Display for Welter {
@@ -80,22 +46,30 @@ impl Classic for Welter {
     }
 
     fn value(&self, coins: &[BigUint], engines: &mut Engines) -> Result<Valued> {
-        value(coins, engines).map(Valued::Formula)
+        Classes::new(coins).value(&mut engines.work).map(Valued::Formula)
     }
 
     fn options(&self, coins: &[BigUint], found: &mut Found) -> Flow {
-        // A coin with no free square below it is passed over at once.
-        (0..coins.len()).filter(|&coin| coins[coin] > coin.into()).try_for_each(|coin| {
-            below(&coins[coin], BigUint::ZERO).filter_map(|square| moved(coins, coin, square)).try_for_each(&mut *found)
-        })
+        // Each run of free squares, by the coin above it.
+        let stop = |coin: usize| coin.checked_sub(1).map_or(BigUint::ZERO, |before| &coins[before] + 1u32);
+        let mut gaps = Vec::new();
+        for coin in 0..coins.len() {
+            gaps.extend((stop(coin) < coins[coin]).then_some(coin));
+            for &above in gaps.iter().rev() {
+                below(&coins[above], stop(above))
+                    .filter_map(|square| moved(coins, coin, square))
+                    .try_for_each(&mut *found)?;
+            }
+        }
+        Ok(())
     }
 
     fn reaching(&self, coins: &[BigUint], target: &BigUint, engines: &mut Engines, found: &mut Found) -> Flow {
-        let change = value(coins, engines)? ^ target;
+        let classes = Classes::new(coins);
+        let change = classes.value(&mut engines.work)? ^ target;
         (0..coins.len()).try_for_each(|coin| {
-            engines.work.spend(20 * (coins.len() as u64 + coins[coins.len() - 1].bits()))?;
-            let square = Some(square_for(coins, coin, &change)).filter(|square| *square < coins[coin]);
-            square.and_then(|square| moved(coins, coin, square)).map_or(Ok(()), &mut *found)
+            let square = classes.square_for(&coins[coin], &change, &mut engines.work)?;
+            if square < coins[coin] { moved(coins, coin, square).map_or(Ok(()), &mut *found) } else { Ok(()) }
         })
     }
 
@@ -115,8 +89,8 @@ impl Classic for Welter {
     }
 
     fn theorem(&self, coins: &[BigUint], engines: &mut Engines) -> Result<Step> {
-        let (of_squares, of_pairs) =
-            (coins.iter().fold(BigUint::ZERO, |xor, coin| xor ^ coin), of_pairs(coins, engines)?);
+        let classes = Classes::new(coins);
+        let (of_squares, of_pairs) = (classes.xor_of_squares(), classes.xor_of_pairs(&mut engines.work)?);
         Ok(Step::new(StepKind::Theorem, "Welter's function")
             .says("The value is the xor of the squares, and of $d xor (d - 1)$ for the distance $d$ between each two coins.")
             .says(format!(
