@@ -3,12 +3,15 @@
 pub(crate) mod certificate;
 pub(crate) mod checkpoint;
 pub(crate) mod compare;
+pub(crate) mod contest;
 pub(crate) mod count;
 pub(crate) mod explain;
 pub(crate) mod grid;
 pub(crate) mod guess;
+pub(crate) mod losing;
 pub(crate) mod period;
 pub(crate) mod play;
+pub(crate) mod region;
 pub(crate) mod solver;
 pub(crate) mod summary;
 pub(crate) mod survey;

@@ -1,0 +1,1 @@
+//! The P-positions of a range.
