@@ -10,17 +10,21 @@ use crate::base::words::plural;
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// What a listing of moves returns, so that `?` ends it early for either reason.
-pub(crate) type Flow = std::result::Result<(), Halt>;
+pub type Flow = std::result::Result<(), Halt>;
 
-pub(crate) enum Halt {
+/// Why a listing of moves ended early. A game that fails makes one from an [`Error`], as `?` does.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Halt {
     /// The receiver wants no more.
     Enough,
+    /// The game failed, or a limit was reached.
     Failed(Error),
 }
 
 impl Halt {
     /// Whether a listing ended because its receiver had enough.
-    pub fn was_enough(flow: Flow) -> Result<bool> {
+    pub(crate) fn was_enough(flow: Flow) -> Result<bool> {
         match flow {
             Ok(()) => Ok(false),
             Err(Self::Enough) => Ok(true),

@@ -1,1 +1,3 @@
 //! Public names.
+
+pub use crate::base::error::{Flow, Halt};

@@ -83,6 +83,10 @@ impl Job {
         self.watcher = Some(Arc::new(watcher));
         self
     }
+
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.time
+    }
 }
 
 impl Default for Job {
