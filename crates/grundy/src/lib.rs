@@ -53,7 +53,8 @@ pub use ask::certificate::Verdict;
 pub use ask::checkpoint::Subject;
 pub use ask::compare::{Comparison, Difference, Formula, Listing, Reference};
 pub use ask::count::{Count, Counting};
-pub use ask::explain::{Markup, Step, StepKind, Trial};
+pub use ask::explain::{Markup, Trial};
+pub use ask::genus::Genus;
 pub use ask::grid::Grid;
 pub use ask::period::{Period, Status};
 pub use ask::play::{Level, Mistake};
@@ -72,15 +73,19 @@ pub use exports::platform::*;
 pub use exports::ranges::*;
 #[allow(unused_imports)]
 pub use exports::sweep::*;
-pub use model::answer::{Answer, Ground, Move, Outcome, Part};
+pub use model::answer::{Answer, Convention, Ground, NoValue, Outcome, Part};
 pub use model::entry::CatalogEntry;
+pub use model::game::Game;
+pub use model::moves::Move;
 pub use model::position::Position;
 pub use model::rule::Rule;
+pub use model::ruleset::{Moves, Ruleset};
+pub use model::step::{Step, StepKind};
 pub use notation::catalog;
 pub use num_bigint::BigUint;
 #[doc(hidden)]
 pub use render::picture::scene::Scene;
-pub use sum::misere::{Convention, Genus, Quotient};
+pub use sum::misere::Quotient;
 pub use syntax::{Parser, parse_number};
 
 /// Solves a position with a default [`Job`]. See [`Solver::solve`].

@@ -6,6 +6,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work};
 use crate::engine::heap::{Facts, Sequence};
 use crate::model::engines::Engines;
+use crate::model::listing::Wanted;
 use crate::{Answer, BigUint, Convention, Job, Losing, Period, Position, Rule, Summary, Values};
 
 /// Heaps in tables are numbers in JSON, which is exact only this far.
@@ -68,6 +69,22 @@ impl Solver {
     /// Who wins, with up to `most_moves` winning moves.
     pub fn solve_listing(&mut self, position: &Position, most_moves: usize) -> Result<Answer> {
         self.begin().answer(position, most_moves)
+    }
+
+    /// How many winning moves there are. They are counted without being built.
+    ///
+    /// ```
+    /// let count = grundy::Solver::default().count_winning_moves(&"nim 3 5 7".parse()?)?;
+    /// assert_eq!(count, 3u32.into());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn count_winning_moves(&mut self, position: &Position) -> Result<BigUint> {
+        let (answer, count) = self.begin().judge(position, Wanted::Count)?;
+        if answer.unknown_moves {
+            let message = "a theorem gives one winning move here, and a search for the others is out of reach";
+            return Err(Error::new(ErrorKind::Size, message).with_hint("ask for the winner and that move"));
+        }
+        Ok(count)
     }
 
     /// The values of heaps 0 to `last`. For a rule on tuples, see [`Solver::grid`].

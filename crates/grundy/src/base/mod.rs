@@ -2,7 +2,9 @@
 
 pub(crate) mod error;
 pub(crate) mod field;
+pub(crate) mod frames;
 pub(crate) mod graph;
+pub(crate) mod interner;
 pub(crate) mod job;
 pub(crate) mod nimber;
 pub(crate) mod words;

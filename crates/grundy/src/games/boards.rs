@@ -95,6 +95,7 @@ pub(super) fn named_cells(
 }
 
 /// The value that a move in a term must leave to meet `goal`, if one could.
+#[allow(dead_code)]
 pub(super) fn target(term: &dyn Term, goal: Goal, engines: &mut Engines) -> Result<Option<u32>> {
     let Goal::Change(change) = goal else { return Ok(None) };
     let (Worth::Value(value), _) = term.worth(engines)? else { return Ok(None) };

@@ -17,9 +17,10 @@ pub(crate) mod tests;
 pub(crate) mod treblecross;
 pub(crate) mod typed;
 
-use crate::ask::checkpoint::{Reader, damaged};
 use crate::base::error::Result;
-use crate::model::engines::{Engines, Store};
+use crate::base::frames::{Reader, damaged};
+use crate::engine::store::Store;
+use crate::model::engines::Engines;
 
 /// The games whose stores a checkpoint keeps.
 pub(crate) const SAVED: [&str; 4] = ["cram", "chomp", "node-kayles", "arc-kayles"];

@@ -1,11 +1,30 @@
 //! The answer for a position, as plain data.
 
 use std::fmt;
-use std::ops::Range;
-use std::sync::Arc;
 
-use crate::base::error::{Error, Result};
-use crate::{Convention, Nimber, Position, Rule};
+pub(crate) use super::moves::Move;
+use super::position::Position;
+use super::rule::Rule;
+use super::summand::Summand;
+use crate::base::nimber::Nimber;
+
+/// What it means to have no move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Convention {
+    /// The last player to move wins.
+    #[default]
+    Normal,
+    /// The last player to move loses.
+    Misere,
+}
+
+impl fmt::Display for Convention {
+    /// Writes `normal` or `misere`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Normal { "normal" } else { "misere" })
+    }
+}
 
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +109,56 @@ pub struct Answer {
     pub parts: Vec<Part>,
 }
 
+/// Why an [`Answer`] has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NoValue {
+    /// Play is misère, where values do not decide sums.
+    Misere,
+    /// It has one, but a theorem gave the outcome, and the value would take a long search.
+    Unknown,
+    /// Play may go on for ever, so the value is infinite.
+    Infinite,
+    /// One move ends the whole game, or has just done so, as in Treblecross.
+    SuddenEnd,
+}
+
+impl Answer {
+    /// An answer with no value and no move yet.
+    pub(crate) fn new(position: &Position, convention: Convention, outcome: Outcome, parts: Vec<Part>) -> Self {
+        Self {
+            position: position.clone(),
+            convention,
+            outcome,
+            value: None,
+            unknown_value: false,
+            unknown_moves: false,
+            infinite_value: false,
+            drawing_move: None,
+            winning_moves: Vec::new(),
+            more_moves: false,
+            parts,
+        }
+    }
+
+    /// Why [`value`](Self::value) is `None`, if it is.
+    ///
+    /// ```
+    /// assert_eq!(grundy::solve("wythoff 10^30 7")?.why_no_value(), Some(grundy::NoValue::Unknown));
+    /// assert_eq!(grundy::solve("wythoff 10 7")?.why_no_value(), None);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn why_no_value(&self) -> Option<NoValue> {
+        match self.convention {
+            _ if self.value.is_some() => None,
+            Convention::Misere => Some(NoValue::Misere),
+            Convention::Normal if self.unknown_value => Some(NoValue::Unknown),
+            Convention::Normal if self.infinite_value => Some(NoValue::Infinite),
+            Convention::Normal => Some(NoValue::SuddenEnd),
+        }
+    }
+}
+
 /// One term of a sum.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -104,47 +173,8 @@ pub struct Part {
     pub ground: Ground,
 }
 
-/// A move. It displays as its name, such as `27 to 22`, `pins 6 7` or `part 2: 13 to 5 7`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
-    pub(crate) name: String,
-    pub(crate) words: String,
-    /// The length of the place, such as `part 2`, with which the name and the words begin.
-    pub(crate) place: usize,
-    /// A position may be megabytes long, so its moves share its text and each keeps only an edit.
-    pub(crate) from: Arc<str>,
-    pub(crate) replaced: Range<usize>,
-    pub(crate) replacement: String,
-}
-
-impl Move {
-    /// The position before the move, in the notation.
-    pub fn from(&self) -> &str {
-        &self.from
-    }
-
-    /// The position after the move, in the notation.
-    pub fn to(&self) -> String {
-        [&self.from[..self.replaced.start], &self.replacement, &self.from[self.replaced.end..]].concat()
-    }
-
-    /// The move in words, for people.
-    pub fn describe(&self) -> &str {
-        &self.words
-    }
-
-    pub(crate) fn reached(&self) -> Result<Position> {
-        // The span of an error would be in text that the caller never saw.
-        self.to().parse().map_err(|error: Error| Error::new(error.kind(), error.message()))
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        4 * size_of::<Self>() + self.name.len() + self.words.len() + self.replacement.len()
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.name)
+impl Part {
+    pub(crate) fn new(summand: &Summand, value: Option<Nimber>, ground: Ground) -> Self {
+        Self { position: summand.text().into(), rule: summand.rule().clone(), value, ground }
     }
 }

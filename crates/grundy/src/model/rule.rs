@@ -1,15 +1,17 @@
 //! Rules: games without a starting position.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
+use super::builtin::Builtin;
+use super::summand::Summand;
 use crate::base::error::{Error, Result};
+use crate::base::words::joined;
 use crate::engine::heap::{Facts, Recipe};
 use crate::model::term::Term;
-use crate::notation;
 use crate::syntax::Scanner;
-use crate::{Parser, Position};
 
 /// A ruleset. It displays in the notation.
 pub(crate) trait Game: fmt::Display + Send + Sync {
@@ -42,9 +44,24 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
         true
     }
 
+    /// Why not, to follow "since".
+    fn why_no_misere(&self) -> &'static str {
+        "it ends with a win and not for want of a move"
+    }
+
     /// The start that is one heap of this size.
     fn heap(&self, size: u64) -> String {
         size.to_string()
+    }
+
+    /// The start that has these heaps or coordinates.
+    fn start_of(&self, numbers: &[BigUint]) -> String {
+        match self.variables().len() {
+            arity @ 2.. if self.needs_from() => {
+                joined(numbers.chunks(arity).map(|tuple| format!("({})", joined(tuple, ","))), " ")
+            }
+            _ => joined(numbers, " "),
+        }
     }
 
     /// Whether `from` must stand between the game and its start, because the game ends in numbers.
@@ -53,7 +70,86 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
     }
 
     /// Reads a start, up to the next `+`. `rule` is this game.
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>>;
+    fn read(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Summand>> {
+        Ok(self.read_start(rule, scanner)?.into_iter().map(Into::into).collect())
+    }
+
+    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
+        Ok(self.read(rule, scanner)?.into_iter().map(|summand| Box::new(super::term::Ported(summand)) as _).collect())
+    }
+
+    /// What tells it from another game that prints alike. The text of a built-in game says all, so that has 0.
+    fn identity(&self) -> u64 {
+        0
+    }
+}
+
+/// Reads the start of a game.
+type ReadStart<R> = fn(&R, &Rule, &mut Scanner) -> Result<<R as super::ruleset::Ruleset>::Position>;
+
+/// A game that has no table of values, and whose start follows its name.
+struct Named<R: Builtin> {
+    ruleset: Arc<R>,
+    read: ReadStart<R>,
+}
+
+impl<R: Builtin> fmt::Display for Named<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.ruleset.name())
+    }
+}
+
+impl<R: Builtin> Game for Named<R> {
+    fn describe(&self) -> String {
+        self.ruleset.describe()
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn variables(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn read(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Summand>> {
+        Ok(vec![Summand::new(rule, &self.ruleset, (self.read)(&self.ruleset, rule, scanner)?)])
+    }
+}
+
+/// A user's game, which the notation does not know.
+struct FromCode {
+    name: String,
+    words: String,
+    identity: u64,
+}
+
+impl fmt::Display for FromCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl Game for FromCode {
+    fn describe(&self) -> String {
+        self.words.clone()
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn variables(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn read(&self, _: &Rule, _: &mut Scanner) -> Result<Vec<Summand>> {
+        Err(Error::illegal(format!("`{self}` is a game from code, so its positions cannot be read from text")))
+    }
+
+    fn identity(&self) -> u64 {
+        self.identity
+    }
 }
 
 /// The rules of a game, such as `kayles`, `0.137` or `take 1,3,4`.
@@ -70,6 +166,19 @@ pub struct Rule(pub(crate) Arc<dyn Game>, Vec<String>);
 impl Rule {
     pub(crate) fn new(game: impl Game + 'static) -> Self {
         Self(Arc::new(game), Vec::new())
+    }
+
+    /// A game that has no table of values. `read` reads the start, which follows the ruleset's name.
+    pub(crate) fn named<R: Builtin>(ruleset: R, read: ReadStart<R>) -> Self {
+        Self::new(Named { ruleset: Arc::new(ruleset), read })
+    }
+
+    pub(super) fn from_code(name: String, words: String, identity: u64) -> Self {
+        Self::new(FromCode { name, words, identity })
+    }
+
+    pub(crate) fn identity(&self) -> u64 {
+        self.0.identity()
     }
 
     pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
@@ -95,10 +204,6 @@ impl Rule {
         }
     }
 
-    pub(crate) fn heap(&self, size: u64) -> Result<Position> {
-        self.position(&self.0.heap(size))
-    }
-
     /// Remarks on text that was valid, but that may have been meant another way.
     pub fn notes(&self) -> &[String] {
         &self.1
@@ -113,19 +218,6 @@ impl Rule {
     /// The rules in words, for people.
     pub fn describe(&self) -> String {
         self.0.describe()
-    }
-
-    /// Reads a position in which the name of this game is left out, such as bare heaps.
-    pub fn position(&self, start: &str) -> Result<Position> {
-        notation::start(self, start)
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Parser::new().rule(text)
     }
 }
 

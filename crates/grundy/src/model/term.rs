@@ -1,29 +1,34 @@
-//! The trait through which sums, play and explanations reach every game.
+//! The bridge for games whose moves are still edits to text.
+#![allow(unused)]
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::ask::explain::Theory;
-use crate::base::error::{Flow, Halt, Result};
-use crate::engine::heap::HeapRule;
-use crate::model::engines::Engines;
-use crate::render::picture::{Picture, Touch};
-use crate::sum::loopy::{Loopy, Way};
-use crate::sum::misere::{Forest, Sum};
-use crate::{BigUint, Ground, Nimber, Rule};
-
-/// Enough to show that text could mean several moves.
-pub(crate) const MOST_READINGS: usize = 4;
+use super::builtin::{Builtin, Receiver};
+pub(crate) use super::builtin::{MOST_READINGS, Worth, at_most};
+use super::engines::Engines;
+pub(crate) use super::heaps::{Leave, OfHeaps};
+use super::loopy::Loopy;
+use super::picture::{Picture, Touch};
+use super::ruleset::{Moves, Ruleset};
+use super::step::Theory;
+pub(crate) use super::summand::Goal;
+use super::summand::Summand;
+use crate::base::error::{Flow, Result};
+use crate::engine::forest::{Forest, Sum};
+use crate::{Ground, Nimber, Rule};
 
 /// A position of one game, in its own coordinates.
 pub(crate) trait Term: Send + Sync {
+    fn summand(&self) -> Option<Summand> {
+        None
+    }
+
     fn rule(&self) -> Rule;
 
     /// The term in the notation. It reads back as the same term.
     fn text(&self) -> &str;
 
-    /// The text without its rule, such as `5 7`.
     fn start(&self) -> &str {
         let start = self.text().strip_prefix(&self.rule().to_string()).unwrap_or(self.text()).trim_start();
         start.strip_prefix("from ").or(start.strip_prefix("row ")).unwrap_or(start)
@@ -94,71 +99,6 @@ pub(crate) trait Term: Send + Sync {
     fn picture(&self) -> Picture<'_>;
 }
 
-/// Receives the non-empty heaps that a move leaves, in rising order.
-pub(crate) type Leave<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
-
-/// A term that is heaps under one rule.
-pub(crate) trait OfHeaps {
-    fn rule(&self) -> &Arc<HeapRule>;
-
-    fn sizes(&self) -> Cow<'_, [BigUint]>;
-
-    /// Reports the moves that `choose` picks. It is given each of the sizes in turn.
-    fn leaving(
-        &self,
-        choose: &mut dyn FnMut(&BigUint, &mut Leave) -> Flow,
-        found: &mut dyn FnMut(TermMove) -> Flow,
-    ) -> Flow;
-
-    fn largest(&self) -> BigUint {
-        self.sizes().iter().max().cloned().unwrap_or_default()
-    }
-
-    /// Reports the moves that take a heap from its value to the `target` of that value.
-    fn moves_to(
-        &self,
-        target: &dyn Fn(BigUint) -> BigUint,
-        engines: &mut Engines,
-        found: &mut dyn FnMut(TermMove) -> Flow,
-    ) -> Flow {
-        engines.sequence(self.rule(), |sequence, work| {
-            sequence.reach(&self.largest(), work)?;
-            let mut choose = |heap: &BigUint, leave: &mut Leave| {
-                let target = target(sequence.facts().value(heap));
-                sequence.options_worth(self.rule(), heap, &target, work, leave)
-            };
-            Ok(self.leaving(&mut choose, found))
-        })?
-    }
-}
-
-/// What a term brings to a sum.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Worth {
-    Value(Nimber),
-    /// The next player has a move that ends the whole game and wins it.
-    WinsAtOnce,
-    /// The previous player has made such a move.
-    Over,
-    /// Play may go on for ever.
-    Infinite,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Goal<'a> {
-    /// Change the term's value by xor with this nimber.
-    Change(&'a Nimber),
-    WinAtOnce,
-    /// Reach a P-position, in a term that wins without a value.
-    Win,
-    /// A move of an infinite token. Only a [`Loopy`] term is asked.
-    Loop(Way<'a>),
-    /// Any move, but at most `each` from one component. No value is computed.
-    Any {
-        each: usize,
-    },
-}
-
 /// A move, as an edit to its term's text.
 #[derive(Clone)]
 pub(crate) struct TermMove {
@@ -178,16 +118,167 @@ pub(crate) struct Component {
     pub term: Box<dyn Term>,
 }
 
-/// Passes on at most `most` of the moves that `list` reports. Running out of those ends only this listing.
-pub(crate) fn at_most<M>(
-    mut most: usize,
-    found: &mut dyn FnMut(M) -> Flow,
-    list: impl FnOnce(&mut dyn FnMut(M) -> Flow) -> Flow,
-) -> Flow {
-    let mut outer = Ok(());
-    Halt::was_enough(list(&mut |made| {
-        (most, outer) = (most - 1, found(made));
-        if most > 0 && outer.is_ok() { Ok(()) } else { Err(Halt::Enough) }
-    }))?;
-    outer
+type Old = Arc<dyn Term>;
+struct Bridge(Rule, bool);
+
+fn read(text: &str) -> Old {
+    let position: crate::Position = text.parse().expect("a move reads back");
+    position.summands()[0].position().downcast_ref::<Old>().expect("one game").clone()
+}
+
+impl From<Box<dyn Term>> for Summand {
+    fn from(term: Box<dyn Term>) -> Self {
+        term.summand().unwrap_or_else(|| {
+            Summand::new(&term.rule(), &Arc::new(Bridge(term.rule(), term.knows_every_win())), Old::from(term))
+        })
+    }
+}
+
+impl Bridge {
+    fn first(&self) -> usize {
+        self.name().len() + if self.0.0.needs_from() { 6 } else { 1 }
+    }
+}
+
+impl Ruleset for Bridge {
+    type Position = Old;
+    type Move = TermMove;
+    fn name(&self) -> String {
+        self.0.to_string()
+    }
+    fn moves(&self, p: &Old, moves: &mut Moves<TermMove>) -> Flow {
+        self.sample(p, usize::MAX, moves.work, moves.found)
+    }
+    fn play(&self, p: &Old, made: &TermMove) -> Old {
+        let mut text = p.text().to_string();
+        text.replace_range(made.replaced.clone(), &made.replacement);
+        read(&text)
+    }
+    fn name_position(&self, p: &Old) -> String {
+        p.text()[self.first()..].into()
+    }
+    fn name_move(&self, _: &Old, made: &TermMove) -> String {
+        made.name.clone()
+    }
+    fn describe_move(&self, _: &Old, made: &TermMove) -> String {
+        made.words.clone()
+    }
+}
+
+impl Builtin for Bridge {
+    const VERBS: &[(&str, &str)] = &[
+        ("take", "took"),
+        ("knock", "knocked"),
+        ("move", "moved"),
+        ("turn", "turned"),
+        ("lower", "lowered"),
+        ("split", "split"),
+        ("cut", "cut"),
+        ("put", "put"),
+        ("subtract", "subtracted"),
+    ];
+    fn worth(&self, p: &Old, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        p.worth(engines)
+    }
+    fn changing(&self, p: &Old, change: &Nimber, engines: &mut Engines, found: &mut Receiver<TermMove>) -> Flow {
+        p.moves(Goal::Change(change), engines, found)
+    }
+    fn read_move(&self, p: &Old, typed: &str, engines: &mut Engines) -> Result<Vec<TermMove>> {
+        p.read_move(typed, engines)
+    }
+    fn how_to_move(&self, p: &Old) -> String {
+        p.how_to_move().into()
+    }
+    fn picture<'a>(&'a self, p: &'a Old) -> Picture<'a> {
+        p.picture()
+    }
+    fn touch(&self, _: &Old, made: &TermMove) -> Touch {
+        made.touch.clone()
+    }
+    fn heap_of(&self, _: &Old, made: &TermMove) -> Option<usize> {
+        made.heap
+    }
+    fn sample(&self, p: &Old, each: usize, work: &mut crate::base::job::Work, found: &mut Receiver<TermMove>) -> Flow {
+        let mut engines = Engines::new(crate::Job::new());
+        std::mem::swap(&mut engines.work, work);
+        let flow = p.moves(Goal::Any { each }, &mut engines, found);
+        std::mem::swap(&mut engines.work, work);
+        flow
+    }
+    fn wins_without_value(&self, p: &Old, engines: &mut Engines) -> Result<bool> {
+        p.wins_without_value(engines)
+    }
+    fn wins_by_theorem(&self, p: &Old, engines: &mut Engines, found: &mut Receiver<TermMove>) -> Flow {
+        p.moves(Goal::Win, engines, found)
+    }
+    fn knows_every_win(&self) -> bool {
+        self.1
+    }
+    fn wins_at_once(&self, p: &Old, engines: &mut Engines, found: &mut Receiver<TermMove>) -> Flow {
+        p.moves(Goal::WinAtOnce, engines, found)
+    }
+    fn has_ended(&self, p: &Old) -> bool {
+        p.has_ended()
+    }
+    fn loopy<'a>(&'a self, p: &'a Old) -> Option<&'a dyn Loopy> {
+        p.loopy()
+    }
+    fn heaps<'a>(&'a self, p: &'a Old) -> Option<&'a dyn OfHeaps> {
+        p.heaps()
+    }
+    fn is_subtraction(&self, p: &Old) -> bool {
+        p.is_subtraction()
+    }
+    fn tree(&self, p: &Old, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
+        p.tree(forest, engines).map(Some)
+    }
+    fn simplest(&self, p: &Old) -> Option<Old> {
+        Some(p.simplest()).filter(|text| text != p.text()).map(|text| read(&text))
+    }
+    fn placed_components(&self, p: &Old) -> Vec<(String, Old)> {
+        p.components().into_iter().map(|c| (c.place, c.term.into())).collect()
+    }
+    fn theory(&self, p: &Old, few: bool, engines: &mut Engines) -> Result<Theory> {
+        p.theory(few, engines)
+    }
+    fn edit(&self, p: &Old, _: &str, made: &TermMove) -> Option<(Range<usize>, String)> {
+        let (first, Range { start, end }) = (self.first(), made.replaced.clone());
+        let _ = p;
+        (start >= first).then(|| (start - first..end - first, made.replacement.clone()))
+    }
+    fn move_bytes(&self, made: &TermMove) -> usize {
+        made.name.len() + made.replacement.len() / 4
+    }
+}
+
+pub(crate) struct Ported(pub Summand);
+
+impl Term for Ported {
+    fn summand(&self) -> Option<Summand> {
+        Some(self.0.clone())
+    }
+    fn rule(&self) -> Rule {
+        unreachable!()
+    }
+    fn text(&self) -> &str {
+        unreachable!()
+    }
+    fn worth(&self, _: &mut Engines) -> Result<(Worth, Ground)> {
+        unreachable!()
+    }
+    fn moves(&self, _: Goal, _: &mut Engines, _: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
+        unreachable!()
+    }
+    fn read_move(&self, _: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
+        unreachable!()
+    }
+    fn how_to_move(&self) -> &'static str {
+        unreachable!()
+    }
+    fn components(&self) -> Vec<Component> {
+        unreachable!()
+    }
+    fn picture(&self) -> Picture<'_> {
+        unreachable!()
+    }
 }

@@ -21,23 +21,25 @@ impl Solver {
     /// ```
     pub fn graph(&mut self, position: &Position) -> Result<String> {
         let engines = self.begin();
-        let simplest = |position: &Position| joined(position.terms().map(|term| term.simplest()), " + ");
-        let rules: usize = position.terms().map(|term| term.text().len() - term.start().len()).sum();
+        let rules: usize = position.summands().iter().map(|summand| summand.text().len() - summand.start().len()).sum();
         let mut nodes = vec![simplest(position)];
         let mut numbers = HashMap::from([(nodes[0].clone(), 0)]);
         let mut edges: Vec<(usize, usize, String)> = Vec::new();
         for from in 0.. {
-            let Some(node) = nodes.get(from).map(|text| text.parse::<Position>()).transpose()? else { break };
+            let Some(node) = nodes.get(from).cloned() else { break };
             // One move may write out a long board, so its size is seen before the others are made.
             let is_long = engines.moves(&node, 1)?.0.iter().any(|first| first.to().len() > rules + LONGEST_POSITION);
             let (moves, more) = engines.moves(&node, if is_long { 0 } else { MOST_MOVES - edges.len() })?;
             let first = edges.len();
             for option in moves {
-                let to = *numbers.entry(simplest(&option.reached()?)).or_insert_with_key(|text| {
-                    nodes.push(text.clone());
+                engines.work.spend(5000 + 50 * node.text().len() as u64)?;
+                let to = *numbers.entry(simplest(&option.play())).or_insert_with_key(|reached| {
+                    nodes.push(reached.clone());
                     nodes.len() - 1
                 });
-                if nodes.len() <= MOST_POSITIONS && edges[first..].iter().all(|edge| edge.1 != to) {
+                if nodes.len() > MOST_POSITIONS {
+                    break;
+                } else if edges[first..].iter().all(|edge| edge.1 != to) {
                     edges.push((from, to, option.describe().into()));
                 }
             }
@@ -48,9 +50,14 @@ impl Solver {
                 return Err(Error::new(ErrorKind::Size, message).with_hint("start from a smaller position"));
             }
         }
-        let answers: Vec<Answer> = nodes.iter().map(|text| engines.answer(&text.parse()?, 0)).collect::<Result<_>>()?;
+        let answers: Vec<Answer> = nodes.iter().map(|node| engines.answer(node, 0)).collect::<Result<_>>()?;
         Ok(dot(position, &answers, &edges))
     }
+}
+
+/// One position for all those that differ only in the order of their heaps.
+fn simplest(position: &Position) -> Position {
+    Position::new(position.summands().iter().map(|summand| summand.simplest()).collect(), Vec::new())
 }
 
 fn dot(start: &Position, answers: &[Answer], edges: &[(usize, usize, String)]) -> String {
@@ -63,7 +70,7 @@ fn dot(start: &Position, answers: &[Answer], edges: &[(usize, usize, String)]) -
         "  edge [color=gray60];".into(),
     ];
     lines.extend(answers.iter().enumerate().map(|(number, answer)| {
-        let name = joined(answer.position.terms().map(|term| term.start()), " + ");
+        let name = joined(answer.position.summands().iter().map(|summand| summand.start()), " + ");
         let worth = match &answer.value {
             Some(value) => format!("value {value}"),
             None => format!("{}-position", answer.outcome),

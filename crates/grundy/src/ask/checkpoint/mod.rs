@@ -1,14 +1,13 @@
 //! Saves what a solver has computed for one rule or position, and takes it up again. `docs/records.md` gives the format.
 
-mod frames;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
-pub(crate) use self::frames::{Reader, Writer, damaged};
 use crate::base::error::{Error, ErrorKind, Result};
+pub(crate) use crate::base::frames::{self, Reader, Writer};
 use crate::base::words::brief;
 use crate::engine::heap::{Recipe, Sequence};
 use crate::{Convention, Position, Rule, Solver, games};
@@ -71,8 +70,9 @@ impl Solver {
         match &subject.recipe {
             Some(recipe) => Sequence::save(self.engines.kept_sequence(recipe), &mut out)?,
             None => {
-                out.number(self.engines.stores.len() as u64)?;
-                self.engines.stores.iter().try_for_each(|store| store.save(&mut out))?;
+                let stores = Vec::from_iter(self.engines.stores.iter().filter_map(|store| store.saved()));
+                out.number(stores.len() as u64)?;
+                stores.iter().try_for_each(|store| store.save(&mut out))?;
             }
         }
         out.finish()

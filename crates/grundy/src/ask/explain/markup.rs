@@ -1,7 +1,7 @@
 //! Sets steps as plain text, Markdown, LaTeX or HTML.
 
-use super::step::{Block, Step, Table};
 use crate::base::words::{escaped, joined, wrapped};
+use crate::model::step::{Block, Step, Table};
 
 const WIDTH: usize = 80;
 /// Keeps a formula on one line until the lines are set.
@@ -254,4 +254,16 @@ fn latex_math(text: &str) -> String {
         }
     });
     joined(words, " ")
+}
+
+impl Step {
+    /// The heading, as plain text.
+    pub fn title(&self) -> String {
+        Markup::Text.line(&self.title)
+    }
+
+    /// The rest, as plain text for 80 columns.
+    pub fn text(&self) -> String {
+        Markup::Text.body(self)
+    }
 }

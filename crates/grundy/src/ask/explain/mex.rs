@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
-use super::{Piece, Step, StepKind, Table, abridged, allowance, code, number, pieces, total, worked};
+use super::{Piece, Step, StepKind, Table, Theory, abridged, allowance, code, number, pieces, total, worked};
 use crate::base::error::Result;
 use crate::base::words::joined;
 use crate::model::engines::Engines;
-use crate::model::term::Goal;
+use crate::model::summand::{Goal, Summand};
 use crate::{Move, Nimber, Position};
 
 /// At depth 1: the rows in a table, and the different pieces that are worked out.
@@ -17,26 +17,24 @@ const MOST_TABLES: usize = 300;
 
 /// The steps for one piece, and the pieces whose values they use.
 struct Working {
-    text: String,
+    piece: Summand,
     steps: Vec<Step>,
-    uses: Vec<(String, Nimber)>,
+    uses: Vec<(Summand, Nimber)>,
 }
 
 pub(super) fn values(engines: &mut Engines, pieces: &[Piece], depth: usize) -> Result<Vec<Step>> {
     let mut seen = HashSet::new();
-    let different = pieces.iter().filter(|piece| seen.insert(piece.term.text().to_owned()));
-    let mut queue: VecDeque<_> = different
-        .take(allowance(PIECES, depth))
-        .map(|piece| (piece.term.text().to_owned(), piece.value.clone(), 1))
-        .collect();
+    let different = pieces.iter().filter(|piece| seen.insert(piece.summand.clone()));
+    let mut queue: VecDeque<_> =
+        different.take(allowance(PIECES, depth)).map(|piece| (piece.summand.clone(), piece.value.clone(), 1)).collect();
     let mut workings = Vec::new();
-    while let Some((text, value, level)) = queue.pop_front().filter(|_| workings.len() < MOST_TABLES) {
-        let working = work_out(engines, &text.parse()?, &value, depth, pieces.len() == 1 || depth > 1)?;
+    while let Some((piece, value, level)) = queue.pop_front().filter(|_| workings.len() < MOST_TABLES) {
+        let working = work_out(engines, piece, &value, depth, pieces.len() == 1 || depth > 1)?;
         let deeper = working.uses.iter().filter(|(used, _)| level < depth && seen.insert(used.clone()));
         queue.extend(deeper.map(|(used, value)| (used.clone(), value.clone(), level + 1)));
         workings.push(working);
     }
-    let done: HashSet<String> = workings.iter().map(|working| working.text.clone()).collect();
+    let done: HashSet<Summand> = workings.iter().map(|working| working.piece.clone()).collect();
     let mut workings = smallest_first(workings);
     let assuming = workings.iter_mut().find(|working| working.uses.iter().any(|(used, _)| !done.contains(used)));
     if let Some(working) = assuming {
@@ -53,35 +51,30 @@ pub(super) fn values(engines: &mut Engines, pieces: &[Piece], depth: usize) -> R
 
 /// Puts each piece after those that it uses, as one works by hand.
 fn smallest_first(mut waiting: Vec<Working>) -> Vec<Working> {
-    waiting.sort_by(|a, b| (a.text.len(), &a.text).cmp(&(b.text.len(), &b.text)));
-    let mut unplaced: HashSet<String> = waiting.iter().map(|working| working.text.clone()).collect();
+    waiting.sort_by(|a, b| (a.piece.text().len(), a.piece.text()).cmp(&(b.piece.text().len(), b.piece.text())));
+    let mut unplaced: HashSet<Summand> = waiting.iter().map(|working| working.piece.clone()).collect();
     let mut placed = Vec::new();
     while !waiting.is_empty() {
         let ready = waiting.iter().position(|working| working.uses.iter().all(|(used, _)| !unplaced.contains(used)));
         let working = waiting.remove(ready.unwrap_or(0));
-        unplaced.remove(&working.text);
+        unplaced.remove(&working.piece);
         placed.push(working);
     }
     placed
 }
 
 /// `thorough` asks for a short table even where a theorem gives the value.
-fn work_out(engines: &mut Engines, piece: &Position, value: &Nimber, depth: usize, thorough: bool) -> Result<Working> {
+fn work_out(engines: &mut Engines, summand: Summand, value: &Nimber, depth: usize, thorough: bool) -> Result<Working> {
     let most = allowance(ROWS, depth);
-    let (moves, more) =
-        engines.moves(piece, if piece.terms().any(|term| term.start().len() > 4 * most) { 0 } else { most })?;
-    let mut working = Working { text: piece.to_string(), steps: Vec::new(), uses: Vec::new() };
-    let mut settled = false;
-    for term in piece.terms() {
-        let theory = term.theory(!more, engines)?;
-        working.steps.extend(theory.steps);
-        settled |= theory.settles;
-    }
+    let piece = &Position::from(summand.clone());
+    let (moves, more) = engines.moves(piece, if summand.start().len() > 4 * most { 0 } else { most })?;
+    let Theory { steps, settles: settled } = summand.theory(!more, engines)?;
+    let mut working = Working { piece: summand, steps, uses: Vec::new() };
     if depth == 0 || (settled && (more || !thorough)) {
         return Ok(working);
     }
     for made in moves.iter().filter(|_| settled) {
-        if engines.wins_without_value(&made.reached()?)? {
+        if engines.wins_without_value(&made.play())? {
             return Ok(working);
         }
     }
@@ -115,20 +108,17 @@ fn work_out(engines: &mut Engines, piece: &Position, value: &Nimber, depth: usiz
 }
 
 /// The table of `moves`, and the values that they leave.
-fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(String, Nimber)>) -> Result<(Table, Vec<Nimber>)> {
+fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(Summand, Nimber)>) -> Result<(Table, Vec<Nimber>)> {
     let (mut rows, mut values) = (Vec::new(), Vec::new());
     for made in moves {
         let words = abridged(made.describe(), 52);
-        let Some(left) = pieces(engines, &made.reached()?)? else {
-            rows.push([
-                words,
-                if made.reached()?.is_loopy() { "$∞$" } else { "none: the game then ends at once" }.into(),
-            ]);
+        let Some(left) = pieces(engines, &made.play())? else {
+            rows.push([words, if made.play().is_loopy() { "$∞$" } else { "none: the game then ends at once" }.into()]);
             continue;
         };
         let heaps = left
             .iter()
-            .map(|piece| piece.term.start())
+            .map(|piece| piece.summand.start())
             .filter(|start| start.len() <= 9 && start.bytes().all(|c| c.is_ascii_digit()));
         let named: Vec<String> = heaps.map(|heap| format!("G({heap})")).collect();
         let is_named = named.len() == left.len() && (1..=4).contains(&left.len());
@@ -141,7 +131,7 @@ fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(String, Nimber)>
             },
         ]);
         values.push(total(&left));
-        uses.extend(left.into_iter().map(|piece| (piece.term.text().to_owned(), piece.value)));
+        uses.extend(left.into_iter().map(|piece| (piece.summand, piece.value)));
     }
     Ok((Table::new(["Move", "Value left"], rows), values))
 }

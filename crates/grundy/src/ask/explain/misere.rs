@@ -15,9 +15,9 @@ const ROWS: usize = 40;
 pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Result<Vec<Step>> {
     let (position, rows) = (&answer.position, allowance(ROWS, depth));
     let method = engines.with_misere(|misere, engines| misere.method_of(answer, engines))?;
-    let is_subtraction = position.terms().all(|term| term.is_subtraction());
+    let is_like_nim = position.summands().iter().all(|summand| summand.plays_like_nim());
     let first = match method {
-        Some(Method::Bouton(bouton, _)) if is_subtraction => return by_bouton(engines, position, &bouton, depth),
+        Some(Method::Bouton(bouton, _)) if is_like_nim => return by_bouton(engines, position, &bouton, depth),
         Some(Method::Quotient(quotient)) => return Ok(by_quotient(position, &quotient, rows)),
         Some(Method::Tall { heap, .. }) => {
             return Ok(vec![Step::new(StepKind::Theorem, "One large heap").says(format!(
@@ -35,7 +35,7 @@ pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Res
     let (moves, more) = engines.moves(position, if depth == 0 { 0 } else { rows })?;
     let mut table = Vec::new();
     for made in &moves {
-        let left = engines.answer(&made.reached()?, 0)?.outcome;
+        let left = engines.answer(&made.play(), 0)?.outcome;
         table.push([abridged(made.describe(), 56), left.to_string()]);
     }
     Ok(vec![match (moves.is_empty(), more) {
@@ -49,9 +49,12 @@ pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Res
 }
 
 fn by_bouton(engines: &mut Engines, position: &Position, bouton: &Bouton, depth: usize) -> Result<Vec<Step>> {
-    let is_nim = position.terms().all(|term| term.heaps().is_some_and(|heaps| heaps.rule().is_nim()));
+    let is_nim = position.summands().iter().all(|summand| summand.heaps().is_some_and(|heaps| heaps.rule().is_nim()));
     let (noun, by) = match is_nim {
         true => ("heap", ""),
+        false if !position.summands().iter().all(|summand| summand.is_subtraction()) => {
+            ("value", " Each piece here plays in the same way, with its normal value for the size of a heap.")
+        }
         false => (
             "value",
             " By Ferguson's theorem, every subtraction game plays in the same way, with each heap's normal value for its size.",
@@ -100,7 +103,8 @@ fn by_quotient(position: &Position, quotient: &Quotient, rows: usize) -> Vec<Ste
         quotient.elements().len(),
         shortened(series(quotient.losing().map(code).take(16).chain(quotient.losing().nth(16).map(|_| "others".into())), "and"), 600),
     ));
-    let heaps = position.terms().filter_map(|term| term.heaps()).flat_map(|heaps| heaps.sizes().into_owned());
+    let heaps =
+        position.summands().iter().filter_map(|summand| summand.heaps()).flat_map(|heaps| heaps.sizes().into_owned());
     let heaps = heaps.filter(|heap| *heap != BigUint::ZERO).unique().take(rows);
     let table = heaps.map(|heap| [format!("${}$", number(&heap)), code(quotient.name_of(&heap).unwrap_or_default())]);
     let product = Step::new(StepKind::Losing, "Multiply the elements")

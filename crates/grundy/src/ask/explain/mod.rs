@@ -1,45 +1,32 @@
 //! The working behind an answer, sized to the position. It is built afterwards from queries, through the
-//! `Term` trait alone.
+//! `Builtin` trait alone.
 
 mod markup;
 mod mex;
 mod misere;
 mod replies;
-mod step;
 mod sum;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::model::step::{MOST_OPERANDS, Step, StepKind, Table, Theory, code, number, xor_of};
 pub use markup::Markup;
 pub use replies::Trial;
-pub use step::{Step, StepKind};
-pub(crate) use step::{Table, code, number};
 
-use self::step::{abridged, xor};
 use crate::base::error::Result;
 use crate::base::words::shortened;
+use crate::model::builtin::Worth;
 use crate::model::engines::Engines;
-use crate::model::term::{Term, Worth};
+use crate::model::step::abridged;
+use crate::model::summand::Summand;
 use crate::sum::loopy::Infinite;
-use crate::{Answer, BigUint, Convention, Move, Nimber, Outcome, Position, Solver};
+use crate::{Answer, Convention, Move, Nimber, Outcome, Position, Solver};
 
 const MOST_RULES: usize = 8;
-/// The values that are written out in one xor.
-const MOST_OPERANDS: usize = 12;
-
-/// What theorems say of a component.
-#[derive(Default)]
-pub(crate) struct Theory {
-    /// A step that several components give is shown once.
-    pub steps: Vec<Step>,
-    /// Whether the steps give its value, so that it needs no table of moves.
-    pub settles: bool,
-}
-
 /// A component of a position, with its value.
 struct Piece {
     place: String,
-    term: Box<dyn Term>,
+    summand: Summand,
     value: Nimber,
 }
 
@@ -53,11 +40,11 @@ fn normal_pieces(engines: &mut Engines, position: &Position) -> Result<Option<Ve
         return Ok(None);
     }
     let mut pieces = Vec::new();
-    for (part, term) in position.terms().enumerate() {
-        for component in term.components() {
+    for (part, summand) in position.summands().iter().enumerate() {
+        for (place, component) in summand.components() {
             engines.work.spend(2000)?;
-            let (Worth::Value(value), _) = component.term.worth(engines)? else { return Ok(None) };
-            pieces.push(Piece { place: position.place(part, &component.place), term: component.term, value });
+            let (Worth::Value(value), _) = component.worth(engines)? else { return Ok(None) };
+            pieces.push(Piece { place: position.place(part, &place), summand: component, value });
         }
     }
     Ok(Some(pieces))
@@ -67,23 +54,13 @@ fn total(pieces: &[Piece]) -> Nimber {
     pieces.iter().fold(Nimber::default(), |sum, piece| &sum ^ &piece.value)
 }
 
-/// The xor of some values as mathematics, written out if they are few.
-pub(crate) fn xor_of(values: impl Iterator<Item = BigUint>) -> String {
-    let values: Vec<Nimber> = values.map(Nimber).collect();
-    if values.len() <= MOST_OPERANDS {
-        xor(values.iter())
-    } else {
-        number(&values.into_iter().fold(BigUint::ZERO, |sum, value| sum ^ value.0))
-    }
-}
-
 fn worked(pieces: &[Piece]) -> String {
     xor_of(pieces.iter().map(|piece| piece.value.0.clone()))
 }
 
 /// The value of the position after a move.
 fn worked_after(engines: &mut Engines, made: &Move) -> Result<Option<String>> {
-    Ok(pieces(engines, &made.reached()?)?.map(|pieces| worked(&pieces)))
+    Ok(pieces(engines, &made.play())?.map(|pieces| worked(&pieces)))
 }
 
 /// How much is shown at a depth, of a thing that has `usual` items at depth 1.
@@ -121,8 +98,8 @@ impl Solver {
             steps.extend(mex::values(engines, &pieces, depth)?);
             steps.extend(sum::steps(engines, position, &pieces, depth)?);
         }
-        for term in position.terms().filter(|_| answer.unknown_value) {
-            steps.extend(term.theory(false, engines)?.steps);
+        for summand in position.summands().iter().filter(|_| answer.unknown_value) {
+            steps.extend(summand.theory(false, engines)?.steps);
         }
         if answer.infinite_value {
             steps.extend(infinite(engines, position)?);
@@ -159,8 +136,8 @@ fn rules(answer: &Answer) -> Step {
 /// The theorem on sums that have no finite value.
 fn infinite(engines: &mut Engines, position: &Position) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    for term in position.terms().filter(|term| term.loopy().is_some()).take(MOST_RULES) {
-        steps.extend(term.theory(false, engines)?.steps);
+    for summand in position.summands().iter().filter(|summand| summand.loopy().is_some()).take(MOST_RULES) {
+        steps.extend(summand.theory(false, engines)?.steps);
     }
     let sum = Infinite::of(position, engines)?;
     let finite = number(&sum.finite.0);

@@ -40,7 +40,7 @@ impl Solver {
     pub fn try_move(&mut self, position: &Position, typed: &str) -> Result<Trial> {
         let engines = self.begin();
         let tried = read_move(engines, position, typed)?;
-        let mut answer = engines.answer(&tried.reached()?, 1)?;
+        let mut answer = engines.answer(&tried.play(), 1)?;
         let (wins, reply) = (answer.outcome == Outcome::P, answer.winning_moves.pop());
         let mut leaves = |made: &Move| -> Result<String> {
             let value = worked_after(engines, made)?.map(|value| format!(", of value ${value}$"));
@@ -80,7 +80,7 @@ pub(super) fn to_each_move(engines: &mut Engines, position: &Position, depth: us
     }
     let mut rows = Vec::new();
     for made in &moves {
-        let answer = engines.answer(&made.reached()?, 1)?;
+        let answer = engines.answer(&made.play(), 1)?;
         let value = match answer.value {
             Some(value) => format!("${}$", number(&value.0)),
             None if answer.infinite_value => "$∞$".into(),

@@ -1,11 +1,11 @@
 //! The theorem on sums: the values in binary, their xor, and how one of them must change.
 
-use super::step::xor;
 use super::{MOST_OPERANDS, Piece, Step, StepKind, Table, abridged, allowance, code, number, total};
 use crate::base::error::Result;
 use crate::base::words::series;
 use crate::model::engines::Engines;
-use crate::model::term::Goal;
+use crate::model::step::xor;
+use crate::model::summand::Goal;
 use crate::{Nimber, Position};
 
 /// Up to this many bits each has a column of its own.
@@ -69,7 +69,7 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
     let bit = if leading < 30 { (1u32 << leading).to_string() } else { format!("2^{leading}") };
     let (mut changes, mut raises) = (Vec::new(), false);
     for piece in shown {
-        let Some(made) = engines.list(&piece.term.text().parse()?, Goal::Change(&sum), 1)?.0.pop() else { continue };
+        let Some(made) = engines.list(&piece.summand.clone().into(), Goal::Change(&sum), 1)?.0.pop() else { continue };
         raises |= !has_bit(piece);
         changes.push([
             piece.place.clone(),
@@ -90,9 +90,9 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
 
 fn name(piece: &Piece, position: &Position) -> String {
     // A Nim heap's value says all that its text would.
-    let is_plain = position.terms().len() == 1 && piece.term.rule().to_string() == "nim";
-    let text = abridged(piece.term.text(), 40);
-    let text = if text.len() <= 28 { text } else { abridged(piece.term.start(), 24) };
+    let is_plain = position.summands().len() == 1 && piece.summand.rule().to_string() == "nim";
+    let text = abridged(piece.summand.text(), 40);
+    let text = if text.len() <= 28 { text } else { abridged(piece.summand.start(), 24) };
     if is_plain { piece.place.clone() } else { format!("{}: {}", piece.place, code(text)) }
 }
 

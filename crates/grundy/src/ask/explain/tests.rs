@@ -44,9 +44,9 @@ fn check_equations(step: &Step) -> usize {
     let heaps =
         |heap: u64| Solver::default().solve(&rule.as_ref()?.position(&heap.to_string()).ok()?).ok()?.value?.to_u64();
     let lines = step.blocks.iter().flat_map(|block| match block {
-        super::step::Block::Paragraph(text) => vec![text],
-        super::step::Block::List(items) => items.iter().collect(),
-        super::step::Block::Table(table) => table.rows.iter().flatten().collect(),
+        crate::model::step::Block::Paragraph(text) => vec![text],
+        crate::model::step::Block::List(items) => items.iter().collect(),
+        crate::model::step::Block::Table(table) => table.rows.iter().flatten().collect(),
     });
     let formulas = lines.flat_map(|line| line.split('$').skip(1).step_by(2));
     let sides = formulas
@@ -157,7 +157,7 @@ fn each_reply_returns_to_a_p_position() {
     for (text, count) in [("nim 1 2 3", 6), ("kayles 5 5", 10), ("nim 10^9 10^9", 8), ("treblecross 6", 6)] {
         let steps = explain(text, 1);
         let step = steps.iter().find(|step| step.kind == StepKind::Replies).unwrap();
-        let super::step::Block::Table(table) = &step.blocks[1] else { panic!("{text} has no table") };
+        let crate::model::step::Block::Table(table) = &step.blocks[1] else { panic!("{text} has no table") };
         assert_eq!(table.rows.len() - 1, count, "{text}");
         for row in &table.rows[1..] {
             let made = solver.read_move(&text.parse().unwrap(), &row[0]).unwrap();

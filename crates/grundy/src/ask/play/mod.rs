@@ -11,8 +11,7 @@ use num_traits::One;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{brief, joined, plural, series};
 use crate::model::engines::Engines;
-use crate::model::term::TermMove;
-use crate::render::picture::Picture;
+use crate::model::picture::Picture;
 use crate::syntax::{plain, without_part};
 use crate::{Convention, Move, Outcome, Position, Solver};
 
@@ -84,10 +83,11 @@ impl Solver {
             (!moves.is_empty()).then(|| moves.swap_remove(dice.u64(..moves.len() as u64) as usize))
         };
         // Where play can circle, only the first winning move is sure to make progress.
-        let answer = engines.answer(position, if position.is_loopy() { 1 } else { CHOICES })?;
+        let answer =
+            engines.answer(position, if position.is_loopy() || position.tracks_turn() { 1 } else { CHOICES })?;
         let winning = Vec::from_iter(answer.winning_moves.into_iter().chain(answer.drawing_move));
         for winning_move in &winning {
-            if engines.moves(&winning_move.reached()?, 1)?.0.is_empty() {
+            if !engines.has_move(&winning_move.play())? {
                 return Ok(Some(winning_move.clone()));
             }
         }
@@ -95,10 +95,7 @@ impl Solver {
         let mut moves = if looks && !winning.is_empty() { winning } else { engines.sample(position)? };
         // Not even in a lost position does one take the last stone of a misère game by choice.
         while let Some(made) = pick(&mut moves) {
-            if engines.convention == Convention::Normal
-                || moves.is_empty()
-                || !engines.moves(&made.reached()?, 1)?.0.is_empty()
-            {
+            if engines.convention == Convention::Normal || moves.is_empty() || engines.has_move(&made.play())? {
                 return Ok(Some(made));
             }
         }
@@ -111,7 +108,7 @@ impl Solver {
         let engines = self.begin();
         let winner_is_last = engines.convention == Convention::Normal;
         for (index, made) in moves.iter().enumerate().rev().skip(winner_is_last.into()).step_by(2) {
-            let mut answer = engines.answer(&made.from().parse()?, 1)?;
+            let mut answer = engines.answer(made.origin(), 1)?;
             if let Some(better) = answer.winning_moves.pop().or(answer.drawing_move) {
                 return Ok(Some(Mistake { index, better, draws: answer.outcome == Outcome::D }));
             }
@@ -121,23 +118,21 @@ impl Solver {
 }
 
 pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str) -> Result<Move> {
-    read_edit(engines, position, typed).map(|(part, edit)| position.placed(part, edit))
-}
-
-/// The term that a typed move is in, counted from 0, and the move there.
-pub(crate) fn read_edit(engines: &mut Engines, position: &Position, typed: &str) -> Result<(usize, TermMove)> {
     let advised = |error: Error| error.with_hint(position.how_to_move());
     if typed.chars().all(|c| plain(c).is_whitespace()) {
         return Err(advised(Error::illegal("no move was typed")));
-    } else if engines.moves(position, 1)?.0.is_empty() {
+    } else if !engines.has_move(position)? {
         return Err(Error::illegal("the game is over, so there is no move"));
     }
-    let parts = position.terms().len();
-    // A vertex may be called `part` or `game1`.
-    if let Some(term) = position.terms().find(|term| parts == 1 && matches!(term.picture(), Picture::Graph { .. }))
-        && let Ok(Ok([only])) = term.read_move(typed, engines).map(<[_; 1]>::try_from)
+    let parts = position.summands().len();
+    // A vertex, or a move of a user's game, may be called `part` or `game1`.
+    if let Some(summand) = position
+        .summands()
+        .iter()
+        .find(|summand| parts == 1 && matches!(summand.picture(), Picture::Graph { .. } | Picture::Lines(_)))
+        && let Ok(Ok([only])) = summand.read_move(typed, engines).map(<[_; 1]>::try_from)
     {
-        return Ok((0, only));
+        return Ok(Move::new(position, 0, only));
     }
     let (named, typed) = without_part(typed)?;
     if let Some(part) = named.as_ref().filter(|part| !(BigUint::one()..=parts.into()).contains(&part.number)) {
@@ -145,12 +140,12 @@ pub(crate) fn read_edit(engines: &mut Engines, position: &Position, typed: &str)
         return Err(Error::input(part.span.clone(), message));
     }
     let (mut readings, mut refusals) = (Vec::new(), Vec::new());
-    for (part, term) in position.terms().enumerate() {
+    for (part, summand) in position.summands().iter().enumerate() {
         if readings.len() > MOST_NAMED || named.as_ref().is_some_and(|named| named.number != (part + 1).into()) {
             continue;
         }
-        match term.read_move(&typed, engines) {
-            Ok(edits) => readings.extend(edits.into_iter().map(|edit| (part, edit))),
+        match summand.read_move(&typed, engines) {
+            Ok(moves) => readings.extend(moves.into_iter().map(|local| Move::new(position, part, local))),
             Err(error) if error.kind() == ErrorKind::Input => refusals.push(error),
             Err(error) => return Err(error),
         }
@@ -165,10 +160,7 @@ pub(crate) fn read_edit(engines: &mut Engines, position: &Position, typed: &str)
             Err(advised(Error::illegal(format!("no part has this move: {}", joined(reasons, "; ")))))
         }
         count => {
-            let names = readings
-                .into_iter()
-                .take(MOST_NAMED)
-                .map(|(part, edit)| format!("`{}`", brief(position.placed(part, edit))));
+            let names = readings.into_iter().take(MOST_NAMED).map(|made| format!("`{}`", brief(made)));
             let names = series(names.chain((count > MOST_NAMED).then(|| "another move".into())), "or");
             Err(advised(Error::illegal(format!("that could be {names}"))))
         }
@@ -179,50 +171,45 @@ impl Position {
     /// Advice on typing a move in this position, for people. It begins with "type".
     pub fn how_to_move(&self) -> String {
         let mut seen = HashSet::new();
-        let ways: Vec<_> =
-            (1..).zip(self.terms().map(|term| term.how_to_move())).filter(|(_, way)| seen.insert(*way)).collect();
-        if self.terms().len() == 1 {
+        let ways: Vec<_> = (1..)
+            .zip(self.summands().iter().map(|summand| summand.how_to_move()))
+            .filter(|(_, way)| seen.insert(way.clone()))
+            .collect();
+        if self.summands().len() == 1 {
             return format!("type {}", ways[0].1);
         }
-        let examples = ways.iter().filter_map(|(part, way)| Some(format!("`part {part}: {}`", way.split('`').nth(1)?)));
+        let examples =
+            ways.iter().map(|(part, way)| format!("`part {part}: {}`", way.split('`').nth(1).unwrap_or("…")));
         format!("type the part and then the move, as in {}", series(examples.take(MOST_NAMED + 1), "or"))
     }
 
     /// How many tokens there are and what they are called, if moves take tokens in every part.
     fn tokens(&self) -> Option<(&'static str, BigUint)> {
-        let each: Option<Vec<_>> = self.terms().map(|term| term.picture().tokens()).collect();
+        let each: Option<Vec<_>> = self.summands().iter().map(|summand| summand.picture().tokens()).collect();
         each?
             .into_iter()
             .reduce(|(noun, sum), (other, count)| (if noun == other { noun } else { "token" }, sum + count))
     }
 
     fn is_one_heap(&self) -> bool {
-        self.terms().len() == 1
-            && self.terms().all(|term| matches!(term.picture(), Picture::Heaps(heaps) if heaps.len() == 1))
+        self.summands().len() == 1
+            && self
+                .summands()
+                .iter()
+                .all(|summand| matches!(summand.picture(), Picture::Heaps(heaps) if heaps.len() == 1))
     }
 }
 
 impl Move {
     /// The move in the past tense, with how many tokens remain, for people. It follows a player's name.
     pub fn report(&self) -> String {
-        let (place, words) = (&self.words[..self.place], self.words[self.place..].trim_start_matches(": "));
-        let (verb, rest) = words.split_once(' ').unwrap_or((words, ""));
-        let past = match verb {
-            "take" => "took",
-            "knock" => "knocked",
-            "move" => "moved",
-            "turn" => "turned",
-            "cover" => "covered",
-            "eat" => "ate",
-            "lower" => "lowered",
-            same => same,
-        };
-        let told = if place.is_empty() { format!("{past} {rest}") } else { format!("{past} {rest} ({place})") };
-        let (Ok(before), Ok(after)) = (self.from.parse::<Position>(), self.reached()) else { return told };
+        let (past, place) = (self.local().past(), self.place());
+        let told = if place.is_empty() { past } else { format!("{past} ({place})") };
+        let (before, after) = (self.origin(), self.play());
         let (Some((noun, had)), Some((_, left))) = (before.tokens(), after.tokens()) else { return told };
         let counted = |count: &BigUint| format!("{count} {noun}{}", if count.is_one() { "" } else { "s" });
         let remain = if left.is_one() { "remains" } else { "remain" };
-        if before.is_one_heap() && after.is_one_heap() {
+        if before.is_one_heap() && after.is_one_heap() && left <= had {
             format!("took {}; {left} {remain}", counted(&(had - &left)))
         } else {
             format!("{told}; {} {remain}", counted(&left))

@@ -44,8 +44,8 @@ proptest! {
     }
 
     #[test]
-    fn each_move_is_listed_and_reads_back_by_name_and_in_words(terms in prop::collection::vec(small_term(), 1..4)) {
-        let (mut solver, text) = (Solver::default(), terms.join(" + "));
+    fn each_move_is_listed_and_reads_back_by_name_and_in_words(summands in prop::collection::vec(small_term(), 1..4)) {
+        let (mut solver, text) = (Solver::default(), summands.join(" + "));
         let position: Position = text.parse().unwrap();
         let moves = solver.moves(&position, usize::MAX).unwrap();
         let (mut found, mut expected) = (moves.iter().map(|made| made.to()).collect::<Vec<_>>(), options(&text));
@@ -60,16 +60,16 @@ proptest! {
 
     #[test]
     fn any_typed_text_is_a_legal_move_or_an_error(
-        terms in prop::collection::vec(small_term(), 1..3),
+        summands in prop::collection::vec(small_term(), 1..3),
         words in prop::collection::vec(prop::sample::select(&[
             "take", "from", "heap", "to", "part", "pin", "pins", "cell", "all", "of", "leaving", "split", "second", "0", "1",
             "1", "2", "2", "3", "4", "5", "10^30", "-", "->", ".", ":", ",", "/", "é", "½", "٣", "²", "\u{200b}", " ", " ", " ",
         ][..]), 0..8),
         gap in prop::sample::select(&["", " ", " "][..]),
     ) {
-        let (text, typed) = (terms.join(" + "), words.join(gap));
+        let (text, typed) = (summands.join(" + "), words.join(gap));
         // A typed move may leave its heaps in any order.
-        let simplest = |text: &str| text.parse::<Position>().unwrap().terms().map(|term| term.simplest()).collect::<Vec<_>>();
+        let simplest = |text: &str| text.parse::<Position>().unwrap().summands().iter().map(|summand| summand.simplest()).collect::<Vec<_>>();
         match Solver::default().read_move(&text.parse().unwrap(), &typed) {
             Ok(made) => prop_assert!(options(&text).iter().any(|option| simplest(option) == simplest(&made.to()))),
             Err(error) => prop_assert!(error.span().is_none_or(|span| typed.get(span).is_some())),
@@ -77,9 +77,9 @@ proptest! {
     }
 
     #[test]
-    fn trials_and_reviews_agree_with_search(terms in prop::collection::vec(small_term(), 1..3), seed: u64) {
+    fn trials_and_reviews_agree_with_search(summands in prop::collection::vec(small_term(), 1..3), seed: u64) {
         let (mut solver, mut known) = (Solver::default(), HashMap::new());
-        let (mut position, mut moves) = (terms.join(" + ").parse::<Position>().unwrap(), Vec::new());
+        let (mut position, mut moves) = (summands.join(" + ").parse::<Position>().unwrap(), Vec::new());
         while let Some(made) = solver.choose(&position, Level::Beginner, seed).unwrap() {
             let trial = solver.try_move(&position, &made.to_string()).unwrap();
             prop_assert_eq!(trial.wins, !is_won(&made.to(), &mut known));

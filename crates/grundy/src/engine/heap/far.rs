@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use super::{LongRun, Recipe, Sequence, Table, each_width};
-use crate::ask::checkpoint::{Reader, Writer};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::frames::{Reader, Writer};
 use crate::base::job::{Patience, Work};
 use crate::base::words::bytes;
 use crate::engine::shelf::Kept;

@@ -180,7 +180,7 @@ impl<G: Impartial> Searcher<G> {
                     return Err(error.with_hint("a game must always end"));
                 }
                 Err(Stop::Full) => return Err(work.too_little_memory()),
-                Err(_) => work.spend(u64::MAX)?,
+                Err(_) => work.check_limits()?,
             }
             // Where no thread can start, the asking thread goes on in stretches.
             (quick, is_quick) = ((quick.0.saturating_mul(2).min(1 << 16), 10 * QUICK.1), false);
@@ -216,7 +216,7 @@ impl<G: Impartial> Searcher<G> {
                     Err(RecvTimeoutError::Disconnected) => break Ok(Err(Stop::Halted)),
                     Err(RecvTimeoutError::Timeout) => {
                         work.searched((self.expansions + shared.expansions()) as usize);
-                        if let Err(error) = work.spend(u64::MAX) {
+                        if let Err(error) = work.check_limits() {
                             break Err(error);
                         }
                     }

@@ -4,10 +4,10 @@ use std::io;
 
 use super::table::Known;
 use super::{Impartial, Searcher};
-use crate::ask::checkpoint::{Reader, Writer, damaged};
 use crate::base::error::Result;
+use crate::base::frames::{Reader, Writer, damaged};
 use crate::base::job::Work;
-use crate::model::engines::Store;
+use crate::engine::store::{Save, Store};
 
 /// A game whose positions can be written down. Their numbers and keys are part of the format.
 pub(crate) trait Saved: Impartial + Send + 'static {
@@ -23,6 +23,12 @@ impl<G: Saved> Store for Searcher<G> {
         self.table.bytes()
     }
 
+    fn saved(&self) -> Option<&dyn Save> {
+        Some(self)
+    }
+}
+
+impl<G: Saved> Save for Searcher<G> {
     fn save(&self, out: &mut Writer) -> io::Result<()> {
         out.text(G::NAME)?;
         out.number(self.expansions)?;

@@ -6,66 +6,81 @@ mod piece;
 use std::collections::BTreeSet;
 
 use self::piece::{Cell, Cram, Piece, bounds, dominoes, is_mirrored, without};
-use super::boards::{self, Named};
-use crate::ask::checkpoint::Reader;
-use crate::ask::explain::{Step, StepKind, Theory};
+use super::boards;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::frames::Reader;
 use crate::base::job::Work;
+use crate::base::nimber::Nimber;
+use crate::engine::forest::{Forest, Sum};
 use crate::engine::search::Searcher;
+use crate::engine::store::Store;
+use crate::model::answer::Ground;
+use crate::model::builtin::{Builtin, Receiver, Worth};
 use crate::model::engines::Engines;
-use crate::model::engines::Store;
 use crate::model::entry::CatalogEntry;
-use crate::model::term::{Component, Goal, Term, TermMove, Worth};
-use crate::render::picture::{Picture, Touch};
-use crate::sum::misere::{Forest, Sum};
+use crate::model::picture::{self, Picture, Touch};
+use crate::model::rule::Rule;
+use crate::model::ruleset::{Moves, Ruleset};
+use crate::model::step::{Step, StepKind, Theory};
 use crate::syntax::{self, Scanner};
-use crate::{Ground, Rule};
 
-const PREFIX: &str = "cram board ";
 /// By a board's squares of four free cells: up to here a search takes minutes at most, and past there it cannot end.
 const IN_REACH: usize = 30;
 const HOPELESS: usize = 100;
 const LARGEST_SEARCHED: usize = 2000;
 
-pub(crate) fn rule() -> Rule {
-    Rule::new(Named { name: "cram", words: "put a domino on two free cells that are side by side", read_start })
-}
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "cram",
+    title: "Cram",
+    summary: "put a domino on two free cells",
+    rules: "Put a domino on two free cells that are side by side, either way round. Give a rectangle, or after \
+                `board` its rows, with . for a free cell, # or x for a blocked one, and / between rows. A cell is \
+                (row,column), counted from 1.",
+    examples: &["cram 3x4", "cram board ..#/.../#.."],
+    aliases: &[],
+    read: |_| Ok(Rule::named(Dominoes, read_board)),
+}];
+
+/// The game on whole boards. [`Cram`] is the same game on their pieces, as the search sees it.
+struct Dominoes;
+
+type Domino = [Cell; 2];
 
 pub(super) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Store>> {
     Searcher::restore(Cram::new(work.level()), input, work)
 }
 
-fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
+fn read_board(_: &Dominoes, _: &Rule, scanner: &mut Scanner) -> Result<Board> {
     let start = scanner.next_token();
-    let (rows, text) = if scanner.keyword("board") {
+    let has_sides = !scanner.keyword("board");
+    let rows = if has_sides {
+        let (height, width) = boards::sides(scanner)?;
+        vec![".".repeat(width); height].join("/")
+    } else {
         let cell = |c| match c {
             '.' | '/' => Some(c),
             '#' | 'x' | 'X' | '×' => Some('#'),
             _ => None,
         };
-        let rows = syntax::cells(
+        syntax::cells(
             scanner,
             cell,
             "a cell is . (free) or # (blocked), and / ends a row, as in `cram board ..#/.../#..`",
-        )?;
-        (rows.clone(), format!("{PREFIX}{rows}"))
-    } else {
-        let (height, width) = boards::sides(scanner)?;
-        (vec![".".repeat(width); height].join("/"), format!("cram {height}x{width}"))
+        )?
     };
     let width = boards::width_of(&rows, scanner.since(start))?;
     let free = rows.match_indices('.').map(|(at, _)| ((at / (width + 1)) as i32, (at % (width + 1)) as i32)).collect();
-    Ok(Box::new(Board { rule: rule.clone(), rows, width, free, text }))
+    Ok(Board { rows, width, free, has_sides })
 }
 
 #[derive(Clone)]
 struct Board {
-    rule: Rule,
     /// With `/` between them.
     rows: String,
     width: usize,
     free: BTreeSet<Cell>,
-    text: String,
+    /// Whether it was given by its sides, and so prints that way.
+    has_sides: bool,
 }
 
 impl Board {
@@ -77,20 +92,13 @@ impl Board {
         row as usize * (self.width + 1) + column as usize
     }
 
-    fn covering(&self, domino: [Cell; 2]) -> TermMove {
+    /// Its rows with a domino on them.
+    fn covered(&self, domino: Domino) -> String {
         let mut rows = self.rows.clone();
-        domino.iter().for_each(|&cell| rows.replace_range(self.at(cell)..=self.at(cell), "#"));
-        let [first, second] = domino.map(|(row, column)| format!("({},{})", row + 1, column + 1));
-        let (name, words) = (format!("{first} {second}"), format!("cover {first} and {second}"));
-        let touch = Touch::Cells(domino.map(|(row, column)| [row as usize, column as usize]).into());
-        TermMove {
-            heap: None,
-            name,
-            words,
-            replaced: 0..self.text.len(),
-            replacement: format!("{PREFIX}{rows}"),
-            touch,
+        for cell in domino {
+            rows.replace_range(self.at(cell)..=self.at(cell), "#");
         }
+        rows
     }
 
     fn squares(&self) -> usize {
@@ -166,98 +174,126 @@ impl Board {
     }
 }
 
-impl Term for Board {
-    fn rule(&self) -> Rule {
-        self.rule.clone()
+impl Ruleset for Dominoes {
+    type Position = Board;
+    type Move = Domino;
+
+    fn name(&self) -> String {
+        "cram".into()
     }
 
-    fn text(&self) -> &str {
-        &self.text
+    fn describe(&self) -> String {
+        "put a domino on two free cells that are side by side".into()
     }
 
-    fn wins_without_value(&self, _: &mut Engines) -> Result<bool> {
-        Ok(self.squares() > IN_REACH && self.mirroring().is_some())
+    fn moves(&self, board: &Board, moves: &mut Moves<Domino>) -> Flow {
+        dominoes(&board.free).try_for_each(|domino| moves.add(domino))
+    }
+
+    fn play(&self, board: &Board, &domino: &Domino) -> Board {
+        Board { rows: board.covered(domino), width: board.width, free: without(&board.free, domino), has_sides: false }
+    }
+
+    fn name_position(&self, board: &Board) -> String {
+        if board.has_sides { format!("{}x{}", board.height(), board.width) } else { format!("board {}", board.rows) }
+    }
+
+    fn name_move(&self, _: &Board, domino: &Domino) -> String {
+        domino.map(cell_name).join(" ")
+    }
+
+    fn describe_move(&self, _: &Board, domino: &Domino) -> String {
+        format!("cover {}", domino.map(cell_name).join(" and "))
+    }
+
+    fn heap_bytes(&self, board: &Board) -> usize {
+        board.rows.len() + 16 * board.free.len()
+    }
+}
+
+fn cell_name((row, column): Cell) -> String {
+    format!("({},{})", row + 1, column + 1)
+}
+
+impl Builtin for Dominoes {
+    const VERBS: &[(&str, &str)] = &[("cover", "covered")];
+
+    fn worth(&self, board: &Board, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        if board.is_mirrored() {
+            return Ok((Worth::Value(0.into()), Ground::Formula));
+        }
+        let value = board.ask(board.free.clone(), engines, Searcher::value)?;
+        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+    }
+
+    fn changing(&self, board: &Board, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Domino>) -> Flow {
+        let Some(target) = self.small_target(board, change, engines)? else { return Ok(()) };
+        for domino in dominoes(&board.free) {
+            let left = without(&board.free, domino);
+            if board.ask(left, engines, |search, pieces, work| search.has_value(pieces, target, work))? {
+                found(domino)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn wins_without_value(&self, board: &Board, _: &mut Engines) -> Result<bool> {
+        Ok(board.squares() > IN_REACH && board.mirroring().is_some())
+    }
+
+    fn wins_by_theorem(&self, board: &Board, _: &mut Engines, found: &mut Receiver<Domino>) -> Flow {
+        board.mirroring().map_or(Ok(()), found)
     }
 
     fn knows_every_win(&self) -> bool {
         false
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        if self.is_mirrored() {
-            return Ok((Worth::Value(0.into()), Ground::Formula));
-        }
-        let value = self.ask(self.free.clone(), engines, Searcher::value)?;
-        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
-    }
-
-    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
+    fn tree(&self, board: &Board, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
         let game = Cram { drops_mirrored: false, ..Cram::new(engines.work.level()) };
-        forest.of_pieces("cram", &game, self.pieces(&game, self.free.clone())?.0, engines)
+        forest.of_pieces("cram", &game, board.pieces(&game, board.free.clone())?.0, engines).map(Some)
     }
 
-    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        let target = match goal {
-            Goal::Any { each } => {
-                return dominoes(&self.free).take(each).try_for_each(|domino| found(self.covering(domino)));
-            }
-            Goal::Win => return self.mirroring().into_iter().try_for_each(|domino| found(self.covering(domino))),
-            _ => boards::target(self, goal, engines)?,
-        };
-        let Some(target) = target else { return Ok(()) };
-        dominoes(&self.free).try_for_each(|domino| {
-            let left = without(&self.free, domino);
-            let reaches = self.ask(left, engines, |search, pieces, work| search.has_value(pieces, target, work))?;
-            if reaches { found(self.covering(domino)) } else { Ok(()) }
-        })
-    }
-
-    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
-        let cells = boards::named_cells(typed, self.how_to_move(), 2, (self.height(), self.width))?;
+    fn read_move(&self, board: &Board, typed: &str, _: &mut Engines) -> Result<Vec<Domino>> {
+        let cells = boards::named_cells(typed, &self.how_to_move(board), 2, (board.height(), board.width))?;
         let cells: BTreeSet<Cell> = cells.into_iter().map(|(row, column)| (row as i32, column as i32)).collect();
-        if let Some((row, column)) = cells.difference(&self.free).next() {
-            return Err(Error::illegal(format!("({},{}) is not free", row + 1, column + 1)));
+        if let Some(&cell) = cells.difference(&board.free).next() {
+            return Err(Error::illegal(format!("{} is not free", cell_name(cell))));
         }
         let domino =
             dominoes(&cells).next().ok_or_else(|| Error::illegal("a domino covers two cells that are side by side"))?;
-        Ok(vec![self.covering(domino)])
+        Ok(vec![domino])
     }
 
-    fn how_to_move(&self) -> &'static str {
-        "the row and the column of each cell to cover, as in `(1,1) (1,2)`"
+    fn how_to_move(&self, _: &Board) -> String {
+        "the row and the column of each cell to cover, as in `(1,1) (1,2)`".into()
     }
 
-    fn components(&self) -> Vec<Component> {
-        vec![Component { place: String::new(), term: Box::new(self.clone()) }]
-    }
-
-    fn theory(&self, _: bool, _: &mut Engines) -> Result<Theory> {
-        let (settles, step) = (self.is_mirrored(), Step::new(StepKind::Theorem, "Play by symmetry"));
+    fn theory(&self, board: &Board, _: bool, _: &mut Engines) -> Result<Theory> {
+        let (settles, step) = (board.is_mirrored(), Step::new(StepKind::Theorem, "Play by symmetry"));
         let why = "a half turn maps the free cells to themselves, and no domino can meet its own image. So each domino can be answered with its image";
-        let step = match self.mirroring() {
+        let step = match board.mirroring() {
             _ if settles => Some(step.says(format!("Here {why}, and the value is 0."))),
-            domino => domino
-                .map(|domino| step.says(format!("After `{}`, {why}, and that move wins.", self.covering(domino).name))),
+            domino => domino.map(|domino| {
+                step.says(format!("After `{}`, {why}, and that move wins.", self.name_move(board, &domino)))
+            }),
         };
         Ok(Theory { steps: Vec::from_iter(step), settles })
     }
 
-    fn picture(&self) -> Picture<'_> {
-        Picture::Board(self.rows.replace('.', "·").replace('#', "█"))
+    fn picture<'a>(&'a self, board: &'a Board) -> Picture<'a> {
+        let cell = |c| if c == '.' { picture::Cell::Free } else { picture::Cell::Blocked };
+        Picture::Board(board.rows.split('/').map(|row| row.chars().map(cell).collect()).collect())
+    }
+
+    fn touch(&self, _: &Board, domino: &Domino) -> Touch {
+        Touch::Cells(domino.map(|(row, column)| [row as usize, column as usize]).into())
+    }
+
+    fn prompt(&self) -> Option<&'static str> {
+        Some("Choose the two cells to cover.")
     }
 }
-
-pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
-    name: "cram",
-    title: "Cram",
-    summary: "put a domino on two free cells",
-    rules: "Put a domino on two free cells that are side by side, either way round. Give a rectangle, or after \
-                `board` its rows, with . for a free cell, # or x for a blocked one, and / between rows. A cell is \
-                (row,column), counted from 1.",
-    examples: &["cram 3x4", "cram board ..#/.../#.."],
-    aliases: &[],
-    read: |_| Ok(rule()),
-}];
 
 #[cfg(test)]
 mod tests {

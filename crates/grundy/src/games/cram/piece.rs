@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::bits::{Bench, MOST_BITS, Packed, Split, WIDEST};
 use crate::engine::search::Saved;
-use crate::{Impartial, Options};
+use crate::engine::search::{Impartial, Options};
 
 /// A row and a column.
 pub(super) type Cell = (i32, i32);

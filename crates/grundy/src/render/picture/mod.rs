@@ -3,7 +3,6 @@
 pub(crate) mod scene;
 mod svg;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;
 
@@ -12,9 +11,10 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::Position;
+use crate::base::graph::Graph;
 use crate::base::words::{grouped, joined, plural, shortened, wrapped};
 use crate::engine::typed::written;
-use crate::games::graphs::Graph;
+pub(crate) use crate::model::picture::{Cell, Picture, Touch};
 
 /// The label of a number that bounds the next move. Nobody takes from it.
 pub(crate) const LIMIT: &str = "limit";
@@ -33,73 +33,7 @@ const STONES_IN_A_LINE: usize = 50;
 const PIN: char = '▮';
 const EMPTY: char = '·';
 
-pub(crate) enum Picture<'a> {
-    /// Heaps of stones.
-    Heaps(Cow<'a, [BigUint]>),
-    /// Numbers that may rise as well as fall, end to end, with a name for each coordinate.
-    Tuples { variables: &'a [String], coordinates: &'a [i64] },
-    /// Piles of stones, each with a name of its own.
-    Labelled(Vec<(String, BigUint)>),
-    /// The squares of a strip that have a coin, counted from 0, in rising order.
-    Squares(&'a [BigUint]),
-    /// Rows of `H` and `T`, with `/` between them.
-    Coins(&'a str),
-    /// Rows of one character for each cell, with `/` between them.
-    Board(String),
-    /// Rows of pins by their lengths. The pins are numbered through all the rows.
-    Rows(&'a [BigUint]),
-    /// One row of pins: `1` for standing and `0` for down.
-    Pins(&'a str),
-    /// Cells, of which those in `crosses`, counted from 0, are marked.
-    Strip { len: usize, crosses: &'a [usize] },
-    /// With the vertices that are the ground, and the vertex of each token.
-    Graph { graph: &'a Graph, is_directed: bool, ground: &'a [u32], tokens: &'a [u32] },
-}
-
-/// What a player points at in a [`Picture`] to make a move. Everything is counted from 0.
-#[derive(Clone)]
-pub(crate) enum Touch {
-    /// A pile becomes these parts. What is taken lay after the first of them, or else at the start.
-    Pile {
-        place: usize,
-        parts: Vec<BigUint>,
-        at_start: bool,
-    },
-    /// These piles get smaller, each with what it keeps.
-    Piles(Vec<(usize, BigUint)>),
-    /// Cells by row and column. A strip is one row.
-    Cells(Vec<[usize; 2]>),
-    /// A cell, which takes along all those below it and to its right.
-    Corner([usize; 2]),
-    Vertices([u32; 2]),
-    Edge(u32),
-    /// Any edge between these two.
-    Between([u32; 2]),
-}
-
-impl Touch {
-    /// The numbers that fall, for piles that stand in the order of the numbers. The first is pile `first`.
-    pub fn lowering<N: PartialOrd + Clone + TryInto<BigUint>>(first: usize, from: &[N], to: &[N]) -> Self {
-        let lower = (first..).zip(from.iter().zip(to)).filter(|(_, (from, to))| to < from);
-        Self::Piles(lower.filter_map(|(place, (_, to))| Some((place, to.clone().try_into().ok()?))).collect())
-    }
-
-    pub fn along(cells: impl IntoIterator<Item = usize>) -> Self {
-        Self::Cells(cells.into_iter().map(|column| [0, column]).collect())
-    }
-}
-
 impl Picture<'_> {
-    /// The name and the number of the tokens that moves take away.
-    pub fn tokens(&self) -> Option<(&'static str, BigUint)> {
-        match self {
-            Self::Heaps(heaps) => Some(("stone", heaps.iter().sum())),
-            Self::Rows(rows) => Some(("pin", rows.iter().sum())),
-            Self::Pins(pins) => Some(("pin", pins.matches('1').count().into())),
-            _ => None,
-        }
-    }
-
     fn lines(&self) -> Vec<String> {
         match *self {
             Self::Heaps(ref heaps) => heaps_of_stones(heaps),
@@ -113,16 +47,17 @@ impl Picture<'_> {
             }),
             Self::Squares(coins) => {
                 match coins.last().and_then(ToPrimitive::to_usize).filter(|&last| last < MOST_CELLS) {
-                    Some(last) => numbered(
-                        (0..=last)
-                            .map(|square| Some((if coins.contains(&square.into()) { '●' } else { EMPTY }, square))),
-                    ),
+                    Some(last) => numbered((0..=last).map(|square| Some((stack(coins_on(coins, square)), square)))),
                     None => listed("These squares have a coin:", coins.iter().map(count)),
                 }
             }
             Self::Graph { graph, is_directed, ground, tokens } => vertices(graph, is_directed, ground, tokens),
             Self::Coins(coins) => coin_rows(coins),
-            Self::Board(ref rows) => board(rows),
+            Self::Board(ref rows) => {
+                board(&joined(rows.iter().map(|row| String::from_iter(row.iter().map(glyph))), "/"))
+            }
+            Self::Bounded { ref piles, ref bounds } => Picture::Labelled([&piles[..], bounds].concat()).lines(),
+            Self::Lines(ref lines) => lines.iter().map(|line| line.replace(char::is_control, " ")).collect(),
             Self::Rows(rows) => rows_of_pins(rows),
             Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
                 pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
@@ -155,13 +90,42 @@ impl Position {
     /// ```
     pub fn draw(&self) -> String {
         let mut lines = Vec::new();
-        let parts = self.terms().len();
-        for (term, part) in self.terms().zip(1..=MOST_PARTS) {
-            lines.extend((parts > 1).then(|| format!("part {part}: {}", shortened(term.rule(), WIDTH - 10))));
-            lines.extend(term.picture().lines().into_iter().map(|line| format!("  {line}")));
+        let parts = self.summands().len();
+        for (summand, part) in self.summands().iter().zip(1..=MOST_PARTS) {
+            lines.extend((parts > 1).then(|| format!("part {part}: {}", shortened(summand.rule(), WIDTH - 10))));
+            lines.extend(summand.picture().lines().into_iter().map(|line| format!("  {line}")));
+            lines.extend(summand.caption().map(|caption| format!("  {caption}")));
         }
         lines.extend((parts > MOST_PARTS).then(|| format!("and {}", plural(parts - MOST_PARTS, "more part"))));
         lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    }
+}
+
+/// `coins` are squares in rising order.
+fn coins_on(coins: &[BigUint], square: usize) -> usize {
+    let square = BigUint::from(square);
+    coins.partition_point(|coin| *coin <= square) - coins.partition_point(|coin| *coin < square)
+}
+
+/// A stack of coins, in one character.
+fn stack(coins: usize) -> char {
+    match coins {
+        0 => EMPTY,
+        1 => '●',
+        2..=20 => char::from_u32('①' as u32 + coins as u32 - 1).unwrap_or('+'),
+        _ => '+',
+    }
+}
+
+fn glyph(cell: &Cell) -> char {
+    match cell {
+        Cell::Free => EMPTY,
+        Cell::Blocked => '█',
+        Cell::Chocolate => '■',
+        Cell::Poisoned => 'X',
+        Cell::Eaten => ' ',
+        Cell::White => '○',
+        Cell::Black => '●',
     }
 }
 

@@ -6,10 +6,10 @@ use std::fmt::{Display, Write};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Picture;
+use super::{Cell, Picture, coins_on};
 use crate::Position;
+use crate::base::graph::Graph;
 use crate::base::words::{escaped, shortened};
-use crate::games::graphs::Graph;
 
 const MOST_PARTS: usize = 8;
 const MOST_ROWS: usize = 24;
@@ -19,6 +19,8 @@ const MOST_EDGES: usize = 150;
 /// The cells in a line, and the side of one.
 const LINE: usize = 25;
 const CELL: f64 = 26.0;
+/// What is written on a stack of one coin, of two, and so on.
+const STACKS: [&str; 10] = ["", "2", "3", "4", "5", "6", "7", "8", "9", "10+"];
 const ACCENT: &str = "#3b82c4";
 
 /// Marks from the top down.
@@ -30,7 +32,7 @@ struct Canvas {
 }
 
 #[derive(Clone, Copy)]
-enum Cell {
+enum Mark {
     Pin,
     Disc(&'static str),
     Ring(&'static str),
@@ -38,6 +40,19 @@ enum Cell {
     Block(&'static str),
     Dot,
     Nothing,
+}
+
+impl Mark {
+    fn of(cell: &Cell) -> Self {
+        match cell {
+            Cell::Free => Self::Square(""),
+            Cell::Blocked | Cell::Chocolate => Self::Block(""),
+            Cell::Poisoned => Self::Block("✕"),
+            Cell::Eaten => Self::Nothing,
+            Cell::White => Self::Ring(""),
+            Cell::Black => Self::Disc(""),
+        }
+    }
 }
 
 impl Canvas {
@@ -56,7 +71,7 @@ impl Canvas {
         self.text(at, number, r#"font-size="10.5" opacity=".7""#);
     }
 
-    fn cell(&mut self, (x, y): (f64, f64), cell: Cell) {
+    fn cell(&mut self, (x, y): (f64, f64), cell: Mark) {
         let (left, top, right) = (x - 12.0, y - 12.0, x + CELL / 2.0);
         let (solid, hollow) =
             (format!(r#"fill="{ACCENT}""#), r#"fill="none" stroke="currentColor" stroke-opacity=".45""#);
@@ -64,28 +79,28 @@ impl Canvas {
             |paint: &str| format!(r#"<rect x="{left:.1}" y="{top:.1}" width="24" height="24" rx="3" {paint}/>"#);
         let circle = |radius: f64, paint: &str| format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" {paint}/>"#);
         let (mark, letter) = match cell {
-            Cell::Pin => {
+            Mark::Pin => {
                 (format!(r#"<rect x="{:.1}" y="{top:.1}" width="10" height="24" rx="5" {solid}/>"#, x - 5.0), "")
             }
-            Cell::Disc(letter) => (circle(11.0, &solid), letter),
-            Cell::Ring(letter) => (circle(10.5, hollow), letter),
-            Cell::Square(letter) => (square(hollow), letter),
-            Cell::Block(letter) => (square(&solid), letter),
-            Cell::Dot => (circle(2.0, r#"opacity=".45""#), ""),
-            Cell::Nothing => Default::default(),
+            Mark::Disc(letter) => (circle(11.0, &solid), letter),
+            Mark::Ring(letter) => (circle(10.5, hollow), letter),
+            Mark::Square(letter) => (square(hollow), letter),
+            Mark::Block(letter) => (square(&solid), letter),
+            Mark::Dot => (circle(2.0, r#"opacity=".45""#), ""),
+            Mark::Nothing => Default::default(),
         };
         self.add(right, mark);
         if !letter.is_empty() {
             self.text(
                 (x, y),
                 letter,
-                if matches!(cell, Cell::Disc(_) | Cell::Block(_)) { r#"fill="white""# } else { "" },
+                if matches!(cell, Mark::Disc(_) | Mark::Block(_)) { r#"fill="white""# } else { "" },
             );
         }
     }
 
     /// Cells with their numbers below them.
-    fn strip(&mut self, cells: impl Iterator<Item = (Cell, Option<usize>)>) -> Option<()> {
+    fn strip(&mut self, cells: impl Iterator<Item = (Mark, Option<usize>)>) -> Option<()> {
         let cells =
             Some(Vec::from_iter(cells.take(8 * LINE + 1))).filter(|cells| (1..=8 * LINE).contains(&cells.len()))?;
         for line in cells.chunks(LINE) {
@@ -98,17 +113,27 @@ impl Canvas {
         Some(())
     }
 
-    fn board(&mut self, rows: &str, cell: impl Fn(char) -> Cell) -> Option<()> {
-        let (height, width) = (rows.split('/').count(), rows.split('/').next()?.chars().count());
+    fn board(&mut self, rows: Vec<Vec<Mark>>) -> Option<()> {
+        let (height, width) = (rows.len(), rows.first()?.len());
         (height <= MOST_ROWS && width < LINE).then_some(())?;
         let top = self.top;
         let centre = |row: usize, column: usize| ((column as f64 + 0.5) * CELL, top + (row as f64 + 0.4) * CELL);
         (1..=width).for_each(|column| self.number(centre(0, column), column));
-        for (row, cells) in (1..).zip(rows.split('/')) {
+        for (row, cells) in (1..).zip(rows) {
             self.number(centre(row, 0), row);
-            (1..).zip(cells.chars()).for_each(|(column, c)| self.cell(centre(row, column), cell(c)));
+            (1..).zip(cells).for_each(|(column, mark)| self.cell(centre(row, column), mark));
         }
         self.top += (height + 1) as f64 * CELL;
+        Some(())
+    }
+
+    fn lines(&mut self, lines: &[String]) -> Option<()> {
+        (lines.len() <= MOST_ROWS && lines.iter().all(|line| line.chars().count() <= 4 * LINE)).then_some(())?;
+        for line in lines {
+            let style = r#"text-anchor="start" font-family="monospace" style="white-space:pre""#;
+            self.text((1.0, self.top + 10.0), line.replace(char::is_control, " "), style);
+            self.top += 18.0;
+        }
         Some(())
     }
 
@@ -166,14 +191,14 @@ impl Canvas {
         for (vertex, name) in (0..).zip(names) {
             let count = tokens.iter().filter(|&&token| token == vertex).count();
             let cell = if count > 0 {
-                Cell::Disc("")
+                Mark::Disc("")
             } else if ground.contains(&vertex) {
-                Cell::Block("")
+                Mark::Block("")
             } else {
-                Cell::Ring("")
+                Mark::Ring("")
             };
             self.cell(at(vertex), cell);
-            self.text(at(vertex), name, if matches!(cell, Cell::Ring(_)) { "" } else { r#"fill="white""# });
+            self.text(at(vertex), name, if matches!(cell, Mark::Ring(_)) { "" } else { r#"fill="white""# });
             (count > 1).then(|| self.number((at(vertex).0 + 21.0, at(vertex).1 - 10.0), format_args!("×{count}")));
         }
         self.top += 2.0 * radius + 36.0;
@@ -182,7 +207,7 @@ impl Canvas {
 
     /// `None` if it is too large to draw.
     fn picture(&mut self, picture: Picture) -> Option<()> {
-        let coin = |c: char| if c == 'H' { Cell::Disc("H") } else { Cell::Ring("T") };
+        let coin = |c: char| if c == 'H' { Mark::Disc("H") } else { Mark::Ring("T") };
         let counted = |cell, number| (cell, Some(number));
         let heap_name =
             |place: usize, heaps: usize| if heaps > 1 { format!("heap {}: ", place + 1) } else { String::new() };
@@ -208,32 +233,33 @@ impl Canvas {
                 self.piles(sizes.iter().enumerate().map(|(place, size)| (name(place), size)).collect())
             }
             Picture::Squares(coins) => {
-                let square =
-                    |square: usize| if coins.contains(&square.into()) { Cell::Disc("") } else { Cell::Square("") };
+                let square = |square: usize| match coins_on(coins, square) {
+                    0 => Mark::Square(""),
+                    stack => Mark::Disc(STACKS[stack.min(STACKS.len()) - 1]),
+                };
                 self.strip((0..=coins.last()?.to_usize()?).map(|place| counted(square(place), place)))
             }
-            Picture::Coins(coins) if coins.contains('/') => self.board(coins, coin),
+            Picture::Coins(coins) if coins.contains('/') => {
+                self.board(coins.split('/').map(|row| row.chars().map(coin).collect()).collect())
+            }
             Picture::Coins(coins) => self.strip(coins.chars().zip(1..).map(|(c, number)| counted(coin(c), number))),
-            Picture::Board(rows) => self.board(&rows, |c| match c {
-                '·' => Cell::Square(""),
-                'X' => Cell::Block("✕"),
-                ' ' => Cell::Nothing,
-                _ => Cell::Block(""),
-            }),
+            Picture::Board(rows) => self.board(rows.iter().map(|row| row.iter().map(Mark::of).collect()).collect()),
+            Picture::Bounded { piles, bounds } => self.picture(Picture::Labelled([piles, bounds].concat())),
+            Picture::Lines(lines) => self.lines(&lines),
             Picture::Rows(rows) => {
                 let rows = rows.iter().map(ToPrimitive::to_usize).collect::<Option<Vec<_>>>()?;
                 let pins =
                     rows.into_iter().filter(|&len| len > 0).flat_map(|len| (0..=len).map(|place| place > 0)).skip(1);
                 self.strip(pins.scan(0, |number, is_pin| {
                     *number += usize::from(is_pin);
-                    Some(if is_pin { counted(Cell::Pin, *number) } else { (Cell::Nothing, None) })
+                    Some(if is_pin { counted(Mark::Pin, *number) } else { (Mark::Nothing, None) })
                 }))
             }
             Picture::Pins(pins) => self.strip(
-                pins.chars().zip(1..).map(|(c, number)| counted(if c == '1' { Cell::Pin } else { Cell::Dot }, number)),
+                pins.chars().zip(1..).map(|(c, number)| counted(if c == '1' { Mark::Pin } else { Mark::Dot }, number)),
             ),
             Picture::Strip { len, crosses } => self.strip(
-                (0..len).map(|cell| counted(Cell::Square(if crosses.contains(&cell) { "✕" } else { "" }), cell + 1)),
+                (0..len).map(|cell| counted(Mark::Square(if crosses.contains(&cell) { "✕" } else { "" }), cell + 1)),
             ),
             Picture::Graph { graph, is_directed, ground, tokens } => self.graph(graph, is_directed, ground, tokens),
         }
@@ -250,14 +276,16 @@ impl Position {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn svg(&self) -> Option<String> {
-        let (mut canvas, parts) = (Canvas::default(), Some(self.terms().len()).filter(|&parts| parts <= MOST_PARTS)?);
-        for (term, part) in self.terms().zip(1..) {
+        let (mut canvas, parts) =
+            (Canvas::default(), Some(self.summands().len()).filter(|&parts| parts <= MOST_PARTS)?);
+        for (summand, part) in self.summands().iter().zip(1..) {
             if parts > 1 {
-                let heading = format!("part {part}: {}", shortened(term.rule(), 70));
+                let heading = format!("part {part}: {}", shortened(summand.rule(), 70));
                 canvas.text((1.0, canvas.top + 14.0), heading, r#"text-anchor="start" font-weight="bold""#);
                 canvas.top += 28.0;
             }
-            canvas.picture(term.picture())?;
+            canvas.picture(summand.picture())?;
+            canvas.lines(summand.caption().as_slice())?;
         }
         let (Canvas { marks, top, width }, label) = (canvas, escaped(&shortened(self, 200)));
         let (width, height) = ((width + 2.0).ceil(), top.ceil());

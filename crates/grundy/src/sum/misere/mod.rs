@@ -1,58 +1,34 @@
 //! Misère play, in which the last player to move loses.
 
-mod forest;
-mod genus;
-mod grow;
-mod interner;
-mod losing;
 mod quotient;
 mod race;
 mod retrograde;
-mod search;
 mod tame;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-pub(crate) use self::forest::{Forest, Sum};
-pub use self::genus::Genus;
 pub use self::quotient::Quotient;
 use self::quotient::Quotients;
 pub(crate) use self::quotient::check_certificate;
 pub(crate) use self::tame::Bouton;
 use crate::base::error::{Error, Flow, Halt, Result};
+pub(crate) use crate::engine::forest::{Forest, Sum};
 use crate::engine::heap::HeapRule;
-use crate::model::engines::{Engines, Listing};
-use crate::model::term::{Goal, Leave, OfHeaps, Term, TermMove};
-use crate::{Answer, Ground, Move, Nimber, Outcome, Part, Position, Rule};
-
-/// What it means to have no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Convention {
-    /// The last player to move wins.
-    #[default]
-    Normal,
-    /// The last player to move loses.
-    Misere,
-}
-
-impl fmt::Display for Convention {
-    /// Writes `normal` or `misere`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Normal { "normal" } else { "misere" })
-    }
-}
+use crate::model::engines::Engines;
+use crate::model::heaps::{Leave, OfHeaps};
+use crate::model::listing::{Listing, Wanted};
+use crate::model::summand::{Goal, LocalMove, Summand};
+use crate::{Answer, Convention, Ground, Move, Nimber, Outcome, Part, Position, Rule};
 
 /// What is kept between questions.
 #[derive(Default)]
 pub(crate) struct Misere {
-    forest: Forest,
+    pub forest: Forest,
     quotients: Quotients,
 }
 
@@ -70,7 +46,7 @@ pub(crate) enum Method {
 
 impl Engines {
     pub(crate) fn with_misere<T>(&mut self, task: impl FnOnce(&mut Misere, &mut Self) -> Result<T>) -> Result<T> {
-        let mut misere = self.misere.take().unwrap_or_default();
+        let mut misere = self.misere.take().and_then(|kept| kept.downcast::<Misere>().ok()).unwrap_or_default();
         self.make_room();
         if misere.forest.bytes() + misere.quotients.bytes() > self.work.room() / 4 {
             *misere = Misere::default();
@@ -86,41 +62,39 @@ impl Rule {
         if self.0.has_misere() {
             return Ok(());
         }
-        Err(Error::illegal(format!(
-            "`{self}` has no misère play here, since it ends with a win and not for want of a move"
-        )))
+        Err(Error::illegal(format!("`{self}` has no misère play here, since {}", self.0.why_no_misere())))
     }
 }
 
 impl Position {
     pub(crate) fn allow_misere(&self) -> Result<()> {
-        self.terms().try_for_each(|term| term.rule().allow_misere())
+        self.summands().iter().try_for_each(|summand| summand.rule().allow_misere())
     }
 }
 
 /// The rule and the largest heap, if the position is all heaps of one code.
 fn one_code(position: &Position) -> Option<(Arc<HeapRule>, BigUint)> {
-    let terms: Vec<&dyn OfHeaps> = position.terms().map(Term::heaps).collect::<Option<_>>()?;
-    let rule = terms.iter().map(|term| term.rule()).all_equal_value().ok()?;
-    let largest = terms.iter().map(|term| term.largest()).max().unwrap_or_default();
+    let summands: Vec<_> = position.summands().iter().map(|summand| summand.heaps()).collect::<Option<_>>()?;
+    let rule = summands.iter().map(|summand| summand.rule()).all_equal_value().ok()?;
+    let largest = summands.iter().map(|summand| summand.largest()).max().unwrap_or_default();
     matches!(**rule, HeapRule::TakeAndBreak(_)).then(|| (rule.clone(), largest))
 }
 
-fn nim(term: &dyn Term) -> Option<&dyn OfHeaps> {
-    term.heaps().filter(|heaps| heaps.rule().is_nim())
+fn nim(summand: &Summand) -> Option<Box<dyn OfHeaps<LocalMove> + '_>> {
+    summand.heaps().filter(|heaps| heaps.rule().is_nim())
 }
 
 impl Misere {
-    pub fn answer(&mut self, position: &Position, most_moves: usize, engines: &mut Engines) -> Result<Answer> {
+    pub fn answer(&mut self, position: &Position, wanted: Wanted, engines: &mut Engines) -> Result<(Answer, BigUint)> {
         position.allow_misere()?;
-        if position.terms().any(|term| retrograde::circling(term).is_some()) {
-            return self.circling_answer(position, most_moves, engines);
+        if retrograde::can_circle(position, engines)? {
+            return self.circling_answer(position, wanted, engines);
         }
         let answer = |this: &mut Self, method: Method, engines: &mut Engines| {
             let is_won = !this.loses(position, &method, engines)?;
-            let mut listing = Listing::new(most_moves, engines);
+            let mut listing = Listing::new(wanted, engines);
             let more = is_won
-                && (most_moves == 0 || {
+                && (wanted == Wanted::First(0) || {
                     let listed = this.winning_moves(position, &method, engines, &mut |made| listing.add(made));
                     Halt::was_enough(listed).map_err(|error| error.knowing("the player to move wins"))?
                 });
@@ -129,7 +103,7 @@ impl Misere {
                 Method::Quotient(_) => Ground::Quotient,
                 _ => Ground::Search,
             };
-            Ok(answer(position, if is_won { Outcome::N } else { Outcome::P }, ground, listing.moves, more))
+            Ok(answer(position, if is_won { Outcome::N } else { Outcome::P }, ground, listing, more))
         };
         let by_search = |this: &mut Self, engines: &mut Engines| {
             this.method(position, engines).and_then(|method| answer(this, method, engines))
@@ -146,7 +120,7 @@ impl Misere {
             Some((rule, largest)) => {
                 Ok(Some(Method::Quotient(self.quotients.reach(&rule, &largest, &mut engines.work)?)))
             }
-            None if answer.position.terms().any(|term| retrograde::circling(term).is_some()) => Ok(None),
+            None if retrograde::can_circle(&answer.position, engines)? => Ok(None),
             None => self.method(&answer.position, engines).map(Some),
         }
     }
@@ -156,11 +130,19 @@ impl Misere {
         if let Some((bouton, grounds)) = Bouton::of(position, &mut self.forest, engines)? {
             return Ok(Method::Bouton(bouton, grounds));
         }
-        let trees =
-            position.terms().filter(|term| nim(*term).is_none()).map(|term| term.tree(&mut self.forest, engines));
+        let trees = position
+            .summands()
+            .iter()
+            .filter(|summand| nim(summand).is_none())
+            .map(|summand| summand.tree(&mut self.forest, engines));
         let mut trees = trees.collect::<Result<Vec<Sum>>>()?;
-        let mut heaps =
-            position.terms().filter_map(nim).flat_map(|heaps| heaps.sizes().into_owned()).sorted().collect_vec();
+        let mut heaps = position
+            .summands()
+            .iter()
+            .filter_map(nim)
+            .flat_map(|heaps| heaps.sizes().into_owned())
+            .sorted()
+            .collect_vec();
         let tallest = heaps.pop().unwrap_or_default();
         trees.push(self.forest.of_nim(&heaps)?);
         let rest = self.forest.total(trees)?;
@@ -190,10 +172,10 @@ impl Misere {
         if let Method::Quotient(quotient) = method {
             return quotient.winning_moves(position, &mut engines.work, found);
         }
-        for (part, term) in position.terms().enumerate() {
-            let placed = &mut |edit: TermMove| found(position.placed(part, edit));
-            match (method, term.heaps().filter(|_| term.is_subtraction())) {
-                (Method::Bouton(bouton, _), Some(heaps)) => bouton.moves(heaps, engines, placed)?,
+        for (part, summand) in position.summands().iter().enumerate() {
+            let placed = &mut |local| found(Move::new(position, part, local));
+            match (method, summand.heaps().filter(|_| summand.plays_like_nim())) {
+                (Method::Bouton(bouton, _), Some(heaps)) => bouton.moves(&*heaps, engines, placed)?,
                 // A move in another Nim heap only lowers the rest. Elsewhere a reversible move may raise it.
                 (Method::Tall { heap, rest }, Some(heaps)) if heaps.rule().is_nim() => {
                     let value = self.forest.value(*rest, &mut engines.work)?;
@@ -203,12 +185,12 @@ impl Misere {
                     heaps.leaving(&mut choose, placed)?;
                 }
                 // A winning move makes the xor of the values 0 or 1.
-                (Method::Bouton(bouton, _), None) if term.is_subtraction() => {
+                (Method::Bouton(bouton, _), None) if summand.plays_like_nim() => {
                     for change in [0u32, 1].map(|left| Nimber(&bouton.value ^ BigUint::from(left))) {
-                        self.try_each_move(position, (part, term), Goal::Change(&change), engines, found)?;
+                        self.try_each_move(position, (part, summand), Goal::Change(&change), engines, found)?;
                     }
                 }
-                _ => self.try_each_move(position, (part, term), Goal::Any { each: usize::MAX }, engines, found)?,
+                _ => self.try_each_move(position, (part, summand), Goal::Any { each: usize::MAX }, engines, found)?,
             }
         }
         Ok(())
@@ -218,19 +200,19 @@ impl Misere {
     fn try_each_move(
         &mut self,
         position: &Position,
-        (part, term): (usize, &dyn Term),
+        (part, summand): (usize, &Summand),
         goal: Goal,
         engines: &mut Engines,
         found: &mut dyn FnMut(Move) -> Flow,
     ) -> Flow {
         let mut done = 0;
         loop {
-            let mut listing = Listing::new(4 * done + 64, engines);
-            let listed = term.moves(goal, engines, &mut |edit| listing.add(position.placed(part, edit)));
+            let mut listing = Listing::new(Wanted::First(4 * done + 64), engines);
+            let listed = summand.moves(goal, engines, &mut |local| listing.add(Move::new(position, part, local)));
             let more = Halt::was_enough(listed)?;
             for made in listing.moves.into_iter().skip(done) {
                 engines.work.spend(5000 + 100 * position.text().len() as u64)?;
-                let reached = made.reached()?;
+                let reached = made.play();
                 let method = self.method(&reached, engines)?;
                 if self.loses(&reached, &method, engines)? {
                     found(made)?;
@@ -243,17 +225,23 @@ impl Misere {
         }
     }
 
-    fn circling_answer(&mut self, position: &Position, most_moves: usize, engines: &mut Engines) -> Result<Answer> {
+    fn circling_answer(
+        &mut self,
+        position: &Position,
+        wanted: Wanted,
+        engines: &mut Engines,
+    ) -> Result<(Answer, BigUint)> {
         let (moves, _) = engines.moves(position, usize::MAX)?;
         let judged = retrograde::judge(position, &moves, &mut self.forest, engines)?;
         let leaving = |outcome| {
             let moves = moves.iter().zip(&judged[1..]).filter(move |(_, (left, _))| *left == outcome);
             moves.sorted_by_key(|(_, (_, length))| *length).map(|(made, _)| made.clone())
         };
-        let (outcome, more) = (judged[0].0, leaving(Outcome::P).len() > most_moves);
-        let answer =
-            answer(position, outcome, |_| Ground::Search, leaving(Outcome::P).take(most_moves).collect(), more);
-        Ok(Answer { drawing_move: leaving(Outcome::D).next().filter(|_| outcome == Outcome::D), ..answer })
+        let (outcome, mut listing) = (judged[0].0, Listing::new(wanted, engines));
+        let more = Halt::was_enough(leaving(Outcome::P).try_for_each(|made| listing.add(made)))?;
+        let (mut answer, count) = answer(position, outcome, |_| Ground::Search, listing, more);
+        answer.drawing_move = leaving(Outcome::D).next().filter(|_| outcome == Outcome::D);
+        Ok((answer, count))
     }
 }
 
@@ -261,26 +249,10 @@ fn answer(
     position: &Position,
     outcome: Outcome,
     ground: impl Fn(usize) -> Ground,
-    winning_moves: Vec<Move>,
+    listing: Listing,
     more_moves: bool,
-) -> Answer {
-    let part = |(part, term): (usize, &dyn Term)| Part {
-        position: term.text().into(),
-        rule: term.rule(),
-        value: None,
-        ground: ground(part),
-    };
-    Answer {
-        position: position.clone(),
-        convention: Convention::Misere,
-        outcome,
-        value: None,
-        unknown_value: false,
-        unknown_moves: false,
-        infinite_value: false,
-        drawing_move: None,
-        winning_moves,
-        more_moves,
-        parts: position.terms().enumerate().map(part).collect(),
-    }
+) -> (Answer, BigUint) {
+    let parts = position.summands().iter().enumerate().map(|(part, summand)| Part::new(summand, None, ground(part)));
+    let answer = Answer::new(position, Convention::Misere, outcome, parts.collect());
+    (Answer { winning_moves: listing.moves, more_moves, ..answer }, listing.count.into())
 }

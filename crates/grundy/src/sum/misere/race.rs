@@ -25,7 +25,7 @@ impl Engines {
 
 impl Misere {
     /// A quotient may be infinite, and a search may be far too large. So they take turns, until one has the answer.
-    pub(super) fn race<T>(
+    pub fn race<T>(
         &mut self,
         rule: &Arc<HeapRule>,
         largest: &BigUint,

@@ -2,31 +2,44 @@
 
 use std::collections::VecDeque;
 
-use super::forest::Forest;
-use super::interner::Interner;
 use crate::base::error::Result;
+use crate::base::interner::Interner;
+use crate::engine::forest::Forest;
 use crate::model::engines::Engines;
-use crate::model::term::Term;
-use crate::sum::loopy::Loopy;
+use crate::model::loopy::Loopy;
+use crate::model::summand::{LocalMove, Summand};
 use crate::{Move, Outcome, Position};
 
-pub(super) fn circling(term: &dyn Term) -> Option<&dyn Loopy> {
-    term.loopy().filter(|loopy| loopy.can_circle())
+type Tokens<'a> = Box<dyn Loopy<LocalMove> + 'a>;
+
+/// Whether play could return to some position.
+pub(super) fn can_circle(position: &Position, engines: &mut Engines) -> Result<bool> {
+    for loopy in position.summands().iter().filter_map(|summand| summand.loopy()) {
+        loopy.explore(engines)?;
+    }
+    Ok(position.summands().iter().any(|summand| circling(summand).is_some()))
+}
+
+fn circling(summand: &Summand) -> Option<Tokens<'_>> {
+    summand.loopy().filter(|loopy| loopy.can_circle())
 }
 
 /// The sum of the other games, and then the tokens of each digraph in rising order. `circles` has the terms that are
 /// digraphs with a cycle in reach at the start.
 fn state(
     position: &Position,
-    circles: &[Option<&dyn Loopy>],
+    circles: &[Option<Tokens>],
     forest: &mut Forest,
     engines: &mut Engines,
 ) -> Result<Vec<u32>> {
     let (mut state, mut trees) = (vec![0], Vec::new());
-    for (term, circles) in position.terms().zip(circles) {
-        match term.loopy().filter(|_| circles.is_some()) {
-            Some(loopy) => state.extend(itertools::sorted(loopy.tokens().iter().copied())),
-            None => trees.push(term.tree(forest, engines)?),
+    for (summand, circles) in position.summands().iter().zip(circles) {
+        match summand.loopy().filter(|_| circles.is_some()) {
+            Some(loopy) => {
+                loopy.explore(engines)?;
+                state.extend(itertools::sorted(loopy.tokens().iter().copied()));
+            }
+            None => trees.push(summand.tree(forest, engines)?),
         }
     }
     state[0] = forest.total(trees)?;
@@ -41,11 +54,11 @@ pub(super) fn judge(
     forest: &mut Forest,
     engines: &mut Engines,
 ) -> Result<Vec<(Outcome, u32)>> {
-    let (circles, mut states) = (Vec::from_iter(position.terms().map(circling)), Interner::default());
+    let (circles, mut states) = (Vec::from_iter(position.summands().iter().map(circling)), Interner::default());
     let mut roots = Vec::new();
-    for root in std::iter::once(Ok(position.clone())).chain(moves.iter().map(Move::reached)) {
+    for root in std::iter::once(position.clone()).chain(moves.iter().map(Move::play)) {
         engines.work.spend(100 * position.text().len() as u64)?;
-        roots.push(states.add(&state(&root?, &circles, forest, engines)?)?);
+        roots.push(states.add(&state(&root, &circles, forest, engines)?)?);
     }
     let (graphs, work) = (Vec::from_iter(circles.into_iter().flatten()), &mut engines.work);
     // Each move as where it leads and where it starts, and for each state how many it has.

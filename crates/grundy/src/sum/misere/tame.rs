@@ -3,10 +3,12 @@
 
 use num_bigint::BigUint;
 
-use super::forest::Forest;
 use crate::base::error::{Flow, Result};
+use crate::engine::forest::Forest;
+use crate::model::builtin::Worth;
 use crate::model::engines::Engines;
-use crate::model::term::{OfHeaps, TermMove, Worth};
+use crate::model::heaps::OfHeaps;
+use crate::model::summand::LocalMove;
 use crate::{Ground, Position};
 
 /// A sum of tame games.
@@ -20,14 +22,10 @@ pub(crate) struct Bouton {
 
 impl Bouton {
     /// With the ground of each term. `None` if one is wild.
-    pub(super) fn of(
-        position: &Position,
-        forest: &mut Forest,
-        engines: &mut Engines,
-    ) -> Result<Option<(Self, Vec<Ground>)>> {
-        let (mut sum, mut grounds) = (Self::default(), vec![Ground::Search; position.terms().len()]);
-        for term in position.terms().filter(|term| !term.is_subtraction()) {
-            let tree = term.tree(forest, engines)?;
+    pub fn of(position: &Position, forest: &mut Forest, engines: &mut Engines) -> Result<Option<(Self, Vec<Ground>)>> {
+        let (mut sum, mut grounds) = (Self::default(), vec![Ground::Search; position.summands().len()]);
+        for summand in position.summands().iter().filter(|summand| !summand.plays_like_nim()) {
+            let tree = summand.tree(forest, engines)?;
             let Some(tame) = forest.tame(forest.sums.get(tree)) else { return Ok(None) };
             (sum.value, sum.firm) = (sum.value ^ BigUint::from(tame.value), sum.firm + usize::from(tame.is_firm));
         }
@@ -35,15 +33,17 @@ impl Bouton {
             sum.firm += usize::from(value.bits() > 1);
             sum.value ^= value;
         };
-        for (term, ground) in position.terms().zip(&mut grounds).filter(|(term, _)| term.is_subtraction()) {
-            *ground = term.worth(engines)?.1;
-            if let Some(heaps) = term.heaps() {
+        for (summand, ground) in
+            position.summands().iter().zip(&mut grounds).filter(|(summand, _)| summand.plays_like_nim())
+        {
+            *ground = summand.worth(engines)?.1;
+            if let Some(heaps) = summand.heaps() {
                 let facts = engines.facts(heaps.rule(), heaps.largest())?;
                 heaps.sizes().iter().for_each(|heap| add(facts.value(heap)));
                 continue;
             }
-            for component in term.components() {
-                if let (Worth::Value(value), _) = component.term.worth(engines)? {
+            for (_, component) in summand.components() {
+                if let (Worth::Value(value), _) = component.worth(engines)? {
                     add(value.0);
                 }
             }
@@ -58,9 +58,9 @@ impl Bouton {
     /// The winning moves in a term of a subtraction game.
     pub(super) fn moves(
         &self,
-        heaps: &dyn OfHeaps,
+        heaps: &dyn OfHeaps<LocalMove>,
         engines: &mut Engines,
-        found: &mut dyn FnMut(TermMove) -> Flow,
+        found: &mut dyn FnMut(LocalMove) -> Flow,
     ) -> Flow {
         let others =
             |value: BigUint| Self { firm: self.firm - usize::from(value.bits() > 1), value: value ^ &self.value };

@@ -18,7 +18,10 @@ pub(super) fn solver() -> Solver {
 
 /// The order of heaps is set aside, or the search would never end.
 pub(super) fn loses(position: &str, known: &mut HashMap<String, bool>) -> bool {
-    let key = joined(position.parse::<Position>().unwrap().terms().map(|term| term.simplest()), " + ");
+    let key = joined(
+        position.parse::<Position>().unwrap().summands().iter().map(|part| part.simplest().text().to_owned()),
+        " + ",
+    );
     if let Some(&loses) = known.get(&key) {
         return loses;
     }

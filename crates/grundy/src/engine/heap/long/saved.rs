@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use super::{LongRun, Repeat, Trail};
-use crate::ask::checkpoint::{Reader, Writer, damaged};
 use crate::base::error::Result;
+use crate::base::frames::{Reader, Writer, damaged};
 use crate::base::job::Work;
 use crate::engine::heap::kernel::Recurrence;
 use crate::engine::heap::{Classes, HeapRule, Tally};

@@ -5,8 +5,7 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::{Drawing, Way, spot};
-use crate::model::term::TermMove;
-use crate::render::picture::{MOST_CELLS, Picture, Touch};
+use crate::render::picture::{Cell, MOST_CELLS, Picture, Touch, coins_on};
 
 const LONGEST_SIDE: usize = 24;
 
@@ -20,7 +19,7 @@ pub(super) struct Cells {
     /// What a cell outside the picture is.
     outside: Look,
     prompt: &'static str,
-    cells: Vec<Cell>,
+    cells: Vec<Spot>,
 }
 
 /// For the page, and in words.
@@ -31,11 +30,23 @@ const BLOCKED: Look = ("blocked", "blocked");
 const EATEN: Look = ("eaten", "eaten");
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct Spot {
     look: Look,
     by: Option<usize>,
     /// Where the other half of its domino is.
     joins: Option<&'static str>,
+}
+
+fn look(cell: &Cell) -> Look {
+    match cell {
+        Cell::Free => FREE,
+        Cell::Blocked => BLOCKED,
+        Cell::Chocolate => ("chocolate", "chocolate"),
+        Cell::Poisoned => ("poison", "poisoned"),
+        Cell::Eaten => EATEN,
+        Cell::White => ("white", "a white counter"),
+        Cell::Black => ("coin", "a black counter"),
+    }
 }
 
 impl Cells {
@@ -58,25 +69,19 @@ impl Cells {
                 "Choose the coins to turn.",
             ),
             Picture::Board(rows) => {
-                let look = |c| match c {
-                    '·' => FREE,
-                    '■' => ("chocolate", "chocolate"),
-                    'X' => ("poison", "poisoned"),
-                    ' ' => EATEN,
-                    _ => BLOCKED,
-                };
-                let is_bar = rows.starts_with('X');
-                (laid(rows, look)?, if is_bar { "Choose a cell to eat." } else { "Choose the two cells to cover." })
+                let (height, width) = (rows.len(), rows.first()?.len());
+                (if height == 1 { width <= MOST_CELLS } else { height.max(width) <= LONGEST_SIDE }).then_some(())?;
+                ((width, rows.iter().flatten().map(look).collect()), "Choose the cells of your move.")
             }
             Picture::Strip { len, crosses } => {
                 (marked(*len, ("cross", "a cross"), &|cell| crosses.contains(&cell))?, "Choose a cell for your cross.")
             }
-            Picture::Squares(coins) => (
-                marked(coins.last()?.to_usize()?.checked_add(1)?, ("coin", "a coin"), &|cell| {
-                    coins.contains(&cell.into())
-                })?,
-                "Choose a coin, and then its new square.",
-            ),
+            Picture::Squares(coins) => {
+                let len = coins.last()?.to_usize().filter(|&last| last < MOST_CELLS)? + 1;
+                let look =
+                    |square| [FREE, ("coin", "a coin"), ("coins", "several coins")][coins_on(coins, square).min(2)];
+                ((len, (0..len).map(look).collect()), "Choose a coin, and then its new square.")
+            }
             _ => return None,
         };
         let is_board = matches!(picture, Picture::Board(_));
@@ -86,7 +91,7 @@ impl Cells {
             width,
             outside: if is_board { EATEN } else { FREE },
             prompt,
-            cells: looks.into_iter().map(|look| Cell { look, by: None, joins: None }).collect(),
+            cells: looks.into_iter().map(|look| Spot { look, by: None, joins: None }).collect(),
         })
     }
 
@@ -119,7 +124,7 @@ impl Cells {
         cells.iter().map(|[row, column]| row * self.width + column).sorted().collect()
     }
 
-    pub fn draw(&self, edits: &[TermMove]) -> Drawing {
+    pub fn draw(&self, touches: &[Touch]) -> Drawing {
         let spots = self.cells.iter().enumerate().map(|(at, cell)| {
             let (row, number) = (at / self.width, at % self.width + self.first);
             let place = match cell.look.0 {
@@ -133,9 +138,9 @@ impl Cells {
             (spot["caption"], spot["joins"]) = (number.to_string().into(), cell.joins.into());
             spot
         });
-        let ways = edits.iter().enumerate().map(|(edit, made)| {
-            let picks = self.picks(&made.touch);
-            let covers = match made.touch {
+        let ways = touches.iter().enumerate().map(|(edit, made)| {
+            let picks = self.picks(made);
+            let covers = match *made {
                 Touch::Corner([row, column]) => (row * self.width..self.cells.len())
                     .filter(|&at| at % self.width >= column && self.cells[at].look != EATEN)
                     .collect(),

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use crate::games::graphs::{Figure, Graph};
+use crate::base::graph::{Figure, Graph};
 
 type Point = [f64; 2];
 

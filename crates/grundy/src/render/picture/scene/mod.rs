@@ -15,12 +15,12 @@ use serde_json::{Value, json};
 use self::cells::Cells;
 use self::network::Network;
 use self::piles::Piles;
-use super::{MOST_PARTS, Picture};
-use crate::ask::play::read_edit;
+use super::{MOST_PARTS, Picture, Touch};
+use crate::ask::play::read_move;
 use crate::base::error::{Halt, Result};
 use crate::base::words::shortened;
 use crate::model::engines::Engines;
-use crate::model::term::{Goal, Term, TermMove};
+use crate::model::summand::{Goal, LocalMove, Summand};
 use crate::{Move, Position, Solver};
 
 /// The moves that are offered in one part. Any other can be typed.
@@ -85,11 +85,11 @@ impl Board {
         Network::new(picture).map(Self::Network).or_else(piles).or_else(cells).unwrap_or(Self::Text)
     }
 
-    fn follow(&mut self, edit: &TermMove, after: &Picture, index: usize) {
+    fn follow(&mut self, touch: &Touch, after: &Picture, index: usize) {
         let followed = match self {
-            Self::Piles(piles) => piles.follow(&edit.touch, after, index),
-            Self::Cells(cells) => cells.follow(&edit.touch, after, index),
-            Self::Network(network) => network.follow(&edit.touch, after, index),
+            Self::Piles(piles) => piles.follow(touch, after, index),
+            Self::Cells(cells) => cells.follow(touch, after, index),
+            Self::Network(network) => network.follow(touch, after, index),
             Self::Text => None,
         };
         if followed.is_none() {
@@ -98,15 +98,15 @@ impl Board {
     }
 
     /// The first moves of its term, and whether they may not be all.
-    fn list(&self, term: &dyn Term, engines: &mut Engines) -> Result<(Vec<TermMove>, bool)> {
+    fn list(&self, summand: &Summand, engines: &mut Engines) -> Result<(Vec<LocalMove>, bool)> {
         let each = match self {
             Self::Text => return Ok((Vec::new(), true)),
             Self::Piles(piles) if piles.has_large_heap() => MOST_OF_A_LARGE_HEAP,
             _ => MOST_MOVES,
         };
         let (mut edits, mut bytes) = (Vec::new(), 0);
-        Halt::was_enough(term.moves(Goal::Any { each }, engines, &mut |edit| {
-            bytes += edit.name.len() + edit.words.len();
+        Halt::was_enough(summand.moves(Goal::Any { each }, engines, &mut |edit| {
+            bytes += edit.name().len() + edit.words().len();
             edits.push(edit);
             if edits.len() < MOST_MOVES && bytes < MOST_MOVE_BYTES { Ok(()) } else { Err(Halt::Enough) }
         }))?;
@@ -114,23 +114,32 @@ impl Board {
         Ok((edits, is_cut))
     }
 
-    fn draw(&self, term: &dyn Term, edits: &[TermMove]) -> Result<Drawing> {
-        Ok(match self {
-            Self::Piles(piles) => piles.draw(edits, term.heaps().is_some()),
-            Self::Cells(cells) => cells.draw(edits),
-            Self::Network(network) => network.draw(term, edits)?,
+    fn draw(&self, summand: &Summand, moves: &[LocalMove]) -> Drawing {
+        let touches = Vec::from_iter(moves.iter().map(|made| made.touch()));
+        let mut drawing = match self {
+            Self::Piles(piles) => piles.draw(&touches, summand.heaps().is_some()),
+            Self::Cells(cells) => cells.draw(&touches),
+            Self::Network(network) => network.draw(moves),
             Self::Text => {
-                let shape = json!({ "kind": "text", "text": term.picture().lines().join("\n") });
-                Drawing { shape, ..Drawing::default() }
+                let shape = json!({ "kind": "text", "text": summand.picture().lines().join("\n") });
+                return Drawing { shape, ..Drawing::default() };
             }
-        })
+        };
+        if let Some(prompt) = summand.prompt() {
+            drawing.prompt = prompt.into();
+        }
+        if let Some(caption) = summand.caption() {
+            drawing.prompt = format!("{caption} {}", drawing.prompt);
+        }
+        drawing
     }
 }
 
 #[allow(missing_docs)]
 impl Scene {
     pub fn new(position: Position) -> Self {
-        let boards = position.terms().take(MOST_PARTS).map(|term| Board::new(&term.picture())).collect();
+        let boards =
+            position.summands().iter().take(MOST_PARTS).map(|summand| Board::new(&summand.picture())).collect();
         Self { position, boards, played: 0 }
     }
 
@@ -140,11 +149,10 @@ impl Scene {
 
     /// The scene after a move, which is read as by [`Solver::read_move`].
     pub fn after(&self, solver: &mut Solver, typed: &str) -> Result<(Self, Move)> {
-        let (part, edit) = read_edit(solver.begin(), &self.position, typed)?;
-        let made = self.position.placed(part, edit.clone());
-        let (position, mut boards) = (made.reached()?, self.boards.clone());
-        if let Some((board, term)) = boards.get_mut(part).zip(position.terms().nth(part)) {
-            board.follow(&edit, &term.picture(), self.played);
+        let made = read_move(solver.begin(), &self.position, typed)?;
+        let (position, mut boards) = (made.play(), self.boards.clone());
+        if let Some(board) = boards.get_mut(made.part()) {
+            board.follow(&made.local().touch(), &position.summands()[made.part()].picture(), self.played);
         }
         Ok((Self { position, boards, played: self.played + 1 }, made))
     }
@@ -153,24 +161,23 @@ impl Scene {
     pub fn describe(&self, solver: &mut Solver) -> Result<Value> {
         let (position, is_over) = (&self.position, solver.moves(&self.position, 1)?.is_empty());
         let mut parts = Vec::new();
-        for (part, (term, board)) in position.terms().zip(&self.boards).enumerate() {
-            let (edits, is_cut) = if is_over { Default::default() } else { board.list(term, solver.begin())? };
-            let Drawing { shape, spots, prompt, ways } = board.draw(term, &edits)?;
+        for (part, (summand, board)) in position.summands().iter().zip(&self.boards).enumerate() {
+            let (edits, is_cut) = if is_over { Default::default() } else { board.list(summand, solver.begin())? };
+            let Drawing { shape, spots, prompt, ways } = board.draw(summand, &edits);
             let moves = ways.into_iter().map(|Way { edit, name, picks, covers }| {
-                let made = position.placed(part, edits[edit].clone());
-                let place = &made.name[..made.name.len() - edits[edit].name.len()];
-                let name = name.map_or_else(|| made.name.clone(), |name| format!("{place}{name}"));
-                json!({ "name": name, "listed": made.name, "words": made.words, "picks": picks, "covers": covers })
+                let made = Move::new(position, part, edits[edit].clone());
+                let name = name.map_or_else(|| made.to_string(), |name| made.placed(name));
+                json!({ "name": name, "listed": made.to_string(), "words": made.describe(), "picks": picks, "covers": covers })
             });
-            let rule = term.rule();
+            let rule = summand.rule();
             parts.push(json!({
-                "rule": shortened(&rule, 200), "words": shortened(rule.describe(), 600), "prompt": prompt,
+                "rule": shortened(rule, 200), "words": shortened(rule.describe(), 600), "prompt": prompt,
                 "shape": shape, "spots": spots, "moves": Value::from_iter(moves), "partial": is_cut,
             }));
         }
         Ok(json!({
             "position": position.text(), "over": is_over, "advice": position.how_to_move(),
-            "parts": parts, "moreParts": position.terms().len() - self.boards.len(),
+            "parts": parts, "moreParts": position.summands().len() - self.boards.len(),
         }))
     }
 }

@@ -7,11 +7,9 @@ use serde_json::json;
 
 use super::layout::Layout;
 use super::{Drawing, Way, spot};
-use crate::Position;
-use crate::base::error::Result;
+use crate::base::graph::Graph;
 use crate::base::words::{plural, shortened};
-use crate::games::graphs::Graph;
-use crate::model::term::{Term, TermMove};
+use crate::model::summand::LocalMove;
 use crate::render::picture::{Picture, Touch};
 
 const MOST_VERTICES: usize = 64;
@@ -85,15 +83,13 @@ impl Network {
     }
 
     /// The spots that a move changes.
-    fn covers(&self, term: &dyn Term, edit: &TermMove) -> Result<Vec<usize>> {
-        let mut text = term.text().to_string();
-        text.replace_range(edit.replaced.clone(), &edit.replacement);
+    fn covers(&self, made: &LocalMove) -> Vec<usize> {
         let mut after = Self { by: vec![None; self.by.len()], ..self.clone() };
-        text.parse::<Position>()?.terms().for_each(|term| _ = after.follow(&edit.touch, &term.picture(), 0));
-        Ok(after.by.iter().positions(Option::is_some).collect())
+        after.follow(&made.touch(), &made.play().picture(), 0);
+        after.by.iter().positions(Option::is_some).collect()
     }
 
-    pub fn draw(&self, term: &dyn Term, edits: &[TermMove]) -> Result<Drawing> {
+    pub fn draw(&self, moves: &[LocalMove]) -> Drawing {
         let (graph, layout) = &*self.first;
         let name = |vertex: usize| shortened(graph.names.get(vertex as u32), 40);
         let spots = self.states().into_iter().enumerate().map(|(at, (is_there, tokens))| {
@@ -115,10 +111,10 @@ impl Network {
             spot
         });
         let (mut ways, mut prompt) = (Vec::new(), "");
-        for (edit, made) in edits.iter().enumerate() {
+        for (edit, made) in moves.iter().enumerate() {
             let of_ends = |ends: [u32; 2]| ends.map(|end| self.vertices[end as usize]);
             let each: Vec<Vec<usize>>;
-            (each, prompt) = match made.touch {
+            (each, prompt) = match made.touch() {
                 Touch::Edge(edge) => (vec![vec![self.edges[edge as usize]]], "Choose an edge to cut."),
                 Touch::Between(ends) => {
                     let [a, b] = of_ends(ends);
@@ -135,11 +131,11 @@ impl Network {
                 ),
                 _ => continue,
             };
-            let covers = self.covers(term, made)?;
+            let covers = self.covers(made);
             ways.extend(each.into_iter().map(|picks| Way::new(edit, picks, covers.clone())));
         }
         let shape =
             json!({ "kind": "graph", "size": layout.size, "directed": self.is_directed, "floor": layout.floor });
-        Ok(Drawing { shape, spots: spots.collect(), prompt: prompt.into(), ways })
+        Drawing { shape, spots: spots.collect(), prompt: prompt.into(), ways }
     }
 }

@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use super::{Drawing, Way, spot};
 use crate::BigUint;
 use crate::base::words::{joined, shortened};
-use crate::model::term::TermMove;
-use crate::render::picture::{LIMIT, Picture, Touch, count};
+use crate::render::picture::{Picture, Touch, count};
 
 const MOST_LINES: usize = 24;
 const MOST_IN_A_LINE: usize = 100;
@@ -30,7 +29,7 @@ struct Pile {
     name: Option<String>,
     size: BigUint,
     line: usize,
-    /// Its stones in the line. `None` if it is too large to draw, or is a limit.
+    /// Its stones in the line. `None` if it is too large to draw, or is a bound.
     stones: Option<Range<usize>>,
 }
 
@@ -40,6 +39,9 @@ fn named_sizes(picture: &Picture) -> Option<Vec<(Option<String>, BigUint)>> {
         Picture::Heaps(sizes) => unnamed(sizes),
         Picture::Rows(sizes) => unnamed(sizes),
         Picture::Labelled(piles) => piles.iter().map(|(name, size)| (Some(name.clone()), size.clone())).collect(),
+        Picture::Bounded { piles, bounds } => {
+            piles.iter().chain(bounds).map(|(name, size)| (Some(name.clone()), size.clone())).collect()
+        }
         Picture::Tuples { variables, coordinates } => {
             let name = |place: usize| match (variables.len(), shortened(&variables[place % variables.len()], 12)) {
                 (1, _) => None,
@@ -52,8 +54,10 @@ fn named_sizes(picture: &Picture) -> Option<Vec<(Option<String>, BigUint)>> {
     })
 }
 
-fn drawn(name: Option<&str>, size: &BigUint) -> Option<Range<usize>> {
-    size.to_usize().filter(|&size| size <= MOST_IN_A_LINE && name != Some(LIMIT)).map(|size| 0..size)
+/// The stones of a pile. A bound has none, since nobody takes from it.
+fn drawn(picture: &Picture, place: usize, size: &BigUint) -> Option<Range<usize>> {
+    let is_bound = matches!(picture, Picture::Bounded { piles, .. } if place >= piles.len());
+    size.to_usize().filter(|&size| size <= MOST_IN_A_LINE && !is_bound).map(|size| 0..size)
 }
 
 /// The sizes of the parts, and how many stones go, if the move can be seen as taking some of these stones.
@@ -66,7 +70,7 @@ impl Piles {
     pub fn new(picture: &Picture) -> Option<Self> {
         let sizes = named_sizes(picture).filter(|sizes| sizes.len() <= MOST_LINES)?;
         let piles = sizes.into_iter().zip(0..).map(|((name, size), line)| Pile {
-            stones: drawn(name.as_deref(), &size),
+            stones: drawn(picture, line, &size),
             name,
             line,
             size,
@@ -92,7 +96,7 @@ impl Piles {
         let sizes = named_sizes(after).filter(|sizes| sizes.len() == self.piles.len())?;
         for (place, (name, size)) in sizes.into_iter().enumerate() {
             let Pile { line, mut stones, .. } = self.piles[place].clone();
-            let afresh = drawn(name.as_deref(), &size);
+            let afresh = drawn(after, place, &size);
             if stones.as_ref().map(Range::len) != afresh.as_ref().map(Range::len) {
                 self.on_line(line).exactly_one().ok()?;
                 stones = afresh;
@@ -180,8 +184,8 @@ impl Piles {
     }
 
     /// `can_mirror` says that the heaps that a move leaves may be typed in any order.
-    pub fn draw(&self, edits: &[TermMove], can_mirror: bool) -> Drawing {
-        let takings = edits.iter().map(|edit| match &edit.touch {
+    pub fn draw(&self, touches: &[Touch], can_mirror: bool) -> Drawing {
+        let takings = touches.iter().map(|edit| match edit {
             Touch::Pile { place, parts, .. } => taking(self.piles[*place].stones.as_ref()?, parts),
             _ => None,
         });
@@ -207,8 +211,8 @@ impl Piles {
             all.zip(kept.to_usize()).map_or(vec![label(place)], |(all, kept)| stones(place, kept..all.len()))
         };
         let mut ways = Vec::new();
-        for (edit, (made, taking)) in edits.iter().zip(&takings).enumerate() {
-            match (&made.touch, taking) {
+        for (edit, (made, taking)) in touches.iter().zip(&takings).enumerate() {
+            match (made, taking) {
                 (&Touch::Pile { place, .. }, Some((parts, taken)))
                     if (parts.len() == 2 && !parts.contains(&0)) || (parts.len() < 2 && *taken > 0) =>
                 {
@@ -241,7 +245,7 @@ impl Piles {
 
         let spots = (0..self.lines.len()).flat_map(|line| self.spots(line, has_gaps)).collect_vec();
         let picked = |look: &str| ways.iter().flat_map(|way| &way.picks).any(|&pick| spots[pick]["look"] == look);
-        let has_several = edits.iter().any(|edit| matches!(&edit.touch, Touch::Piles(kept) if kept.len() > 1));
+        let has_several = touches.iter().any(|edit| matches!(edit, Touch::Piles(kept) if kept.len() > 1));
         let advice = [
             (picked("pin"), "Choose the pins to knock down."),
             (picked("stone") && has_runs, "Choose the first and the last of the stones to take."),

@@ -12,8 +12,8 @@ use foldhash::fast::FixedState;
 
 use super::check::LARGEST_ORDER;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::interner::Interner;
 use crate::base::job::Work;
-use crate::sum::misere::interner::Interner;
 
 /// Each level takes a few frames of the stack.
 const MOST_LEVELS: usize = 1000;

@@ -121,11 +121,11 @@ impl Quotient {
         self.claim.images[listed.or_else(|| like(self.claim.period?)).expect("the quotient holds for the heap")]
     }
 
-    pub(super) fn losing_heaps(&self) -> impl Iterator<Item = bool> {
+    pub(crate) fn losing_heaps(&self) -> impl Iterator<Item = bool> {
         self.claim.images.iter().map(|&image| self.is_losing(image))
     }
 
-    pub(super) fn pattern(&self) -> Option<(usize, usize)> {
+    pub(crate) fn pattern(&self) -> Option<(usize, usize)> {
         self.claim.period
     }
 }

@@ -8,13 +8,13 @@ use super::check::Element;
 use crate::base::error::{Flow, Halt};
 use crate::base::job::Work;
 use crate::engine::heap::HeapRule;
-use crate::model::term::Leave;
+use crate::model::heaps::Leave;
 use crate::{Move, Position};
 
 impl Quotient {
     fn images(&self, position: &Position) -> Vec<Element> {
-        let terms = position.terms().filter_map(|term| term.heaps());
-        terms.flat_map(|heaps| Vec::from_iter(heaps.sizes().iter().map(|heap| self.image(heap)))).collect()
+        let summands = position.summands().iter().filter_map(|summand| summand.heaps());
+        summands.flat_map(|heaps| Vec::from_iter(heaps.sizes().iter().map(|heap| self.image(heap)))).collect()
     }
 
     fn product(&self, position: &Position) -> Element {
@@ -45,8 +45,11 @@ impl Quotient {
             before = self.monoid.times(before, self.image(heap));
             self.winning_options(heap, others, work, leave)
         };
-        let mut terms = position.terms().enumerate().filter_map(|(part, term)| Some((part, term.heaps()?)));
-        terms.try_for_each(|(part, heaps)| heaps.leaving(&mut choose, &mut |edit| found(position.placed(part, edit))))
+        let mut summands =
+            position.summands().iter().enumerate().filter_map(|(part, summand)| Some((part, summand.heaps()?)));
+        summands.try_for_each(|(part, heaps)| {
+            heaps.leaving(&mut choose, &mut |local| found(Move::new(position, part, local)))
+        })
     }
 
     fn winning_options(&self, heap: &BigUint, others: Element, work: &mut Work, leave: &mut Leave) -> Flow {

@@ -7,12 +7,22 @@ use std::fmt::{self, Display};
 
 use num_bigint::BigUint;
 
-use super::Markup;
-use crate::Nimber;
+use crate::base::nimber::Nimber;
 use crate::base::words::{joined, shortened};
 
 const LONGEST_NUMBER: usize = 24;
 const LONGEST_CODE: usize = 64;
+/// The values that are written out in one xor.
+pub(crate) const MOST_OPERANDS: usize = 12;
+
+/// What theorems say of a component.
+#[derive(Default)]
+pub(crate) struct Theory {
+    /// A step that several components give is shown once.
+    pub steps: Vec<Step>,
+    /// Whether the steps give its value, so that it needs no table of moves.
+    pub settles: bool,
+}
 
 /// What a [`Step`] does. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,12 +71,12 @@ pub struct Step {
     pub operands: Vec<Nimber>,
     /// The value that it finds.
     pub value: Option<Nimber>,
-    pub(super) title: String,
-    pub(super) blocks: Vec<Block>,
+    pub(crate) title: String,
+    pub(crate) blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Block {
+pub(crate) enum Block {
     Paragraph(String),
     List(Vec<String>),
     Table(Table),
@@ -75,11 +85,11 @@ pub(super) enum Block {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Table {
     /// The first row is the head.
-    pub(super) rows: Vec<Vec<String>>,
+    pub(crate) rows: Vec<Vec<String>>,
     /// The columns from this one on hold numbers, and are set to the right.
-    pub(super) first_number: usize,
+    pub(crate) first_number: usize,
     /// Whether the last row is a total.
-    pub(super) totals: bool,
+    pub(crate) totals: bool,
 }
 
 impl Table {
@@ -100,16 +110,6 @@ impl Table {
 }
 
 impl Step {
-    /// The heading, as plain text.
-    pub fn title(&self) -> String {
-        Markup::Text.line(&self.title)
-    }
-
-    /// The rest, as plain text for 80 columns.
-    pub fn text(&self) -> String {
-        Markup::Text.body(self)
-    }
-
     pub(crate) fn new(kind: StepKind, title: impl Into<String>) -> Self {
         Self { kind, position: None, operands: Vec::new(), value: None, title: title.into(), blocks: Vec::new() }
     }
@@ -119,7 +119,7 @@ impl Step {
         self
     }
 
-    pub(super) fn lists(mut self, items: Vec<String>) -> Self {
+    pub(crate) fn lists(mut self, items: Vec<String>) -> Self {
         self.blocks.extend((!items.is_empty()).then_some(Block::List(items)));
         self
     }
@@ -152,7 +152,7 @@ fn short_number(digits: &str, most: usize) -> String {
 }
 
 /// A position or a move in about `most` characters. Long numbers give way first.
-pub(super) fn abridged(text: impl Display, most: usize) -> String {
+pub(crate) fn abridged(text: impl Display, most: usize) -> String {
     let text = text.to_string();
     let longest = if text.len() <= most { most } else { most / 5 }.max(10);
     let before = std::iter::once("").chain(text.split(' '));
@@ -165,10 +165,20 @@ pub(super) fn abridged(text: impl Display, most: usize) -> String {
 }
 
 /// `1 xor 3 = 2`, or a lone value.
-pub(super) fn xor<'a>(values: impl ExactSizeIterator<Item = &'a Nimber> + Clone) -> String {
+pub(crate) fn xor<'a>(values: impl ExactSizeIterator<Item = &'a Nimber> + Clone) -> String {
     let sum = number(&values.clone().fold(BigUint::ZERO, |sum, value| sum ^ &value.0));
     match values.len() {
         0 | 1 => sum,
         _ => format!("{} = {sum}", joined(values.map(|value| number(&value.0)), " xor ")),
+    }
+}
+
+/// The xor of some values as mathematics, written out if they are few.
+pub(crate) fn xor_of(values: impl Iterator<Item = BigUint>) -> String {
+    let values: Vec<Nimber> = values.map(Nimber).collect();
+    if values.len() <= MOST_OPERANDS {
+        xor(values.iter())
+    } else {
+        number(&values.into_iter().fold(BigUint::ZERO, |sum, value| sum ^ value.0))
     }
 }

@@ -1,69 +1,33 @@
-//! Chomp. There is no search: the staircases inside a shape are ranked so that each comes after its options, and one
-//! flat array is filled.
+//! The values of Chomp, with no search. A *staircase* is what is left of a bar: rows whose lengths never rise. The
+//! staircases inside a shape are *ranked* in dictionary order of their rows, which puts each after its options, and
+//! one flat array is filled in that order.
 
 use std::io;
 
-use num_traits::ToPrimitive;
-
-use super::boards::{self, Named};
-use crate::ask::checkpoint::{Reader, Writer, damaged};
-use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::frames::{Reader, Writer, damaged};
 use crate::base::job::{Work, reserve};
-use crate::base::words::joined;
-use crate::model::engines::{Engines, Store};
-use crate::model::entry::CatalogEntry;
-use crate::model::term::{Component, Goal, Term, TermMove, Worth};
-use crate::render::picture::{Picture, Touch};
-use crate::syntax::{self, Scanner};
-use crate::{Ground, Rule};
+use crate::engine::store::{Save, Store};
 
 /// A value is below the number of cells, and is stored in 16 bits.
 const LARGEST_SOLVED: usize = 65_536;
 const MOST_TABLES: usize = 16;
 
-pub(crate) fn rule() -> Rule {
-    let words =
-        "eat a cell, with all those below it and to its right; the top left one is poisoned, and may not be eaten";
-    Rule::new(Named { name: "chomp", words, read_start })
-}
-
-fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
-    let start = scanner.next_token();
-    if !scanner.keyword("rows") {
-        let (height, width) = boards::sides(scanner)?;
-        return Ok(Box::new(Bar {
-            rule: rule.clone(),
-            rows: vec![width; height],
-            text: format!("chomp {height}x{width}"),
-        }));
-    }
-    let mut rows: Vec<usize> =
-        syntax::heaps(scanner, rule)?.iter().map(|row| row.to_usize().unwrap_or(usize::MAX)).collect();
-    if !rows.is_sorted_by(|above, below| above >= below) || rows[0] == 0 {
-        let error = Error::input(
-            scanner.since(start),
-            "no row may be longer than the one above it, and the first has the poisoned cell",
-        );
-        return Err(error.with_hint("as in `chomp rows 3 1 1`"));
-    }
-    rows.retain(|&row| row > 0);
-    boards::fit_cells(rows[0].saturating_mul(rows.len()), scanner.since(start))?;
-    Ok(Box::new(Bar { rule: rule.clone(), text: written(&rows), rows }))
-}
-
-fn written(rows: &[usize]) -> String {
-    format!("chomp rows {}", joined(rows, " "))
-}
-
 /// The tables of the shapes that have been asked for, as long as they fit.
 #[derive(Default)]
-struct Tables(Vec<Staircases>);
+pub(super) struct Tables(Vec<Staircases>);
 
 impl Store for Tables {
     fn bytes(&self) -> u64 {
         self.0.iter().map(|table| 2 * table.values.capacity() as u64).sum()
     }
 
+    fn saved(&self) -> Option<&dyn Save> {
+        Some(self)
+    }
+}
+
+impl Save for Tables {
     fn save(&self, out: &mut Writer) -> io::Result<()> {
         out.text("chomp")?;
         out.number(self.0.len() as u64)?;
@@ -73,7 +37,7 @@ impl Store for Tables {
     }
 }
 
-pub(super) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Store>> {
+pub(crate) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Store>> {
     let tables = (0..input.number()?).map(|_| {
         let rows = input.values(work)?;
         let shape = Vec::from_iter((0..rows.len()).map(|row| rows.get(row) as usize));
@@ -87,7 +51,7 @@ pub(super) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Sto
 }
 
 impl Tables {
-    fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
+    pub fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
         if let Some(&value) = self.0.iter().find_map(|table| table.values.get(table.rank(rows)?)) {
             return Ok(value.into());
         }
@@ -190,103 +154,3 @@ impl Staircases {
         Ok(())
     }
 }
-
-#[derive(Clone)]
-struct Bar {
-    rule: Rule,
-    /// The lengths, which never rise and are not 0.
-    rows: Vec<usize>,
-    text: String,
-}
-
-impl Bar {
-    fn eaten(&self, row: usize, column: usize) -> Vec<usize> {
-        let rows = self.rows.iter().enumerate().map(|(place, &len)| if place < row { len } else { len.min(column) });
-        rows.take_while(|&len| len > 0).collect()
-    }
-
-    fn eating(&self, row: usize, column: usize) -> TermMove {
-        let name = format!("({},{})", row + 1, column + 1);
-        TermMove {
-            heap: None,
-            words: format!("eat {name}"),
-            name,
-            replaced: 0..self.text.len(),
-            replacement: written(&self.eaten(row, column)),
-            touch: Touch::Corner([row, column]),
-        }
-    }
-
-    fn bites(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.rows.iter().enumerate().flat_map(|(row, &len)| (0..len).map(move |column| (row, column))).skip(1)
-    }
-}
-
-fn value(rows: &[usize], engines: &mut Engines) -> Result<(u32, Ground)> {
-    match rows {
-        // The arms of a hook are two Nim heaps.
-        [first, others @ ..] if others.iter().all(|&len| len == 1) => {
-            Ok((((first - 1) ^ others.len()) as u32, Ground::Formula))
-        }
-        _ => Ok((engines.stored(Tables::default, |table, work| table.value(rows, work))?, Ground::Table)),
-    }
-}
-
-impl Term for Bar {
-    fn rule(&self) -> Rule {
-        self.rule.clone()
-    }
-
-    fn text(&self) -> &str {
-        &self.text
-    }
-
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        value(&self.rows, engines).map(|(value, ground)| (Worth::Value(u64::from(value).into()), ground))
-    }
-
-    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        if let Goal::Any { each } = goal {
-            return self.bites().take(each).try_for_each(|(row, column)| found(self.eating(row, column)));
-        }
-        let Some(target) = boards::target(self, goal, engines)? else { return Ok(()) };
-        self.bites().try_for_each(|(row, column)| {
-            engines.work.spend(100 + 4 * self.rows.len() as u64)?;
-            if value(&self.eaten(row, column), engines)?.0 == target { found(self.eating(row, column)) } else { Ok(()) }
-        })
-    }
-
-    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
-        match boards::named_cells(typed, self.how_to_move(), 1, (self.rows.len(), self.rows[0]))?[0] {
-            (0, 0) => Err(Error::illegal("(1,1) is poisoned, and may not be eaten")),
-            (row, column) if column >= self.rows[row] => {
-                Err(Error::illegal(format!("({},{}) is already eaten", row + 1, column + 1)))
-            }
-            (row, column) => Ok(vec![self.eating(row, column)]),
-        }
-    }
-
-    fn how_to_move(&self) -> &'static str {
-        "the row and the column of the cell to eat, as in `(2,3)`"
-    }
-
-    fn components(&self) -> Vec<Component> {
-        vec![Component { place: String::new(), term: Box::new(self.clone()) }]
-    }
-
-    fn picture(&self) -> Picture<'_> {
-        let rows = self.rows.iter().map(|&len| "■".repeat(len) + &" ".repeat(self.rows[0] - len));
-        Picture::Board(joined(rows, "/").replacen('■', "X", 1))
-    }
-}
-
-pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
-    name: "chomp",
-    title: "Chomp",
-    summary: "eat a corner of a bar",
-    rules: "Eat a cell, with all those below it and to its right. The top left cell is poisoned, and may not be \
-                eaten. Give a rectangle, or after `rows` their lengths. A cell is (row,column), counted from 1.",
-    examples: &["chomp 4x6", "chomp rows 3 1 1"],
-    aliases: &[],
-    read: |_| Ok(rule()),
-}];

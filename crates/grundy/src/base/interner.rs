@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use crate::base::error::{Error, ErrorKind, Result};
 
 #[derive(Default)]
-pub(super) struct Interner {
+pub(crate) struct Interner {
     /// End to end.
     items: Vec<u32>,
     ends: Vec<u32>,

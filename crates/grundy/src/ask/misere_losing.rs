@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Misere, Quotient};
 use crate::base::error::{Error, Result};
 use crate::base::job::Patience;
 use crate::engine::heap::{Facts, HeapRule, Law, Pattern, Recipe, Table};
 use crate::model::engines::Engines;
+use crate::sum::misere::{Misere, Quotient};
 use crate::{Losing, Rule, Solver};
 
 /// A table with 0 for each heap that loses, so that a list is read as in normal play.
@@ -37,8 +37,11 @@ impl Solver {
                 let so_far = |error: Error| error.knowing(format!("the heaps below {heap} are in reach"));
                 let mut judge = || {
                     engines.work.spend(5000)?;
-                    let tree =
-                        rule.heap(heap)?.terms().try_fold(0, |_, term| term.tree(&mut misere.forest, engines))?;
+                    let tree = rule
+                        .heap(heap)?
+                        .summands()
+                        .iter()
+                        .try_fold(0, |_, summand| summand.tree(&mut misere.forest, engines))?;
                     misere.forest.loses(tree, &mut engines.work)
                 };
                 judge().map_err(so_far)

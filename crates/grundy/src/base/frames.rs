@@ -3,8 +3,7 @@
 use std::io::{self, Read, Write};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::{Work, reserve};
-use crate::engine::heap::Table;
+use crate::base::job::reserve;
 
 const LARGEST_FRAME: usize = 1 << 20;
 
@@ -12,7 +11,7 @@ pub(crate) fn damaged() -> Error {
     Error::new(ErrorKind::Io, "it is damaged")
 }
 
-pub(super) fn unreadable(error: io::Error) -> Error {
+pub(crate) fn unreadable(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => Error::new(ErrorKind::Io, "it is cut short"),
         _ => Error::new(ErrorKind::Io, format!("it cannot be read: {error}")),
@@ -34,7 +33,7 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(out: &'a mut dyn Write) -> Self {
+    pub(crate) fn new(out: &'a mut dyn Write) -> Self {
         Self { out, frame: Vec::new(), checksum: 0 }
     }
 
@@ -48,7 +47,7 @@ impl<'a> Writer<'a> {
     }
 
     /// An empty frame ends the file.
-    pub(super) fn finish(mut self) -> io::Result<()> {
+    pub(crate) fn finish(mut self) -> io::Result<()> {
         self.end_frame().and_then(|()| self.end_frame()).and_then(|()| self.out.flush())
     }
 
@@ -101,7 +100,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(input: &'a mut dyn Read) -> Self {
+    pub(crate) fn new(input: &'a mut dyn Read) -> Self {
         Self { input, frame: Vec::new(), used: 0, checksum: 0 }
     }
 
@@ -116,7 +115,7 @@ impl<'a> Reader<'a> {
         if self.checksum == u32::from_le_bytes(word) { Ok(len > 0) } else { Err(damaged()) }
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         let goes_on = self.used < self.frame.len() || self.next_frame()?;
         if goes_on || self.input.read(&mut [0]).map_err(unreadable)? > 0 { Err(damaged()) } else { Ok(()) }
     }
@@ -157,22 +156,7 @@ impl<'a> Reader<'a> {
         String::from_utf8(bytes.collect::<Result<_>>()?).map_err(|_| damaged())
     }
 
-    pub fn values(&mut self, work: &Work) -> Result<Table> {
-        let (len, [width]) = (self.small::<usize>()?, self.bytes()?);
-        work.afford((len as u64).saturating_mul(width.max(2).into()))?;
-        Ok(match width {
-            1 => Table::Narrow(self.items(len, |[byte]| byte.into())?),
-            2 => Table::Narrow(self.items(len, u16::from_le_bytes)?),
-            4 => Table::Wide(self.items(len, u32::from_le_bytes)?),
-            _ => return Err(damaged()),
-        })
-    }
-
-    pub fn narrow_values(&mut self, work: &Work) -> Result<Vec<u16>> {
-        if let Table::Narrow(values) = self.values(work)? { Ok(values) } else { Err(damaged()) }
-    }
-
-    fn items<T, const WIDTH: usize>(&mut self, len: usize, item: impl Fn([u8; WIDTH]) -> T) -> Result<Vec<T>> {
+    pub fn items<T, const WIDTH: usize>(&mut self, len: usize, item: impl Fn([u8; WIDTH]) -> T) -> Result<Vec<T>> {
         let (mut items, mut chunk) = (Vec::new(), vec![[0; WIDTH]; len.min(1 << 14)]);
         reserve(&mut items, len)?;
         while items.len() < len {

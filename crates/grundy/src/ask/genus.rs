@@ -5,13 +5,13 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::Bouton;
-use super::forest::{Forest, Sum, Tame};
 use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::base::nimber::small_mex;
 use crate::base::words::joined;
+use crate::engine::forest::{Forest, Sum, Tame};
 use crate::model::engines::Engines;
+use crate::sum::misere::Bouton;
 use crate::{Nimber, Position, Rule, Solver};
 
 /// The value in normal play, with the misère values of the game beside 0, 1, 2, … Nim heaps of 2.
@@ -147,7 +147,8 @@ impl Genera {
         if let Some((bouton, _)) = Bouton::of(position, forest, engines)? {
             return Ok((&bouton).into());
         }
-        let trees = position.terms().map(|term| term.tree(forest, engines)).collect::<Result<Vec<Sum>>>()?;
+        let trees =
+            position.summands().iter().map(|summand| summand.tree(forest, engines)).collect::<Result<Vec<Sum>>>()?;
         self.of(forest.total(trees)?, forest, &mut engines.work)
     }
 }

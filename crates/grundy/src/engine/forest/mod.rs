@@ -1,23 +1,25 @@
 //! Game trees for misère play. Equal components do not cancel here and a component is not its nimber, so only
 //! changes that hold in every sum are made: `*1 + *1 = 0`, `*2k + *1 = *(2k+1)`, and Conway's reversible moves.
 
+mod search;
+
 use std::any::Any;
 use std::collections::HashMap;
 
-use super::interner::Interner;
 use crate::base::error::Result;
+use crate::base::interner::Interner;
 use crate::base::job::Work;
 use crate::base::nimber::small_mex;
 
 /// An atom below this is a Nim heap of that size. Any other is a numbered list of options.
-pub(super) const HEAPS: u32 = 1 << 24;
+pub(crate) const HEAPS: u32 = 1 << 24;
 
 /// A numbered list of atoms, in rising order. Of Nim heaps it has even ones, and at most one of 1.
 pub(crate) type Sum = u32;
 
 /// A game that plays in sums of such games like a position of Nim. It is *fickle* if that has only heaps of 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tame {
+pub(crate) struct Tame {
     pub value: u32,
     pub is_firm: bool,
 }
@@ -45,18 +47,18 @@ struct Atom {
 
 #[derive(Default)]
 pub(crate) struct Forest {
-    pub(super) sums: Interner,
+    pub(crate) sums: Interner,
     options: Interner,
     atoms: Vec<Atom>,
     /// For each sum that has been searched, whether it loses.
-    pub(super) outcomes: Vec<Option<bool>>,
+    pub(crate) outcomes: Vec<Option<bool>>,
     /// For each game by name, the sums of its positions.
-    pub(super) memos: HashMap<String, Box<dyn Any + Send>>,
-    pub(super) memo_bytes: u64,
+    pub(crate) memos: HashMap<String, Box<dyn Any + Send>>,
+    pub(crate) memo_bytes: u64,
 }
 
 /// Puts the atoms of a sum in their form.
-pub(super) fn tidy(atoms: &mut Vec<u32>) {
+pub(crate) fn tidy(atoms: &mut Vec<u32>) {
     let mut is_odd = false;
     atoms.retain_mut(|atom| {
         if *atom < HEAPS {
@@ -77,16 +79,16 @@ impl Forest {
     }
 
     /// `more` bytes are held elsewhere. A table holds its old entries while it doubles.
-    pub(super) fn afford(&self, more: usize, work: &Work) -> Result<()> {
+    pub(crate) fn afford(&self, more: usize, work: &Work) -> Result<()> {
         work.afford(2 * (self.bytes() + more as u64))
     }
 
-    pub(super) fn sum(&mut self, atoms: &mut Vec<u32>) -> Result<Sum> {
+    pub(crate) fn sum(&mut self, atoms: &mut Vec<u32>) -> Result<Sum> {
         tidy(atoms);
         self.sums.add(atoms)
     }
 
-    pub(super) fn total(&mut self, sums: impl IntoIterator<Item = Sum>) -> Result<Sum> {
+    pub(crate) fn total(&mut self, sums: impl IntoIterator<Item = Sum>) -> Result<Sum> {
         let mut atoms = sums.into_iter().flat_map(|sum| self.sums.get(sum)).copied().collect();
         self.sum(&mut atoms)
     }
@@ -96,12 +98,12 @@ impl Forest {
         atom.checked_sub(HEAPS).map_or(heap, |number| self.atoms[number as usize])
     }
 
-    pub(super) fn height(&self, atoms: &[u32]) -> u64 {
+    pub(crate) fn height(&self, atoms: &[u32]) -> u64 {
         atoms.iter().fold(0, |height, &atom| self.facts(atom).height.saturating_add(height))
     }
 
     #[inline]
-    pub(super) fn tame(&self, atoms: &[u32]) -> Option<Tame> {
+    pub(crate) fn tame(&self, atoms: &[u32]) -> Option<Tame> {
         atoms.iter().rev().try_fold(Tame::default(), |sum, &atom| {
             self.facts(atom)
                 .tame
@@ -111,7 +113,7 @@ impl Forest {
 
     /// Whether `test` holds for some option of a sum. They are made in `left`.
     #[inline]
-    pub(super) fn any_option(&self, atoms: &[u32], left: &mut Vec<u32>, mut test: impl FnMut(&[u32]) -> bool) -> bool {
+    pub(crate) fn any_option(&self, atoms: &[u32], left: &mut Vec<u32>, mut test: impl FnMut(&[u32]) -> bool) -> bool {
         let mut places = (0..atoms.len()).rev().filter(|&place| atoms.get(place + 1) != Some(&atoms[place]));
         places.any(|place| {
             let mut leaving = |rest: &[u32]| {
@@ -128,7 +130,7 @@ impl Forest {
     }
 
     /// The different options of a sum.
-    pub(super) fn options(&mut self, sum: Sum, work: &mut Work) -> Result<Vec<Sum>> {
+    pub(crate) fn options(&mut self, sum: Sum, work: &mut Work) -> Result<Vec<Sum>> {
         let (mut lists, mut stopped) = (Vec::new(), Ok(()));
         self.any_option(self.sums.get(sum), &mut Vec::new(), |option| {
             lists.push(option.to_vec());
@@ -145,7 +147,7 @@ impl Forest {
     }
 
     /// The game that has these options.
-    pub(super) fn game(&mut self, mut options: Vec<Sum>, work: &mut Work) -> Result<Sum> {
+    pub(crate) fn game(&mut self, mut options: Vec<Sum>, work: &mut Work) -> Result<Sum> {
         options.sort_unstable();
         options.dedup();
         work.spend(300 * options.len() as u64)?;

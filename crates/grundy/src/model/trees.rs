@@ -8,14 +8,14 @@ use foldhash::fast::FixedState;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::forest::{Forest, HEAPS, Sum};
 use crate::base::error::{Error, ErrorKind, Halt, Result};
 use crate::base::words::brief;
+use crate::engine::forest::{Forest, HEAPS, Sum};
 use crate::engine::heap::HeapRule;
+use crate::engine::search::{Impartial, Options};
 use crate::engine::typed::{Machine, Program};
 use crate::model::engines::Engines;
-use crate::model::term::{Goal, Term};
-use crate::{Impartial, Options, Position};
+use crate::model::summand::{AnyPosition, Goal, Summand};
 
 /// A position whose tree is being made.
 const OPEN: Sum = Sum::MAX;
@@ -114,7 +114,7 @@ impl Forest {
         }
     }
 
-    pub(super) fn of_nim(&mut self, heaps: &[BigUint]) -> Result<Sum> {
+    pub(crate) fn of_nim(&mut self, heaps: &[BigUint]) -> Result<Sum> {
         self.sum(&mut fit_heaps(heaps, HEAPS as usize - 1)?.into_iter().map(|heap| heap as u32).collect())
     }
 
@@ -176,23 +176,32 @@ impl Forest {
         })
     }
 
-    /// Any term, by the text of its components. This is the slow way.
-    pub(crate) fn of_text(&mut self, term: &(impl Term + ?Sized), engines: &mut Engines) -> Result<Sum> {
-        fn texts(term: &(impl Term + ?Sized)) -> impl Iterator<Item = String> {
-            term.components().into_iter().map(|component| component.term.simplest())
+    /// Any position, by playing each of its moves. This is the slow way.
+    pub(crate) fn of_summand(&mut self, summand: &dyn AnyPosition, engines: &mut Engines) -> Result<Sum> {
+        fn keys(summand: &dyn AnyPosition) -> impl Iterator<Item = Summand> + use<> {
+            summand.components().into_iter().map(|(_, component)| component.simplest())
         }
-        self.grow("", texts(term), engines, |text, moves, engines| {
-            let position: Position = text.parse()?;
-            let most = MOST_MOVES.min((64 << 20) / text.len());
-            let (listed, more) = engines.list(&position, Goal::Any { each: usize::MAX }, most)?;
-            if more {
-                return Err(out_of_reach(format!("`{}`", brief(text))));
+        self.grow("", keys(summand), engines, |component, options, engines| {
+            let (len, mut moves) = (component.text().len(), Vec::new());
+            let most = MOST_MOVES.min((64 << 20) / len);
+            Halt::was_enough(component.moves(Goal::Any { each: usize::MAX }, engines, &mut |made| {
+                moves.push(made);
+                if moves.len() <= most {
+                    Ok(())
+                } else {
+                    Err(out_of_reach(format!("`{}`", brief(component.text()))).into())
+                }
+            }))?;
+            for made in moves {
+                engines.work.spend(5000 + 100 * len as u64)?;
+                options.add(keys(&*made.play()));
             }
-            for made in listed {
-                engines.work.spend(5000 + 100 * text.len() as u64)?;
-                moves.add(made.reached()?.terms().flat_map(texts));
-            }
-            Ok(16 + text.len())
+            Ok(64 + len + component.bytes())
         })
+    }
+
+    pub(crate) fn of_text(&mut self, term: &(impl super::term::Term + ?Sized), engines: &mut Engines) -> Result<Sum> {
+        let position: crate::Position = term.text().parse()?;
+        self.of_summand(&*position.summands()[0], engines)
     }
 }

@@ -1,6 +1,6 @@
 //! Who wins a sum of trees, by a search of whole sums.
 
-use super::forest::{Forest, Sum};
+use super::{Forest, Sum};
 use crate::base::error::Result;
 use crate::base::job::Work;
 
@@ -19,7 +19,7 @@ impl Forest {
     }
 
     /// Whether the player to move loses.
-    pub(super) fn loses(&mut self, root: Sum, work: &mut Work) -> Result<bool> {
+    pub(crate) fn loses(&mut self, root: Sum, work: &mut Work) -> Result<bool> {
         let (mut frames, mut open, mut scratch) = (Vec::<Frame>::new(), Vec::new(), Vec::new());
         let mut entered = Some(root).filter(|&root| self.outcome(self.sums.get(root)).is_none());
         loop {
@@ -59,7 +59,7 @@ impl Forest {
     }
 
     /// The misère value: the one Nim heap beside which the sum loses.
-    pub(super) fn value(&mut self, sum: Sum, work: &mut Work) -> Result<u32> {
+    pub(crate) fn value(&mut self, sum: Sum, work: &mut Work) -> Result<u32> {
         if let Some(tame) = self.tame(self.sums.get(sum)) {
             return Ok(tame.misere());
         }
