@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use crate::base::error::{Error, Result};
 use crate::base::words::brief;
+use crate::games;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Rule;
 use crate::syntax::{self, Scanner};
-use crate::{CatalogEntry, Rule, games};
 
 /// Every game.
 ///
@@ -74,7 +76,7 @@ static CATALOG: LazyLock<Vec<CatalogEntry>> = LazyLock::new(|| {
 const RULE: CatalogEntry = CatalogEntry {
     name: "rule",
     title: "Rules that you type",
-    summary: "any game on a number or a tuple",
+    summary: "any game on numbers, lists, words, sets or a graph",
     rules: "Name a number or a tuple, and after `->` list what it may become, with `|` between the moves. A move \
                 may have loops, as in `for k in 1..n`, and then a condition after `if`. Square brackets hold \
                 independent parts. A result with a negative number is no move. `rule FILE` reads a rule from a file, \

@@ -1,6 +1,7 @@
 //! Reads whole positions and rules, by the catalog of games.
 
 mod catalog;
+mod spellings;
 #[cfg(test)]
 mod tests;
 
@@ -8,19 +9,21 @@ pub use self::catalog::catalog;
 use crate::base::error::{Error, Result};
 use crate::base::words::brief;
 use crate::games::heaps::take_and_break;
-use crate::model::term::Term;
+use crate::model::entry::CatalogEntry;
+use crate::model::position::Position;
+use crate::model::rule::Rule;
+use crate::model::summand::Summand;
 use crate::syntax::{self, File, Parser, Scanner, code, file, plain, program};
-use crate::{CatalogEntry, Position, Rule};
 
 impl Parser {
     /// Reads a position. It prints with every name and file written out.
     pub fn position(&self, text: &str) -> Result<Position> {
-        sum(Scanner::with(text, self)?, Vec::new())
+        sum(Scanner::with(text, self)?, Vec::new()).map_err(|error| spellings::with_misere_hint(error, text))
     }
 
     /// Reads a rule.
     pub fn rule(&self, text: &str) -> Result<Rule> {
-        rule(Scanner::with(text, self)?)
+        rule(Scanner::with(text, self)?).map_err(|error| spellings::with_misere_hint(error, text))
     }
 }
 
@@ -29,7 +32,7 @@ pub(crate) fn start(rule: &Rule, text: &str) -> Result<Position> {
     let mut scanner = Scanner::new(text)?;
     rule.notes().iter().for_each(|note| scanner.note(note.clone()));
     scanner.keyword("from");
-    let terms = rule.0.read_start(rule, &mut scanner)?;
+    let terms = rule.0.read(rule, &mut scanner)?;
     sum(scanner, terms)
 }
 
@@ -45,7 +48,7 @@ fn rule(mut scanner: Scanner) -> Result<Rule> {
 }
 
 /// Reads terms to the end of the text, after those in `terms`.
-fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> {
+fn sum(mut scanner: Scanner, mut terms: Vec<Summand>) -> Result<Position> {
     loop {
         if !terms.is_empty() {
             let plus = scanner.next_token();
@@ -67,6 +70,10 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
                 )));
             }
         }
+        if spellings::is_star(&mut scanner) {
+            terms.append(&mut spellings::star(&mut scanner)?);
+            continue;
+        }
         let start = scanner.next_token();
         let rule = game(&mut scanner)?;
         if !scanner.keyword("from") && rule.0.needs_from() {
@@ -76,7 +83,7 @@ fn sum(mut scanner: Scanner, mut terms: Vec<Box<dyn Term>>) -> Result<Position> 
                 error.with_hint(format!("as in `{}`", entry.map_or("n -> n-1 from 20", |entry| entry.examples[0])))
             );
         }
-        terms.append(&mut rule.0.read_start(&rule, &mut scanner)?);
+        terms.append(&mut spellings::start(&rule, &mut scanner)?);
     }
 }
 
@@ -84,6 +91,8 @@ fn game(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
     if syntax::is_arrow(scanner) {
         return program(scanner).map(crate::games::typed::rule);
+    } else if let Some(rule) = spellings::game(scanner)? {
+        return Ok(rule);
     } else if syntax::is_code(scanner) {
         return code(scanner).map(take_and_break);
     }
@@ -101,12 +110,23 @@ fn game(scanner: &mut Scanner) -> Result<Rule> {
     scanner.go_to(after_first);
     match CatalogEntry::named(first) {
         Some(entry) => entry.read(scanner),
-        // A shell takes the `>` of an unquoted arrow for itself.
-        None if scanner.symbol("-") => Err(Error::input(scanner.since(start), "expected an arrow, `->`")
-            .with_hint("in a shell, put the rule in quotes, as in 'n -> n-1 | n/2 if n>0 from 9'")),
-        None if second.is_empty() => Err(CatalogEntry::unknown(first).at(start..after_first)),
-        None => Err(CatalogEntry::unknown(scanner.slice(both.clone())).at(both)),
+        None => Err(spellings::unknown(start..after_first, second, both, scanner)),
     }
+}
+
+/// The line up to a `#` that is not inside a word in quotes.
+fn without_comment(line: &str) -> &str {
+    let (mut quote, mut is_escaped) = (None, false);
+    for (at, c) in line.char_indices() {
+        match quote {
+            None if c == '#' => return &line[..at],
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            Some(open) if c == open && !is_escaped => quote = None,
+            _ => {}
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    line
 }
 
 /// Reads what follows `rule`.
@@ -114,7 +134,7 @@ pub(crate) fn rule_file(scanner: &mut Scanner) -> Result<Rule> {
     let File { text, span, shown } = file(scanner, &["from"], "as in `rule game.txt from 20`")?;
     // Comments become spaces, so that an error keeps its line and column.
     let lines: Vec<&str> = text.lines().flat_map(|line| line.split('\r')).collect();
-    let bare = lines.iter().map(|line| line.split('#').next().unwrap_or_default()).collect::<Vec<_>>().join("\n");
+    let bare = lines.into_iter().map(without_comment).collect::<Vec<_>>().join("\n");
     let inner = Parser { opener: None, ..scanner.parser.clone() };
     let rule = inner.rule(&bare).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start.min(bare.trim_end().len()));

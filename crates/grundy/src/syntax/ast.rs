@@ -1,12 +1,13 @@
 //! An expression as it was typed, before its names and its types are known.
 
+use std::iter::once;
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
 use crate::engine::typed::{Comparison, Family};
 
-/// It is at most 100 levels deep, so it is safe to walk by recursion.
+/// Its depth is limited, so it is safe to walk by recursion.
 #[derive(Clone, Debug)]
 pub(crate) struct Ast {
     /// Where it is in the text.
@@ -104,4 +105,111 @@ pub(crate) enum Clause {
     },
     If(Ast),
     Let(Vec<Name>, Ast),
+}
+
+impl Clause {
+    pub fn operands(&self) -> &[Ast] {
+        match self {
+            Self::For { items, .. } => items,
+            Self::If(only) | Self::Let(_, only) => std::slice::from_ref(only),
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Ast] {
+        match self {
+            Self::For { items, .. } => items,
+            Self::If(only) | Self::Let(_, only) => std::slice::from_mut(only),
+        }
+    }
+
+    /// The names that it defines.
+    pub fn names(&self) -> &[Name] {
+        match self {
+            Self::For { names, .. } | Self::Let(names, _) => names,
+            Self::If(_) => &[],
+        }
+    }
+}
+
+impl Ast {
+    /// The expressions directly below this one, with those of its clauses.
+    pub fn operands(&self) -> Vec<&Self> {
+        match &self.form {
+            Form::Number(_) | Form::Word(_) | Form::Name(_) => Vec::new(),
+            Form::Prefix(_, a) => vec![a],
+            Form::Infix(_, a, b) | Form::Index(a, b) | Form::Range(a, b) => vec![a, b],
+            Form::Chain(first, links) => once(&**first).chain(links.iter().map(|(_, next)| next)).collect(),
+            Form::If { then, condition, otherwise } => vec![then, condition, otherwise],
+            Form::Call(_, all) | Form::Tuple(all) | Form::Set(all) => all.iter().collect(),
+            Form::Slice(of, ends) => once(of).chain(ends.iter().flatten()).map(Box::as_ref).collect(),
+            Form::Generator { element, clauses, .. } => {
+                once(&**element).chain(clauses.iter().flat_map(Clause::operands)).collect()
+            }
+            Form::Family { base, to, .. } => base.iter().chain(to).map(Box::as_ref).collect(),
+        }
+    }
+
+    fn operands_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.form {
+            Form::Number(_) | Form::Word(_) | Form::Name(_) => Vec::new(),
+            Form::Prefix(_, a) => vec![a],
+            Form::Infix(_, a, b) | Form::Index(a, b) | Form::Range(a, b) => vec![a, b],
+            Form::Chain(first, links) => once(&mut **first).chain(links.iter_mut().map(|(_, next)| next)).collect(),
+            Form::If { then, condition, otherwise } => vec![then, condition, otherwise],
+            Form::Call(_, all) | Form::Tuple(all) | Form::Set(all) => all.iter_mut().collect(),
+            Form::Slice(of, ends) => once(of).chain(ends.iter_mut().flatten()).map(Box::as_mut).collect(),
+            Form::Generator { element, clauses, .. } => {
+                once(&mut **element).chain(clauses.iter_mut().flat_map(Clause::operands_mut)).collect()
+            }
+            Form::Family { base, to, .. } => base.iter_mut().chain(to).map(Box::as_mut).collect(),
+        }
+    }
+
+    /// Replaces each of these names by its value, so that the printed text reads back alone.
+    pub fn substitute(&mut self, values: &[(String, i64)]) {
+        if let Form::Name(name) = &self.form
+            && let Some(&(_, value)) = values.iter().find(|(known, _)| known == name)
+        {
+            self.form = Form::Number(value.unsigned_abs().into());
+            if value < 0 {
+                self.form = Form::Prefix(Prefix::Minus, self.clone().into());
+            }
+        }
+        for operand in self.operands_mut() {
+            operand.substitute(values);
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.form, Form::Number(_))
+    }
+
+    pub fn is_name(&self, wanted: &str) -> bool {
+        matches!(&self.form, Form::Name(name) if name == wanted)
+    }
+
+    /// Its arguments, if it is a call of this function.
+    pub fn call(&self, function: &str) -> Option<&[Self]> {
+        match &self.form {
+            Form::Call(name, arguments) if name.eq_ignore_ascii_case(function) => Some(arguments),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a condition, or joins one to anything with `and` and `or`.
+    pub fn has_condition(&self) -> bool {
+        match &self.form {
+            Form::Infix(Infix::And | Infix::Or, a, b) => a.has_condition() || b.has_condition(),
+            _ => self.is_condition(),
+        }
+    }
+
+    /// Whether it is plainly meant as true or false, and not as an amount.
+    pub fn is_condition(&self) -> bool {
+        match &self.form {
+            Form::Chain(..) | Form::Prefix(Prefix::Not, _) => true,
+            Form::Infix(Infix::And | Infix::Or, a, b) => a.is_condition() && b.is_condition(),
+            _ => ["isprime", "any", "all"].iter().any(|function| self.call(function).is_some()),
+        }
+    }
 }

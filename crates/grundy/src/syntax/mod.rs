@@ -2,10 +2,12 @@
 //!
 //! Only expressions recurse, and to a limit, so no text can overflow the stack.
 
+pub(crate) mod ast;
 mod code;
 mod expr;
 pub(crate) mod graph;
 pub(crate) mod lists;
+mod names;
 mod number;
 mod parser;
 mod phrase;
@@ -13,12 +15,22 @@ mod scanner;
 mod typed;
 
 pub(crate) use code::{code, is_next as is_code};
-pub(crate) use expr::{expr, new_name, resolve};
-pub(crate) use lists::{amounts, cells, heaps, no_tuple_for_a_heap, tuples};
+pub(crate) use expr::{ast, ast as expr};
+pub(crate) use lists::{cells, heaps, no_tuple_for_a_heap, tuples};
+pub(crate) use names::new_name;
 pub use number::parse_number;
 pub(crate) use number::{number, rectangle};
 pub use parser::Parser;
 pub(crate) use parser::{File, file};
 pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
-pub(crate) use typed::{MOST_VARIABLES, is_arrow, program, take};
+pub(crate) use typed::{
+    Take, checked, coin_moves, expression, is_arrow, number_set, one_position, program, resolve, starts, take_rule,
+};
+
+pub(crate) fn take(scanner: &mut Scanner) -> crate::base::error::Result<crate::model::rule::Rule> {
+    Ok(match take_rule(scanner)? {
+        Take::Constants(amounts) => crate::games::heaps::subtraction(amounts),
+        Take::Typed(program) => crate::games::typed::rule(program),
+    })
+}

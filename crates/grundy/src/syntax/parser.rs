@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::expr::{expr, new_name, resolve};
-use super::{Scanner, plain};
+use super::{Scanner, ast, new_name, plain, resolve};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::brief;
 
@@ -44,7 +43,7 @@ impl Parser {
                 return Err(scanner.expected("`=`").with_hint("as in K=2"));
             }
             let start = scanner.next_token();
-            let value = resolve(&expr(&mut scanner)?, &[], &mut scanner)?.compile().value(&[]);
+            let value = resolve(&ast(&mut scanner)?, &[], &mut scanner)?.compile().value(&[]);
             let value = value
                 .and_then(|value| value.checked_neg().and(Some(value)).ok_or(crate::engine::typed::Fault::Overflow));
             let value = value.map_err(|fault| {

@@ -31,6 +31,8 @@ pub(crate) struct Scanner<'a> {
     pub(crate) parser: &'a Parser,
     /// Digits that powers have made so far. Short text must not be able to fill the memory.
     pub(crate) power_digits: u64,
+    /// The memory that the graphs read so far will need. Short text must not be able to fill it.
+    pub(crate) graph_bytes: u64,
 }
 
 impl<'a> Scanner<'a> {
@@ -42,7 +44,7 @@ impl<'a> Scanner<'a> {
         if text.len() > LONGEST_TEXT {
             return Err(Error::new(ErrorKind::Size, "a position may be at most 64 MiB long"));
         }
-        Ok(Self { text, at: 0, notes: Vec::new(), parser, power_digits: 0 })
+        Ok(Self { text, at: 0, notes: Vec::new(), parser, power_digits: 0, graph_bytes: 0 })
     }
 
     pub fn at(&self) -> usize {
@@ -93,6 +95,23 @@ impl<'a> Scanner<'a> {
         self.next_token();
         let found = symbol.chars().all(|c| self.eat(c));
         self.at = if found { self.at } else { before };
+        found
+    }
+
+    /// Whether `symbol` comes next, after any space. It passes nothing.
+    pub fn is_next(&mut self, symbol: &str) -> bool {
+        let before = self.at;
+        let found = self.symbol(symbol);
+        self.at = before;
+        found
+    }
+
+    /// Runs `read` from the start of `span`, as if the text ended with it.
+    pub fn within<T>(&mut self, span: Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.text;
+        (self.text, self.at) = (&whole[..span.end], span.start);
+        let found = read(self);
+        self.text = whole;
         found
     }
 

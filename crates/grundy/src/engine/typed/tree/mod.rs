@@ -72,6 +72,10 @@ pub(crate) struct Tree {
     pub variables: Vec<Variable>,
     /// The type of each slot.
     pub slots: Vec<Type>,
+    /// The name of each slot. It is empty for one that the rule does not name.
+    pub names: Vec<String>,
+    /// For each slot, whether its numbers are vertices.
+    pub vertex_slots: Vec<bool>,
     pub moves: Vec<Move>,
     pub is_loopy: bool,
     /// Whether it was typed with `take`. That matters only to the wording: the one move keeps `k` within `1..n`.

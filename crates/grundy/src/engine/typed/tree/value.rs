@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::graph::NumberedGraph;
 
-/// A list or a set holds numbers, or words, lists or sets of numbers. Only a loop over `subsets` goes deeper.
+/// A pair is a list of two numbers, and a letter is a word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Number,
