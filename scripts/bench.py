@@ -1,4 +1,7 @@
-"""The package beside the command, and a survey on one Dask worker and on two. See docs/benchmark.md."""
+"""The package beside the command, `Game` beside `functools.cache`, and a survey on one Dask worker and on two.
+
+See docs/benchmark.md.
+"""
 
 import statistics
 import subprocess
@@ -12,6 +15,7 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 
 import grundy
+from bench_games import games
 from grundy.classroom import classify_position
 
 TURNS = 7
@@ -60,4 +64,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit("give the path of the native command, such as target/release/grundy")
     values(sys.argv[1])
+    print()
+    games()
     dask()

@@ -14,6 +14,7 @@ Whatever begins with an underscore is private.
 from . import _core, classroom
 from ._errors import FileError, GrundyError, InputError, LimitError, NotationWarning
 from ._game import Game, GameAnswer
+from ._genus import Genus, genera, genus
 from ._job import Limits, clear_cache
 from ._nimber import Nimber, mex
 from ._period import Period, period
@@ -21,8 +22,9 @@ from ._plot import plot
 from ._position import Move, Position, Rule
 from ._quotient import Quotient, quotient
 from ._ranges import Comparison, Count, compare, count, losing, values
-from ._solve import Answer, Explanation, explain, solve
+from ._solve import Answer, Explanation, choose, explain, solve
 from ._survey import Survey, SurveyRow, load_survey, survey
+from ._verify import Verdict, verify
 
 __version__: str = _core.VERSION
 
@@ -34,6 +36,7 @@ __all__ = [
     "FileError",
     "Game",
     "GameAnswer",
+    "Genus",
     "GrundyError",
     "InputError",
     "LimitError",
@@ -47,11 +50,15 @@ __all__ = [
     "Rule",
     "Survey",
     "SurveyRow",
+    "Verdict",
+    "choose",
     "classroom",
     "clear_cache",
     "compare",
     "count",
     "explain",
+    "genera",
+    "genus",
     "load_survey",
     "losing",
     "mex",
@@ -61,6 +68,7 @@ __all__ = [
     "solve",
     "survey",
     "values",
+    "verify",
 ]
 
 # Pickles and tracebacks then name only what is public.

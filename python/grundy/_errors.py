@@ -62,9 +62,11 @@ class NotationWarning(UserWarning):
     """Text was valid, but may have been meant another way."""
 
 
-def from_core(message: str, kind: str, hint: str | None, text: str | None, span: tuple[int, int] | None) -> GrundyError:
-    """The core calls this to make the exception that it raises."""
-    hint = ", or ".join(filter(None, [hint, _REMEDIES.get(kind)])) or None
+def from_core(
+    message: str, kind: str, hint: str | None, text: str | None, span: tuple[int, int] | None, estimate: str | None
+) -> GrundyError:
+    """The core calls this to make the exception that it raises. `estimate` says how long the work would take."""
+    hint = ", or ".join(filter(None, [hint, estimate or _REMEDIES.get(kind)])) or None
     return {"input": InputError, "io": FileError}.get(kind, LimitError)(message, kind, hint, text, span)
 
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
-import operator
-import reprlib
+import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._errors import InputError, LimitError
-from ._numbers import Whole, whole
-
-_DONE = object()
+from . import _core
+from ._faults import checked
+from ._numbers import Whole, word
+from ._position import Position
 
 
 @dataclass(frozen=True)
@@ -24,19 +22,7 @@ class GameAnswer:
     winning_moves: list[list[Any]]
 
 
-class _Visit:
-    """A position whose options are being valued."""
-
-    __slots__ = ("options", "position", "seen", "waiting")
-
-    def __init__(self, position: Hashable, options: Iterator[Any]) -> None:
-        self.position, self.options = position, options
-        self.seen: set[int] = set()
-        # The parts of an option whose values are not all known yet.
-        self.waiting: list[Hashable] | None = None
-
-
-def _parts(option: Any) -> list[Hashable]:
+def _parts(option: Any) -> list[Any]:
     return list(option) if isinstance(option, list) else [option]
 
 
@@ -58,89 +44,76 @@ class Game:
         if not callable(options):
             raise TypeError(f"a game is made from a function, and not from {type(options).__name__}")
         self._options = options
-        self._most_positions = whole(most_positions, "most_positions")
-        self._memo: dict[Hashable, int] = {}
+        self._most_positions = word(most_positions, "most_positions")
+        self._forget()
+
+    def _forget(self) -> None:
+        self._memo = _core.Memo(self._most_positions)
 
     def options(self, position: Hashable) -> Iterator[Any]:
         """What the function gives for a position."""
         options = self._options(position)
         return iter(() if options is None else options)
 
+    def _function(self) -> Callable[[Any], Iterable[Any] | None]:
+        """The core calls the function itself, which is faster, unless `options` has been replaced."""
+        return self._options if getattr(self.options, "__func__", None) is Game.options else self.options
+
     def value(self, *positions: Hashable) -> int:
         """The value of a position, or of the sum of several."""
-        xor = 0
-        # Not by `map`, which would take a StopIteration from the function for its own end.
-        for part in self._checked(positions):
-            xor ^= self._value(part)
-        return xor
+        return self._memo.value(self._function(), positions)
+
+    def outcome(self, *positions: Hashable) -> Literal["N", "P"]:
+        """Whether the player to move wins ("N") or loses ("P"). It often needs far fewer positions than the value."""
+        return "P" if self._memo.loses(self._function(), positions) else "N"
 
     def solve(self, *positions: Hashable) -> GameAnswer:
         """Says who wins a position, or the sum of several, with every winning move."""
-        parts = self._checked(positions)
-        value = self.value(*parts)
-        moves = [
-            [*parts[:place], *_parts(option), *parts[place + 1 :]]
-            for place, part in enumerate(parts if value else [])
-            for option in self.options(part)
-            if self.value(*_parts(option)) == self._value(part) ^ value
-        ]
+        parts = [checked(part) for position in positions for part in _parts(position)]
+        value, function = self.value(*parts), self._function()
+        moves = []
+        for place, part in enumerate(parts if value else []):
+            wanted = self.value(part) ^ value
+            for option in self.options(part):
+                if self._memo.value(function, (option,)) == wanted:
+                    moves.append([*parts[:place], *_parts(option), *parts[place + 1 :]])
         return GameAnswer("N" if value else "P", value, moves)
+
+    def position(self, *parts: Hashable) -> Position:
+        """A position, or the sum of several, as a `Position`, which adds to any other and goes wherever one does.
+
+        >>> import grundy
+        >>> take_two = Game(lambda n: [n - 2] if n >= 2 else [])
+        >>> grundy.solve(take_two.position(7) + "nim 1").outcome
+        'P'
+        """
+        return Position._of(self._as_ruleset().position(parts))
+
+    def parts(self, position: Position) -> list[Any]:
+        """The positions of this game that are in a sum, in order."""
+        if not isinstance(position, Position):
+            raise TypeError(f"parts takes a Position, and not {type(position).__name__}")
+        return self._as_ruleset().parts(position._inner)
+
+    def _as_ruleset(self) -> _core.Ruleset:
+        ruleset: _core.Ruleset | None = vars(self).get("_ruleset")
+        if ruleset is None:
+            name = getattr(self._options, "__name__", "<lambda>").replace("<lambda>", "game")
+            # A function's own words for its rules are the first paragraph of its docstring.
+            words = (inspect.getdoc(self._options) or "") if inspect.isfunction(self._options) else ""
+            words = " ".join(words.split("\n\n")[0].split()).rstrip(".")
+            made = _core.Ruleset(self._function(), self._memo, name, words or None)
+            # Threads that come at once must all get the same one, or their positions would be of different games.
+            ruleset = vars(self).setdefault("_ruleset", made)
+        return ruleset
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves the values out."""
+        return {name: value for name, value in vars(self).items() if name not in ("_memo", "_ruleset")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._forget()
 
     def __repr__(self) -> str:
         return f"<Game {getattr(self._options, '__name__', self._options)}>"
-
-    @staticmethod
-    def _checked(positions: Iterable[Any]) -> list[Any]:
-        parts: list[Any] = [part for position in positions for part in _parts(position)]
-        for part in parts:
-            try:
-                hash(part)
-            except TypeError:
-                message = f"a position must be hashable, and {reprlib.repr(part)} is not: use a tuple or a frozenset"
-                raise TypeError(message) from None
-        # NumPy's and Sage's integers may wrap or divide in their own ways.
-        return [
-            operator.index(part) if hasattr(type(part), "__index__") and not isinstance(part, int) else part
-            for part in parts
-        ]
-
-    def _value(self, start: Hashable) -> int:
-        if start in self._memo:
-            return self._memo[start]
-        # A dictionary keeps its order, so this is the stack too.
-        path = {start: _Visit(start, self.options(start))}
-        while path:
-            visit = next(reversed(path.values()))
-            unknown = self._advance(visit)
-            if unknown is _DONE:
-                self._memo[visit.position] = next(value for value in itertools.count() if value not in visit.seen)
-                path.popitem()
-            elif unknown in path:
-                circle = [*list(path)[list(path).index(unknown) :], unknown]
-                steps = " -> ".join(map(reprlib.repr, circle if len(circle) < 9 else [*circle[:4], ..., *circle[-3:]]))
-                raise InputError(f"play can go on for ever: {steps.replace('Ellipsis', '…')}", hint="a game must end")
-            elif len(self._memo) + len(path) >= self._most_positions:
-                message = f"the game has more than {self._most_positions:,} positions, and play is {len(path):,} deep"
-                raise LimitError(message, "size", "if play always ends, raise most_positions")
-            else:
-                path[unknown] = _Visit(unknown, self.options(unknown))
-        return self._memo[start]
-
-    def _advance(self, visit: _Visit) -> Hashable:
-        """Takes in options until one has a part of unknown value, and gives that part."""
-        memo, seen = self._memo, visit.seen
-        waiting, visit.waiting = visit.waiting, None
-        for option in itertools.chain(() if waiting is None else (waiting,), visit.options):
-            xor, parts = 0, option if isinstance(option, list) else (option,)
-            for part in parts:
-                try:
-                    xor ^= memo[part]
-                except (KeyError, TypeError):
-                    break
-            else:
-                seen.add(xor)
-                continue
-            visit.waiting = self._checked([list(parts)])
-            unknown: Hashable = next(part for part in visit.waiting if part not in memo)
-            return unknown
-        return _DONE

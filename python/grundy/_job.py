@@ -14,17 +14,20 @@ from ._numbers import Whole, word
 Watcher: TypeAlias = Callable[[int, int | None], object]
 Progress: TypeAlias = bool | Watcher
 
+_USUAL_MEMORY = min(2 << 30, _core.default_memory() or 2 << 30)
+
 
 @dataclass(frozen=True)
 class Limits:
     """The threads (one for each core, if None), bytes and seconds that one question may take.
 
-    Without `time`, work with no end in sight stops after a minute.
+    Without `time`, work with no end in sight stops after a minute. Without `memory` it is 2 GiB, or half of what the
+    machine, a container or a cluster's scheduler allows if that is less.
     """
 
     _: KW_ONLY
     threads: Whole | None = None
-    memory: Whole = 2 << 30
+    memory: Whole = _USUAL_MEMORY
     time: float | None = None
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Rules, positions and moves. Each is no more than its text, so it can be hashed and pickled."""
+"""Rules, positions and moves. None of them ever changes, so each can be hashed, and a pickle holds only its text."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ def definitions(let: Lets) -> list[str]:
 
 
 def _as_text(value: object, what: str) -> str:
+    if isinstance(value, Position) and not value._inner.reads_back:
+        raise TypeError(f"{what} must be text in the notation, and a position of a Game has none")
     if isinstance(value, str | Rule | Position):
         return str(value)
     hint = f': a code is text, as in "{value}"' if isinstance(value, float) else ""
@@ -74,9 +76,9 @@ class Rule:
         return tuple(self._variables)
 
     def __call__(self, *heaps: Heap) -> Position:
-        text, notes = _core.read_position(_written(heaps, len(self._variables)) or "0", [], self._text)
-        warn(notes if any(isinstance(heap, str) for heap in heaps) else [])
-        return Position._of(text)
+        inner = _core.Position(_written(heaps, len(self._variables)) or "0", [], self._text)
+        warn(inner.notes() if any(isinstance(heap, str) for heap in heaps) else [])
+        return Position._of(inner)
 
     def __eq__(self, other: object) -> bool:
         return self._text == other._text if isinstance(other, Rule) else NotImplemented
@@ -95,36 +97,38 @@ class Rule:
 
 
 class Position:
-    """A position: a sum of games, with any mix of rules. Positions are equal when they print alike.
+    """A position: a sum of games, with any mix of rules. Two are equal if they are of the same games and print alike.
 
     >>> position = Position("nim", 3, 4) + "kayles 5"
     >>> position.play("part 1: 4 to 1")
     Position('nim 3 1 + kayles 5')
     """
 
-    __slots__ = ("_text",)
-    _text: str
+    __slots__ = ("_inner",)
+    _inner: _core.Position
 
     def __init__(self, text: str | Rule | Position, *heaps: Heap, let: Lets = None) -> None:
         """`text` is a whole position, or else a rule whose heaps follow."""
         if isinstance(text, Position) and not heaps:
-            self._text = text._text
+            self._inner = text._inner
+        elif callable(text) and not isinstance(text, Rule) or hasattr(text, "options"):
+            raise TypeError("a game from a function is no position: make one with Game(function).position(…)")
         elif heaps:
-            self._text = Rule(text if isinstance(text, Rule) else _as_text(text, "a rule"), let=let)(*heaps)._text
+            self._inner = Rule(text if isinstance(text, Rule) else _as_text(text, "a rule"), let=let)(*heaps)._inner
         else:
-            self._text, notes = _core.read_position(_as_text(text, "a position"), definitions(let), None)
-            warn(notes)
+            self._inner = _core.Position(_as_text(text, "a position"), definitions(let), None)
+            warn(self._inner.notes())
 
     @classmethod
-    def _of(cls, text: str) -> Position:
+    def _of(cls, inner: _core.Position) -> Position:
         position = cls.__new__(cls)
-        position._text = text
+        position._inner = inner
         return position
 
     def moves(self, most: Whole | None = None, *, limits: Limits | None = None) -> list[Move]:
         """The legal moves, or the first `most`. There is none when the game is over."""
         with job(limits) as work:
-            found = _core.moves(work, self._text, _MOST_MOVES + 1 if most is None else word(most, "most"))
+            found = _core.moves(work, self._inner, _MOST_MOVES + 1 if most is None else word(most, "most"))
         if most is None and len(found) > _MOST_MOVES:
             raise LimitError("this position has more than a million moves", "size", "ask for some, as in moves(100)")
         return [Move._of(self, move) for move in found]
@@ -136,16 +140,16 @@ class Position:
                 raise InputError(f"the move `{move}` belongs to another position")
             return move.to
         with job(None) as work:
-            return Move._of(self, _core.read_move(work, self._text, _as_text(move, "a move"))).to
+            return Move._of(self, _core.read_move(work, self._inner, _as_text(move, "a move"))).to
 
     def draw(self) -> str:
         """The position as lines for a terminal."""
-        return _core.draw(self._text)
+        return self._inner.draw()
 
     def __add__(self, other: Position | str) -> Position:
         if not isinstance(other, Position | str):
             return NotImplemented
-        return Position._of(_core.read_position(f"{self} + {Position(other)}", [], None)[0])
+        return Position._of(self._inner.plus(Position(other)._inner))
 
     def __radd__(self, other: str | int) -> Position:
         # `sum` starts from 0.
@@ -154,25 +158,33 @@ class Position:
         return Position(other) + self if isinstance(other, str) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        return self._text == other._text if isinstance(other, Position) else NotImplemented
+        return self._inner == other._inner if isinstance(other, Position) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash(self._inner)
+
+    def __copy__(self) -> Position:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Position:
+        return self
 
     def __getstate__(self) -> str:
-        return self._text
+        if not self._inner.reads_back:
+            raise TypeError("a position of a Game cannot be pickled: pickle the game, and game.parts(position)")
+        return str(self)
 
     def __setstate__(self, text: str) -> None:
-        self._text = text
+        self._inner = _core.Position(text, [], None)
 
     def __str__(self) -> str:
-        return self._text
+        return self._inner.text()
 
     def __repr__(self) -> str:
-        return f"Position({self._text!r})"
+        return f"Position({str(self)!r})" if self._inner.reads_back else f"<Position {self}>"
 
     def _picture(self) -> str:
-        picture = _core.svg(self._text) or f"<pre>{escape(self.draw())}</pre>"
+        picture = self._inner.svg() or f"<pre>{escape(self.draw())}</pre>"
         return f"<p>{_html.code(self)}</p>{picture}"
 
     def _repr_html_(self) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import random
 from dataclasses import dataclass
 from typing import Literal
 
 from . import _core, _html
+from ._errors import InputError
 from ._job import Limits, Progress, job
-from ._numbers import LARGEST_WORD, Whole, shown, word
+from ._numbers import LARGEST_WORD, Whole, shown, whole, word
 from ._position import Heap, Lets, Move, Position, Rule
 
 _VERDICTS = {
@@ -23,7 +25,7 @@ class Answer:
 
     `outcome` is "N" if the player to move wins, "P" if the other does, and "D" for a draw. `value` is None in misère
     play, and where it is not finite or not known. `more_moves` says that the list was cut, and `unknown_moves` that a
-    theorem gave only some of the winning moves.
+    theorem gave only some of the winning moves. `winning_move_count` is None unless `count_moves` asked for it.
     """
 
     position: Position
@@ -34,6 +36,7 @@ class Answer:
     more_moves: bool
     unknown_moves: bool
     drawing_move: Move | None
+    winning_move_count: int | None = None
 
     def __repr__(self) -> str:
         moves = [str(move) for move in self.winning_moves] + ["…"] * self.more_moves
@@ -75,6 +78,7 @@ def solve(
     position: str | Rule | Position,
     *heaps: Heap,
     moves: Whole | None = 20,
+    count_moves: bool = False,
     misere: bool = False,
     let: Lets = None,
     limits: Limits | None = None,
@@ -82,12 +86,15 @@ def solve(
 ) -> Answer:
     """Says who wins, and names up to `moves` winning moves: all if it is None, and none if it is 0.
 
+    `count_moves` counts all the winning moves without listing them.
+
     >>> solve("nim 27 18 4").value, solve("kayles", 10**100).outcome
     (13, 'N')
     """
     start = Position(position, *heaps, let=let)
     with job(limits, progress, misere) as work:
-        found = _core.solve(work, str(start), LARGEST_WORD if moves is None else word(moves, "moves"))
+        most = LARGEST_WORD if moves is None else word(moves, "moves")
+        found = _core.solve(work, start._inner, most, bool(count_moves))
     found["winning_moves"] = tuple(Move._of(start, move) for move in found["winning_moves"])
     found["drawing_move"] = found["drawing_move"] and Move._of(start, found["drawing_move"])
     return Answer(start, bool(misere), **found)
@@ -105,4 +112,30 @@ def explain(
     """Shows the working, with tables of moves `depth` deep."""
     start = Position(position, *heaps, let=let)
     with job(limits, progress, misere) as work:
-        return Explanation(*_core.explain(work, str(start), word(depth, "depth")))
+        return Explanation(*_core.explain(work, start._inner, word(depth, "depth")))
+
+
+def choose(
+    position: str | Rule | Position,
+    *heaps: Heap,
+    level: Literal["perfect", "beginner"] = "perfect",
+    seed: Whole | None = None,
+    misere: bool = False,
+    let: Lets = None,
+    limits: Limits | None = None,
+    progress: Progress = False,
+) -> Move | None:
+    """The computer's move, or None when the game is over.
+
+    A perfect player wins every won position, and moves at random in a lost one. A beginner looks for a winning move
+    one time in three. With a `seed`, the same position always gets the same move.
+
+    >>> choose("nim 27 18 4")
+    <Move 27 to 22>
+    """
+    if level not in ("perfect", "beginner"):
+        raise InputError(f"there is no level {level!r}", hint='the levels are "perfect" and "beginner"')
+    start, dice = Position(position, *heaps, let=let), random.getrandbits(64) if seed is None else whole(seed, "seed")
+    with job(limits, progress, misere) as work:
+        chosen = _core.choose(work, start._inner, level == "perfect", dice % 2**64)
+    return None if chosen is None else Move._of(start, chosen)

@@ -59,6 +59,12 @@ impl Object<'_> {
         write!(self.out, "\"{key}\":")
     }
 
+    /// Starts a field whose value the caller writes.
+    pub fn raw(&mut self, key: &str) -> io::Result<&mut Output> {
+        self.key(key)?;
+        Ok(self.out)
+    }
+
     /// All the fields of an answer.
     #[allow(dead_code)]
     pub fn answer(&mut self, answer: &Answer) -> io::Result<()> {

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use grundy::{Convention, Progress, Solver};
 use pyo3::prelude::*;
 
+use crate::error::take_passing;
+
 /// Taking the GIL can mean a wait of 5 ms.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
@@ -67,6 +69,11 @@ pub fn clear_cache() {
     KEPT.take();
 }
 
+#[pyfunction]
+pub fn default_memory() -> Option<u64> {
+    grundy_host::default_memory()
+}
+
 #[pymethods]
 impl Job {
     #[new]
@@ -97,7 +104,7 @@ impl Job {
         let result = py.detach(work);
         let mut link = watcher.link();
         link.progress = None;
-        link.raised.take().map_or(result, Err)
+        link.raised.take().or(take_passing()).map_or(result, Err)
     }
 
     fn convention(&self) -> Convention {

@@ -1,11 +1,13 @@
-//! The native module under the Python package. It is private, and speaks in the notation and in plain data:
+//! The native module under the Python package. It is private, and speaks mostly in the notation and in plain data:
 //! `python/grundy` makes the objects, and `_core.pyi` there gives the types.
 
 mod error;
+mod game;
 mod guess;
 mod job;
 mod positions;
 mod ranges;
+mod solve;
 mod survey;
 mod sweep;
 
@@ -17,11 +19,15 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::job::{Job, clear_cache};
+    use crate::game::{Memo, Ruleset};
     #[pymodule_export]
-    use crate::positions::{draw, explain, moves, read_move, read_number, read_position, read_rule, solve, svg};
+    use crate::job::{Job, clear_cache, default_memory};
+    #[pymodule_export]
+    use crate::positions::{Position, read_number, read_rule};
     #[pymodule_export]
     use crate::ranges::{Period, compare, count, losing, period, quotient, values};
+    #[pymodule_export]
+    use crate::solve::{choose, explain, genera, genus, moves, read_move, solve, verify};
     #[pymodule_export]
     use crate::survey::{SurveyFile, family, read_survey, survey_failure, survey_row};
 

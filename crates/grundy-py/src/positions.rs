@@ -1,20 +1,68 @@
-//! The notation, and questions on one position.
+//! The notation, and positions.
 
-use grundy::{BigUint, Markup, Move, Nimber, Parser, Position, Rule};
+use std::sync::LazyLock;
+
+use grundy::{BigUint, Move, Parser, Rule};
 use pyo3::prelude::*;
 
-use crate::error::{in_text, raised};
-use crate::job::Job;
+use crate::error::in_text;
+
+#[pyclass(frozen, eq, hash, module = "grundy._core")]
+#[derive(PartialEq, Hash)]
+pub struct Position {
+    pub inner: grundy::Position,
+    /// False if a part is from a Python function. Its text would then be refused, or be read as another game.
+    #[pyo3(get)]
+    pub reads_back: bool,
+}
 
 /// A name, words for people, and the position that it leaves.
-type NamedMove = (String, String, String);
+pub type NamedMove = (String, String, Position);
 
-fn named(made: &Move) -> NamedMove {
-    (made.to_string(), made.describe().into(), made.to())
+impl Position {
+    pub fn named(&self, made: &Move) -> NamedMove {
+        (made.to_string(), made.describe().into(), Self { inner: made.play(), reads_back: self.reads_back })
+    }
+}
+
+#[pymethods]
+impl Position {
+    /// With a rule, the text is bare heaps.
+    #[new]
+    fn new(py: Python, text: &str, lets: Vec<String>, rule: Option<&str>) -> PyResult<Self> {
+        py.detach(|| {
+            let position = match rule {
+                Some(rule) => self::rule(rule)?.position(text),
+                None => parser(&lets)?.position(text),
+            };
+            Ok(Self { inner: position.map_err(in_text(text))?, reads_back: true })
+        })
+    }
+
+    fn text(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.inner.notes().to_vec()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        Self { inner: &self.inner + &other.inner, reads_back: self.reads_back && other.reads_back }
+    }
+
+    fn draw(&self) -> String {
+        self.inner.draw()
+    }
+
+    fn svg(&self) -> Option<String> {
+        self.inner.svg()
+    }
 }
 
 pub fn parser(lets: &[String]) -> PyResult<Parser> {
-    let parser = Parser::new().files(grundy_host::read_file);
+    static MEMORY: LazyLock<u64> = LazyLock::new(|| grundy_host::default_memory().unwrap_or(u64::MAX));
+    let parser = Parser::new().files(grundy_host::read_file).memory(*MEMORY);
     lets.iter().try_fold(parser, |parser, text| parser.bind(text).map_err(in_text(text)))
 }
 
@@ -22,28 +70,9 @@ pub fn rule(text: &str) -> PyResult<Rule> {
     text.parse().map_err(in_text(text))
 }
 
-fn parsed(text: &str) -> PyResult<Position> {
-    text.parse().map_err(in_text(text))
-}
-
-/// A count that may be the largest, to mean all.
-fn all_or(count: u64) -> usize {
-    count.try_into().unwrap_or(usize::MAX)
-}
-
 #[pyfunction]
 pub fn read_number(text: &str) -> PyResult<BigUint> {
     grundy::parse_number(text).map_err(in_text(text))
-}
-
-/// The position as it prints, and its notes. With a rule, the text is bare heaps.
-#[pyfunction]
-pub fn read_position(text: &str, lets: Vec<String>, rule: Option<&str>) -> PyResult<(String, Vec<String>)> {
-    let position = match rule {
-        Some(rule) => self::rule(rule)?.position(text),
-        None => parser(&lets)?.position(text),
-    };
-    position.map(|position| (position.to_string(), position.notes().to_vec())).map_err(in_text(text))
 }
 
 /// The rule as it prints, its notes, its description and its variables.
@@ -51,66 +80,4 @@ pub fn read_position(text: &str, lets: Vec<String>, rule: Option<&str>) -> PyRes
 pub fn read_rule(text: &str, lets: Vec<String>) -> PyResult<(String, Vec<String>, String, Vec<String>)> {
     let rule = parser(&lets)?.rule(text).map_err(in_text(text))?;
     Ok((rule.to_string(), rule.notes().to_vec(), rule.describe(), rule.variables()))
-}
-
-#[pyfunction]
-pub fn draw(position: &str) -> PyResult<String> {
-    Ok(parsed(position)?.draw())
-}
-
-#[pyfunction]
-pub fn svg(position: &str) -> PyResult<Option<String>> {
-    Ok(parsed(position)?.svg())
-}
-
-#[derive(IntoPyObject)]
-pub struct Answer {
-    outcome: String,
-    value: Option<BigUint>,
-    winning_moves: Vec<NamedMove>,
-    more_moves: bool,
-    unknown_moves: bool,
-    drawing_move: Option<NamedMove>,
-}
-
-#[pyfunction]
-pub fn solve(py: Python<'_>, job: &Job, position: &str, most: u64) -> PyResult<Answer> {
-    job.ask_kept(py, |solver| {
-        let answer = solver.solve_listing(&parsed(position)?, all_or(most)).map_err(raised)?;
-        Ok(Answer {
-            outcome: answer.outcome.to_string(),
-            value: answer.value.as_ref().map(Nimber::to_biguint),
-            winning_moves: answer.winning_moves.iter().map(named).collect(),
-            more_moves: answer.more_moves,
-            unknown_moves: answer.unknown_moves,
-            drawing_move: answer.drawing_move.as_ref().map(named),
-        })
-    })
-}
-
-/// The working as text, Markdown, LaTeX and HTML.
-#[pyfunction]
-pub fn explain(py: Python<'_>, job: &Job, position: &str, depth: u64) -> PyResult<[String; 4]> {
-    job.ask_kept(py, |solver| {
-        let steps = solver.solve(&parsed(position)?).and_then(|answer| solver.explain(&answer, all_or(depth)));
-        let steps = steps.map_err(raised)?;
-        Ok([Markup::Text, Markup::Markdown, Markup::Latex, Markup::Html].map(|markup| markup.document(&steps)))
-    })
-}
-
-#[pyfunction]
-pub fn moves(py: Python<'_>, job: &Job, position: &str, most: u64) -> PyResult<Vec<NamedMove>> {
-    job.ask(py, |solver| {
-        let moves = solver.moves(&parsed(position)?, all_or(most)).map_err(raised)?;
-        // Each move writes out the whole position.
-        let fits = (moves.len() as u64).saturating_mul(2 * position.len() as u64) <= job.memory();
-        fits.then(|| moves.iter().map(named).collect()).ok_or_else(crate::error::too_long)
-    })
-}
-
-#[pyfunction]
-pub fn read_move(py: Python<'_>, job: &Job, position: &str, typed: &str) -> PyResult<NamedMove> {
-    job.ask(py, |solver| {
-        solver.read_move(&parsed(position)?, typed).as_ref().map(named).map_err(|error| in_text(typed)(error.clone()))
-    })
 }

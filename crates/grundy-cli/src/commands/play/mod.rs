@@ -100,7 +100,7 @@ impl Game {
                 _ => self.ask(solver, dialogue)?,
             };
             let Some(made) = made else { continue };
-            self.position = made.to().parse()?;
+            self.position = made.play();
             let (bold, report) = (dialogue.style(BOLD), shortened(&made.report(), 8 * WIDTH));
             let text = format!("{bold}{} {report}.{bold:#}\n", capital(&self.name(player)));
             dialogue.tell(Event::new(
@@ -214,7 +214,7 @@ impl Game {
         let Some(kept) = self.moves.len().checked_sub(count) else {
             return Err(Failure::input("there is no move of yours to take back", self.position.how_to_move()));
         };
-        self.position = self.moves[kept].from().parse()?;
+        self.position = self.moves[kept].origin().clone();
         self.moves.truncate(kept);
         let text = if count == 2 {
             "Your move and the computer's reply are taken back.\n"
@@ -262,7 +262,7 @@ impl Game {
                 let played = format!("There {} {}.", self.name(loser), shortened(&made.report(), 4 * WIDTH));
                 let aim = if mistake.draws { "draw" } else { "win" };
                 let better = format!("The way to {aim}: {}.", shortened(mistake.better.describe(), 4 * WIDTH));
-                let drawing = made.from().parse::<Position>()?.draw();
+                let drawing = made.origin().draw();
                 format!(
                     "The game was lost at move {}:\n\n{dim}{drawing}{dim:#}\n{}{}",
                     mistake.index + 1,
