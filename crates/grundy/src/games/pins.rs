@@ -8,7 +8,7 @@ use crate::base::words::{brief, joined, series};
 use crate::syntax::Typed;
 
 /// Pins that stand side by side, counted from 1.
-pub(super) struct Pins {
+pub(crate) struct Pins {
     pub first: BigUint,
     pub count: usize,
 }
@@ -29,14 +29,25 @@ impl Pins {
             None => Ok(Self { first: pins[0].clone(), count: pins.len() }),
         }
     }
+
+    /// The name of the move that knocks them down.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.noun(), joined(self.numbers(), " "))
+    }
+
+    pub fn words(&self) -> String {
+        format!("knock down {} {}", self.noun(), series(self.numbers(), "and"))
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.count == 1 { "pin" } else { "pins" }
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = BigUint> + '_ {
+        (0..self.count).map(|after| &self.first + after)
+    }
 }
 
 pub(super) fn apart(one: &BigUint, other: &BigUint) -> Error {
     Error::illegal(format!("pins {} and {} are not side by side", brief(one), brief(other)))
-}
-
-/// The name and the words of the move that knocks down `count` pins.
-pub(super) fn named(first: &BigUint, count: usize) -> (String, String) {
-    let (noun, pins) = (if count == 1 { "pin" } else { "pins" }, (0..count).map(|after| first + after));
-    (format!("{noun} {}", joined(pins.clone(), " ")), format!("knock down {noun} {}", series(pins, "and")))
 }

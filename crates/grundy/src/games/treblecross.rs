@@ -4,46 +4,69 @@
 //! A run of such safe cells is a heap of 0.11337, which is 0.007 moved along by two.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::heaps::coded;
-use crate::ask::explain::{Step, StepKind, Theory};
+use super::heaps::{coded, shared};
 use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::engine::heap::{Facts, HeapRule, Recipe, each_width};
+use crate::model::answer::Ground;
+use crate::model::builtin::{Builtin, Receiver, Worth};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
-use crate::model::rule::Game;
-use crate::model::term::{Component, Goal, Term, TermMove, Worth};
-use crate::render::picture::{Picture, Touch};
+use crate::model::picture::{Picture, Touch};
+use crate::model::rule::{Game, Rule};
+use crate::model::ruleset::{Moves, Ruleset};
+use crate::model::step::{Step, StepKind, Theory};
+use crate::model::summand::Summand;
 use crate::syntax::{self, Noun, Phrase, Scanner};
-use crate::{Ground, Rule};
 
-const PREFIX: &str = "treblecross row ";
+const OPENING: &str = "row ";
+const HOW_TO_MOVE: &str = "the cell for your cross, as in `cell 4`";
 /// A move prints its whole strip, which must read back.
 const MOST_CELLS: usize = 50_000_000;
 
-struct Treblecross(Arc<HeapRule>);
+pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
+    name: "treblecross",
+    title: "Treblecross",
+    summary: "make three crosses in a row",
+    rules: "Put a cross in an empty cell of a strip. Whoever makes three in a row wins the whole game, even \
+                in a sum. Give the length of an empty strip, or after `row` the cells themselves: X for a cross \
+                and . for empty. Cells are counted from 1. An empty strip of n >= 3 cells plays as heap n+2 of \
+                0.007. A shorter one is just filled.",
+    examples: &["treblecross 10", "treblecross row ..X...."],
+    aliases: &[],
+    read: |_| shared!(rule()),
+}];
 
-pub(crate) fn rule() -> Result<Rule> {
-    Ok(Rule::new(Treblecross(coded("0.11337")?.into())))
+struct Treblecross {
+    safe_cells: Arc<HeapRule>,
 }
 
-impl fmt::Display for Treblecross {
+/// The game as the notation knows it.
+struct Notation(Arc<Treblecross>);
+
+fn rule() -> Result<Rule> {
+    Ok(Rule::new(Notation(Arc::new(Treblecross { safe_cells: coded("0.11337")? }))))
+}
+
+impl fmt::Display for Notation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("treblecross")
+        f.pad(&self.0.name())
     }
 }
 
-impl Game for Treblecross {
+impl Game for Notation {
     fn describe(&self) -> String {
         "put a cross in an empty cell; three in a row win".into()
     }
 
     fn recipe(&self) -> Option<Recipe> {
-        Some((&self.0).into())
+        Some((&self.0.safe_cells).into())
     }
 
     fn has_misere(&self) -> bool {
@@ -59,10 +82,7 @@ impl Game for Treblecross {
         false
     }
 
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
-        let strip = |len, crosses, text| {
-            Box::new(Strip { rule: rule.clone(), safe_cells: self.0.clone(), len, crosses, text }) as Box<dyn Term>
-        };
+    fn read(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Summand>> {
         if scanner.keyword("row") {
             let cell = |c| match c {
                 'X' | 'x' | '×' => Some('X'),
@@ -72,26 +92,27 @@ impl Game for Treblecross {
             let cells =
                 syntax::cells(scanner, cell, "a cell is X (a cross) or . (empty), as in `treblecross row ..X....`")?;
             let crosses = cells.match_indices('X').map(|(cell, _)| cell).collect();
-            return Ok(vec![strip(cells.len(), crosses, format!("{PREFIX}{cells}"))]);
+            return Ok(vec![Summand::new(rule, &self.0, Strip { len: cells.len(), crosses, is_drawn: true })]);
         }
-        let start = scanner.next_token();
-        let lengths = syntax::heaps(scanner, rule)?;
-        let too_long = || {
-            Error::new(ErrorKind::Size, format!("a strip may have at most {MOST_CELLS} cells")).at(scanner.since(start))
-        };
-        let lengths = lengths.iter().map(|len| len.to_usize().filter(|&len| len <= MOST_CELLS).ok_or_else(too_long));
-        lengths.map(|len| len.map(|len| strip(len, Vec::new(), format!("treblecross {len}")))).collect()
+        let (start, mut strips) = (scanner.next_token(), Vec::new());
+        for len in syntax::heaps(scanner, rule)? {
+            let Some(len) = len.to_usize().filter(|&len| len <= MOST_CELLS) else {
+                let message = format!("a strip may have at most {MOST_CELLS} cells");
+                return Err(Error::new(ErrorKind::Size, message).at(scanner.since(start)));
+            };
+            strips.push(Summand::new(rule, &self.0, Strip { len, crosses: Vec::new(), is_drawn: false }));
+        }
+        Ok(strips)
     }
 }
 
 #[derive(Clone)]
 struct Strip {
-    rule: Rule,
-    safe_cells: Arc<HeapRule>,
     len: usize,
     /// In rising order, counted from 0.
     crosses: Vec<usize>,
-    text: String,
+    /// Whether it is written cell by cell, and not as a length.
+    is_drawn: bool,
 }
 
 impl Strip {
@@ -124,124 +145,135 @@ impl Strip {
     fn longest(&self) -> u64 {
         self.runs().map(|(_, len)| len as u64).max().unwrap_or(0)
     }
+}
 
-    fn cross_at(&self, cell: usize) -> TermMove {
-        let (replaced, replacement) = if self.text.starts_with(PREFIX) {
-            (PREFIX.len() + cell..PREFIX.len() + cell + 1, "X".into())
-        } else {
-            (0..self.text.len(), format!("{PREFIX}{}X{}", ".".repeat(cell), ".".repeat(self.len - cell - 1)))
-        };
-        let name = format!("cell {}", cell + 1);
-        TermMove {
-            heap: None,
-            words: format!("put a cross in {name}"),
-            name,
-            replaced,
-            replacement,
-            touch: Touch::along([cell]),
+impl Ruleset for Treblecross {
+    type Position = Strip;
+    /// The cell, counted from 0.
+    type Move = usize;
+
+    fn name(&self) -> String {
+        "treblecross".into()
+    }
+
+    fn moves(&self, strip: &Strip, moves: &mut Moves<usize>) -> Flow {
+        (0..strip.len).filter(|&cell| !strip.is_cross(cell)).try_for_each(|cell| moves.add(cell))
+    }
+
+    fn play(&self, strip: &Strip, &cell: &usize) -> Strip {
+        let mut crosses = strip.crosses.clone();
+        crosses.insert(crosses.partition_point(|&cross| cross < cell), cell);
+        Strip { len: strip.len, crosses, is_drawn: true }
+    }
+
+    fn name_position(&self, strip: &Strip) -> String {
+        if !strip.is_drawn {
+            return strip.len.to_string();
         }
+        let mut text = OPENING.to_string() + &".".repeat(strip.len);
+        for cross in &strip.crosses {
+            text.replace_range(OPENING.len() + cross..=OPENING.len() + cross, "X");
+        }
+        text
+    }
+
+    fn name_move(&self, _: &Strip, cell: &usize) -> String {
+        format!("cell {}", cell + 1)
+    }
+
+    fn describe_move(&self, strip: &Strip, cell: &usize) -> String {
+        format!("put a cross in {}", self.name_move(strip, cell))
+    }
+
+    fn heap_bytes(&self, strip: &Strip) -> usize {
+        size_of_val(&strip.crosses[..])
     }
 }
 
-impl Term for Strip {
-    fn rule(&self) -> Rule {
-        self.rule.clone()
-    }
+impl Builtin for Treblecross {
+    const VERBS: &[(&str, &str)] = &[("put", "put")];
 
-    fn text(&self) -> &str {
-        &self.text
-    }
-
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        let worth = if self.has_ended() {
+    fn worth(&self, strip: &Strip, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        engines.work.spend(100 * strip.crosses.len() as u64)?;
+        let worth = if self.has_ended(strip) {
             Worth::Over
-        } else if !self.completing().is_empty() {
+        } else if !strip.completing().is_empty() {
             Worth::WinsAtOnce
-        } else if self.len < 3 {
-            Worth::Value(((self.len - self.crosses.len()) as u64 % 2).into())
+        } else if strip.len < 3 {
+            Worth::Value(((strip.len - strip.crosses.len()) as u64 % 2).into())
         } else {
-            let facts = engines.facts(&self.safe_cells, self.longest())?;
-            let sum = self.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len as u64));
-            return Ok((Worth::Value(sum.into()), facts.ground(&self.longest().into())));
+            let facts = engines.facts(&self.safe_cells, strip.longest())?;
+            let sum = strip.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len as u64));
+            return Ok((Worth::Value(sum.into()), facts.ground(&strip.longest().into())));
         };
         Ok((worth, Ground::Formula))
     }
 
-    fn has_ended(&self) -> bool {
-        self.crosses.windows(3).any(|three| three[2] - three[0] == 2)
-    }
-
-    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        let found = |cell| found(self.cross_at(cell));
-        let change = match goal {
-            Goal::WinAtOnce => return self.completing().into_iter().try_for_each(found),
-            Goal::Any { each } => {
-                return (0..self.len).filter(|&cell| !self.is_cross(cell)).take(each).try_for_each(found);
-            }
-            Goal::Win | Goal::Loop(_) => return Ok(()),
-            Goal::Change(change) => change.to_u64(),
-        };
-        if self.len < 3 {
-            return (0..self.len).filter(|&cell| change == Some(1) && !self.is_cross(cell)).try_for_each(found);
+    fn changing(&self, strip: &Strip, change: &Nimber, engines: &mut Engines, found: &mut Receiver<usize>) -> Flow {
+        let Some(change) = change.to_u64() else { return Ok(()) };
+        if strip.len < 3 {
+            return (0..strip.len).filter(|&cell| change == 1 && !strip.is_cross(cell)).try_for_each(found);
         }
-        let facts = engines.facts(&self.safe_cells, self.longest())?;
+        let facts = engines.facts(&self.safe_cells, strip.longest())?;
         let value = |len: usize| facts.at(len as u64);
-        let mut cells = self.runs().flat_map(|(start, len)| {
-            let changes =
-                move |left: &usize| value(len) ^ value(left.saturating_sub(2)) ^ value((len - left).saturating_sub(3));
-            (0..len).filter(move |left| Some(changes(left)) == change).map(move |left| start + left)
-        });
-        cells.try_for_each(found)
+        for (start, len) in strip.runs() {
+            for left in 0..len {
+                engines.work.spend(20)?;
+                if value(len) ^ value(left.saturating_sub(2)) ^ value((len - left).saturating_sub(3)) == change {
+                    found(start + left)?;
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
-        let phrase = Phrase::read(typed, self.how_to_move())?;
+    fn wins_at_once(&self, strip: &Strip, _: &mut Engines, found: &mut Receiver<usize>) -> Flow {
+        strip.completing().into_iter().try_for_each(found)
+    }
+
+    fn has_ended(&self, strip: &Strip) -> bool {
+        strip.crosses.windows(3).any(|three| three[2] - three[0] == 2)
+    }
+
+    fn read_move(&self, strip: &Strip, typed: &str, _: &mut Engines) -> Result<Vec<usize>> {
+        let phrase = Phrase::read(typed, HOW_TO_MOVE)?;
         let ([cell], true, None, None | Some(Noun::Cell)) =
             (&phrase.numbers[..], phrase.is_places(), &phrase.heap, phrase.noun)
         else {
-            return Err(Error::illegal("a move here names one cell").with_hint(format!("type {}", self.how_to_move())));
+            return Err(Error::illegal("a move here names one cell").with_hint(format!("type {HOW_TO_MOVE}")));
         };
-        match cell.number.to_usize().filter(|cell| (1..=self.len).contains(cell)) {
-            Some(cell) if self.is_cross(cell - 1) => Err(Error::illegal(format!("cell {cell} already has a cross"))),
-            Some(cell) => Ok(vec![self.cross_at(cell - 1)]),
+        match cell.number.to_usize().filter(|cell| (1..=strip.len).contains(cell)) {
+            Some(cell) if strip.is_cross(cell - 1) => Err(Error::illegal(format!("cell {cell} already has a cross"))),
+            Some(cell) => Ok(vec![cell - 1]),
             None => {
                 let message =
-                    format!("there is no cell {}: the strip has {}, counted from 1", brief(&cell.number), self.len);
+                    format!("there is no cell {}: the strip has {}, counted from 1", brief(&cell.number), strip.len);
                 Err(Error::input(cell.span.clone(), message))
             }
         }
     }
 
-    fn how_to_move(&self) -> &'static str {
-        "the cell for your cross, as in `cell 4`"
+    fn how_to_move(&self, _: &Strip) -> String {
+        HOW_TO_MOVE.into()
     }
 
-    fn components(&self) -> Vec<Component> {
-        vec![Component { place: String::new(), term: Box::new(self.clone()) }]
+    fn picture<'a>(&'a self, strip: &'a Strip) -> Picture<'a> {
+        Picture::Strip { len: strip.len, crosses: &strip.crosses }
     }
 
-    fn theory(&self, _: bool, _: &mut Engines) -> Result<Theory> {
+    fn touch(&self, _: &Strip, &cell: &usize) -> Touch {
+        Touch::along([cell])
+    }
+
+    fn theory(&self, strip: &Strip, _: bool, _: &mut Engines) -> Result<Theory> {
         let step = Step::new(StepKind::Theorem, "Safe cells").says(
             "A cross within two cells of another lets the opponent make three in a row, which wins the whole game. \
              Such a move never helps and has no value, so only the other moves count towards a mex.",
         );
-        Ok(Theory { steps: Vec::from_iter((self.len >= 3).then_some(step)), settles: false })
+        Ok(Theory { steps: Vec::from_iter((strip.len >= 3).then_some(step)), settles: false })
     }
 
-    fn picture(&self) -> Picture<'_> {
-        Picture::Strip { len: self.len, crosses: &self.crosses }
+    fn edit(&self, strip: &Strip, _: &str, cell: &usize) -> Option<(Range<usize>, String)> {
+        strip.is_drawn.then(|| (OPENING.len() + cell..OPENING.len() + cell + 1, "X".into()))
     }
 }
-
-pub(crate) const ENTRIES: &[CatalogEntry] = &[CatalogEntry {
-    name: "treblecross",
-    title: "Treblecross",
-    summary: "make three crosses in a row",
-    rules: "Put a cross in an empty cell of a strip. Whoever makes three in a row wins the whole game, even \
-                in a sum. Give the length of an empty strip, or after `row` the cells themselves: X for a cross \
-                and . for empty. Cells are counted from 1. An empty strip of n >= 3 cells plays as heap n+2 of \
-                0.007. A shorter one is just filled.",
-    examples: &["treblecross 10", "treblecross row ..X...."],
-    aliases: &[],
-    read: |_| super::heaps::shared!(rule()),
-}];

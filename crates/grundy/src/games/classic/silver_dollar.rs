@@ -1,105 +1,83 @@
 //! The silver dollar game without the dollar. Paired from the right, the gaps between coins are Nim heaps.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
-use super::{Classic, Found, Valued, below, lowering, slid, squares, with};
-use crate::Rule;
-use crate::ask::explain::{Step, StepKind, xor_of};
+use super::strip::{OnStrip, Slide, Sliding, stop};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::job::Work;
 use crate::base::words::brief;
-use crate::model::engines::Engines;
-use crate::render::picture::{Picture, Touch};
-use crate::syntax::{Phrase, Scanner};
+use crate::games::heaps::{numbers, shared};
+use crate::model::builtin::Receiver;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Rule;
+use crate::model::ruleset::Moves;
+use crate::model::step::{Step, StepKind, xor_of};
+
+pub(super) const ENTRY: CatalogEntry = CatalogEntry {
+    name: "silver-dollar",
+    title: "The silver dollar game",
+    summary: "slide a coin down, without passing another",
+    rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Slide one to a lower \
+                square, without reaching or passing another. This is the game without the dollar.",
+    examples: &["silver-dollar 2 5 9"],
+    aliases: &[],
+    read: |_| shared!(Ok(Rule::named(OnStrip(&SilverDollar), OnStrip::read_start))),
+};
 
 struct SilverDollar;
-
-pub(crate) fn rule() -> Rule {
-    super::rule(SilverDollar)
-}
-
-/// The lowest square that a coin can reach.
-fn stop(coins: &[BigUint], coin: usize) -> BigUint {
-    coin.checked_sub(1).map_or(BigUint::ZERO, |before| &coins[before] + 1u32)
-}
 
 /// The right coin of each pair, with the empty squares before it.
 fn gaps(coins: &[BigUint]) -> impl Iterator<Item = (usize, BigUint)> + '_ {
     (1 - coins.len() % 2..coins.len()).step_by(2).map(|coin| (coin, &coins[coin] - stop(coins, coin)))
 }
 
-fn value(coins: &[BigUint]) -> BigUint {
-    gaps(coins).fold(BigUint::ZERO, |xor, (_, gap)| xor ^ gap)
-}
-
-impl fmt::Display for SilverDollar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("silver-dollar")
-    }
-}
-
-impl Classic for SilverDollar {
-    fn describe(&self) -> String {
-        "slide a coin to a lower square, without reaching or passing another; squares count from 0".into()
+impl Sliding for SilverDollar {
+    fn name(&self) -> &'static str {
+        ENTRY.name
     }
 
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
-        squares(rule, scanner)
+    fn describe(&self) -> &'static str {
+        "slide a coin to a lower square, without reaching or passing another; squares count from 0"
     }
 
-    fn value(&self, coins: &[BigUint], _: &mut Engines) -> Result<Valued> {
-        Ok(Valued::Formula(value(coins)))
+    fn moves(&self, coins: &[BigUint], moves: &mut Moves<Slide>) -> Flow {
+        for coin in 0..coins.len() {
+            numbers::below(&coins[coin], stop(coins, coin)).try_for_each(|to| moves.add(Slide { coin, to }))?;
+        }
+        Ok(())
     }
 
-    fn options(&self, coins: &[BigUint], found: &mut Found) -> Flow {
-        (0..coins.len()).try_for_each(|coin| {
-            below(&coins[coin], stop(coins, coin)).try_for_each(|square| found(with(coins, coin, square)))
-        })
+    fn check(&self, coins: &[BigUint], slide: &Slide) -> Result<()> {
+        if slide.to >= stop(coins, slide.coin) {
+            return Ok(());
+        }
+        Err(Error::illegal(format!("the coin on {} is in the way", brief(&coins[slide.coin - 1]))))
     }
 
-    fn reaching(&self, coins: &[BigUint], target: &BigUint, _: &mut Engines, found: &mut Found) -> Flow {
-        let change = value(coins) ^ target;
-        gaps(coins).try_for_each(|(coin, gap)| match &gap ^ &change {
-            wanted if wanted < gap => found(with(coins, coin, stop(coins, coin) + wanted)),
-            wanted if coin > 0 && stop(coins, coin - 1) + &wanted < coins[coin] => {
-                found(with(coins, coin - 1, &coins[coin] - wanted - 1u32))
+    fn value(&self, coins: &[BigUint], _: &mut Work) -> Result<BigUint> {
+        Ok(gaps(coins).fold(BigUint::ZERO, |xor, (_, gap)| xor ^ gap))
+    }
+
+    /// A gap narrows by its right coin, and widens by its left.
+    fn changing(&self, coins: &[BigUint], change: &BigUint, work: &mut Work, found: &mut Receiver<Slide>) -> Flow {
+        for (coin, gap) in gaps(coins) {
+            let wanted = &gap ^ change;
+            work.spend(numbers::effort(&wanted))?;
+            if wanted < gap {
+                found(Slide { coin, to: stop(coins, coin) + wanted })?;
+            } else if wanted > gap && coin > 0 && stop(coins, coin - 1) + &wanted < coins[coin] {
+                found(Slide { coin: coin - 1, to: &coins[coin] - wanted - 1u32 })?;
             }
-            _ => Ok(()),
-        })
+        }
+        Ok(())
     }
 
-    fn named(&self, from: &[BigUint], to: &[BigUint]) -> (String, String) {
-        slid(from, to)
-    }
-
-    fn how_to_move(&self) -> &'static str {
-        "a coin's square and its new one, as in `9 to 7`"
-    }
-
-    fn read_move(&self, coins: &[BigUint], typed: &str) -> Result<Vec<Vec<BigUint>>> {
-        lowering(coins, Phrase::on_squares(typed, self.how_to_move())?, self.how_to_move(), |coin, square| match square
-            < stop(coins, coin)
-        {
-            true => Err(Error::illegal(format!("the coin on {} is in the way", brief(&coins[coin - 1])))),
-            false => Ok(with(coins, coin, square)),
-        })
-    }
-
-    fn theorem(&self, coins: &[BigUint], _: &mut Engines) -> Result<Step> {
+    fn theorem(&self, coins: &[BigUint], _: &mut Work) -> Result<Step> {
         Ok(Step::new(StepKind::Theorem, "The gaps are Nim heaps")
             .says(
                 "Pair the coins from the right, and any odd one with the end of the strip. If the left coin of a pair moves, \
                  the right one can follow it. So only the empty squares inside each pair count, as Nim heaps.",
             )
             .says(format!("The xor of those gaps is ${}$.", xor_of(gaps(coins).map(|(_, gap)| gap)))))
-    }
-
-    fn picture<'a>(&self, coins: &'a [BigUint]) -> Picture<'a> {
-        Picture::Squares(coins)
-    }
-
-    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
-        super::slid_between(from, to)
     }
 }

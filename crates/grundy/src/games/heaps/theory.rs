@@ -1,15 +1,16 @@
 //! What a teacher says of a heap: the formula or the period, and the strategy of a subtraction game.
 
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::Heaps;
-use crate::ask::explain::{Step, StepKind, Table, Theory, code, number};
+use super::ruleset::HeapGame;
 use crate::base::error::Result;
+use crate::base::nimber::Nimber;
 use crate::base::words::{joined, plural, series};
 use crate::engine::heap::{Amounts, Facts, HeapRule, Law, Pattern, Run, Theorem};
 use crate::model::engines::Engines;
-use crate::{Nimber, Rule};
+use crate::model::step::{Step, StepKind, Table, Theory, code, number};
 
 /// Up to this heap, a student would list the moves sooner than cite a period.
 const SMALL_HEAP: u32 = 100;
@@ -20,10 +21,9 @@ const MOST_LISTED: usize = 12;
 /// As many as fit on a line.
 const FIRST_VALUES: u64 = 19;
 
-pub(super) fn of_heap(term: &Heaps, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
-    let (rule, heap) = (&term.game.rule, &term.heaps[0]);
-    let (heap_rule, small) = (&*term.game.moves, few_moves && *heap <= SMALL_HEAP.into());
-    let facts = engines.sequence(&term.game.moves, |sequence, work| {
+pub(super) fn of_heap(game: &HeapGame, heap: &BigUint, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
+    let (rule, heap_rule, small) = (&game.name, &*game.rule, few_moves && *heap <= SMALL_HEAP.into());
+    let facts = engines.sequence(&game.rule, |sequence, work| {
         match heap_rule {
             HeapRule::Subtraction(_) => sequence.glance(GLANCE_AT_SETS, work)?,
             _ if small => {}
@@ -83,14 +83,15 @@ pub(super) fn of_heap(term: &Heaps, few_moves: bool, engines: &mut Engines) -> R
         }
         _ => return Ok(Theory { steps, settles: false }),
     };
-    let title = format!("The value of {}", code(&term.text));
+    let text = format!("{rule}{} {heap}", if game.needs_from { " from" } else { "" });
+    let title = format!("The value of {}", code(&text));
     let reduction =
-        Step::new(StepKind::Reduction, title).says(reduction).finding(&term.text, Vec::new(), Nimber::from(value));
+        Step::new(StepKind::Reduction, title).says(reduction).finding(&text, Vec::new(), Nimber::from(value));
     steps.extend([law, reduction]);
     Ok(Theory { steps, settles: true })
 }
 
-fn period_step(rule: &Rule, facts: &Facts, pattern: Pattern, theorem: Theorem) -> Step {
+fn period_step(rule: &str, facts: &Facts, pattern: Pattern, theorem: Theorem) -> Step {
     let (Pattern { preperiod, period, saltus }, end) = (pattern, theorem.range_end(pattern));
     let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
     let enough = match theorem {
@@ -128,7 +129,7 @@ fn period_step(rule: &Rule, facts: &Facts, pattern: Pattern, theorem: Theorem) -
 }
 
 /// The P-positions of a subtraction game on one heap, their pattern, and the strategy.
-fn losing_heaps(rule: &Rule, amounts: &Amounts, facts: &Facts) -> Option<Step> {
+fn losing_heaps(rule: &str, amounts: &Amounts, facts: &Facts) -> Option<Step> {
     const WHY: &str =
         "From such a heap every move leaves the pattern, and from any other heap some move returns to it.";
     let mut step = Step::new(StepKind::Losing, format!("The P-positions of {}", code(rule)));

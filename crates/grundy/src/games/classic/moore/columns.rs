@@ -5,10 +5,17 @@
 //! loses a one, and from then on its digits are free. By the proof of the theorem, every way to settle one column can
 //! be completed, so no search is wasted.
 
-use num_bigint::BigUint;
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_integer::binomial;
+
+use super::Lowering;
 use crate::base::error::{Flow, Result};
 use crate::base::job::Work;
+use crate::games::heaps::numbers;
+use crate::model::builtin::Receiver;
 
 /// The number of ones in each column, from the lowest.
 pub(super) fn ones(heaps: &[BigUint], work: &mut Work) -> Result<Vec<usize>> {
@@ -22,12 +29,9 @@ pub(super) fn ones(heaps: &[BigUint], work: &mut Work) -> Result<Vec<usize>> {
     Ok(ones)
 }
 
-/// Receives each heap that a move lowers, by its place and in that order, with its new size.
-pub(super) type Found<'a> = dyn FnMut(Vec<(usize, BigUint)>) -> Flow + 'a;
-
 /// Reports every move to a P-position. Only the move being built is kept, since the choices that led to it can be
 /// read back from its digits.
-pub(super) fn winning_moves(heaps: &[BigUint], most: usize, work: &mut Work, found: &mut Found) -> Flow {
+pub(super) fn winning_moves(heaps: &[BigUint], most: usize, work: &mut Work, found: &mut Receiver<Lowering>) -> Flow {
     let mut draft = Draft { heaps, most, ones: ones(heaps, work)?, lowered: Vec::new() };
     let columns = draft.ones.len() as u64;
     // The columns below this one are still to be settled.
@@ -58,6 +62,48 @@ pub(super) fn winning_moves(heaps: &[BigUint], most: usize, work: &mut Work, fou
         };
         draft.settle(column, &choice, work)?;
     }
+}
+
+/// How many moves `winning_moves` reports. Huge heaps have very many, but all that a column needs to know of those above
+/// it is which heaps are lowered.
+pub(super) fn count(heaps: &[BigUint], most: usize, work: &mut Work) -> Result<BigUint> {
+    let columns = heaps.iter().map(BigUint::bits).max().unwrap_or(0);
+    // For each set of places, the ways to settle the columns so far that lower just those heaps.
+    let mut ways = BTreeMap::from([(Vec::new(), BigUint::from(1u32))]);
+    let mut held = 0;
+    for column in (0..columns).rev() {
+        let (mut next, mut bytes) = (BTreeMap::<Vec<usize>, BigUint>::new(), 0);
+        for (lowered, count) in ways {
+            work.spend(20 * heaps.len() as u64)?;
+            let is_whole = |place: &usize| heaps[*place].bit(column) && lowered.binary_search(place).is_err();
+            let whole = (0..heaps.len()).filter(is_whole).collect_vec();
+            for losing in 0..=whole.len().min(most - lowered.len()) {
+                let getting = lacking(whole.len() - losing, most);
+                if getting > lowered.len() {
+                    continue;
+                }
+                let count = &count * binomial(BigUint::from(lowered.len()), getting.into());
+                for losers in whole.iter().combinations(losing) {
+                    let places = lowered.iter().merge(losers).copied().collect_vec();
+                    let size = 100 + size_of_val(&places[..]) + numbers::bytes([&count]);
+                    *next.entry(places).or_insert_with(|| {
+                        bytes += size as u64;
+                        BigUint::ZERO
+                    }) += &count;
+                    work.spend(500 + size as u64)?;
+                    work.afford(held + bytes)?;
+                }
+            }
+        }
+        (ways, held) = (next, bytes);
+    }
+    ways.remove(&Vec::new());
+    Ok(ways.into_values().sum())
+}
+
+/// The ones that a column with so many lacks, to be a multiple of `most` + 1.
+fn lacking(ones: usize, most: usize) -> usize {
+    ((ones as u64).next_multiple_of(most as u64 + 1) - ones as u64) as usize
 }
 
 /// A move whose higher columns are settled.
@@ -94,9 +140,9 @@ impl Draft<'_> {
 
     /// The first choice that lowers at least `fewest` more heaps.
     fn first_choice(&self, column: u64, fewest: usize) -> Option<Choice> {
-        let (ones, cycle) = (self.whole_ones(column), self.most as u64 + 1);
+        let ones = self.whole_ones(column);
         for losing in fewest..=ones.min(self.most - self.lowered.len()) {
-            let getting = ((cycle - (ones - losing) as u64 % cycle) % cycle) as usize;
+            let getting = lacking(ones - losing, self.most);
             if getting <= self.lowered.len() {
                 return Some(Choice { losers: (0..losing).collect(), getters: (0..getting).collect() });
             }
@@ -147,7 +193,7 @@ impl Draft<'_> {
 }
 
 /// Steps to the next subset of `0..len` of the same size, in dictionary order. It is false after the last.
-pub(super) fn next_subset(members: &mut [usize], len: usize) -> bool {
+fn next_subset(members: &mut [usize], len: usize) -> bool {
     let count = members.len();
     let Some(rising) = (0..count).rfind(|&at| members[at] < len - count + at) else { return false };
     members[rising] += 1;

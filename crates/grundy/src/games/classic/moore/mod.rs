@@ -1,197 +1,200 @@
 //! Moore's Nim: a move takes from several heaps at once.
 
 mod columns;
+mod theorem;
 
-use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Classic, Found, Searched, Valued, arrow, lowering, size, unclear, with};
-use crate::Rule;
-use crate::ask::explain::{Step, StepKind, Table};
+use super::lowering::{self, unclear};
+use super::notation::Notation;
+use super::searched::{self, OutcomeTheorem};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, plural, series};
-use crate::engine::typed::Program;
+use crate::games::heaps::numbers::{self, counted};
+use crate::model::answer::Ground;
+use crate::model::builtin::{Builtin, Receiver, Worth};
 use crate::model::engines::Engines;
+use crate::model::entry::CatalogEntry;
+use crate::model::picture::{Picture, Touch};
+use crate::model::rule::Rule;
+use crate::model::ruleset::{Moves, Ruleset};
+use crate::model::step::Theory;
 use crate::syntax::{self, Phrase, Scanner};
 
-/// A search has a kind of move for each set of heaps.
-const MOST_SEARCHED: usize = 8;
-const MOST_COLUMNS: usize = 10;
+pub(super) const ENTRY: CatalogEntry = CatalogEntry {
+    name: "moore",
+    title: "Moore's Nim",
+    summary: "take from at most K heaps",
+    rules: "Take any positive numbers from at least one heap and at most K. `from` comes before the heaps. A \
+                theorem gives the outcome and the winning moves at any size. The value takes a search.",
+    examples: &["moore 2 from 3 5 7"],
+    aliases: &["moores", "mooresnim", "moorenim"],
+    read: read_rule,
+};
 
-/// The most heaps in a move.
-struct Moore(usize);
+const HOW_TO_MOVE: &str = "each heap and its new size, as in `heap 1 to 2, heap 3 to 0`, or all the sizes to leave";
 
-pub(crate) fn read(scanner: &mut Scanner) -> Result<Rule> {
+struct Moore {
+    /// The most heaps in a move, which books call k.
+    most: usize,
+}
+
+type Heaps = Vec<BigUint>;
+/// Each heap that a move lowers, by its place from 0 and in that order, with its new size.
+type Lowering = Vec<(usize, BigUint)>;
+
+fn read_rule(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
-    match syntax::number(scanner, "the most heaps in a move")?.to_u32() {
-        Some(most @ 1..) => Ok(super::rule(Moore(most as usize))),
-        _ => Err(Error::input(scanner.since(start), "the most heaps in a move must be from 1 to 2^32 - 1")
-            .with_hint("as in `moore 2 from 3 5 7`")),
-    }
+    let Some(most @ 1..) = syntax::number(scanner, "the most heaps in a move")?.to_u32() else {
+        let error = Error::input(scanner.since(start), "the most heaps in a move must be from 1 to 2^32 - 1");
+        return Err(error.with_hint("as in `moore 2 from 3 5 7`"));
+    };
+    let notation = Notation::new(Moore { most: most as usize }, |_, rule, scanner| syntax::heaps(scanner, rule));
+    Ok(Rule::new(Notation { needs_from: true, ..notation }))
 }
 
-fn filled(heaps: &[BigUint]) -> impl Iterator<Item = usize> + Clone + '_ {
-    (0..heaps.len()).filter(|&place| !heaps[place].is_zero())
-}
-
-/// The game on `heaps` heaps as a typed rule. One empty heap more keeps it a rule on tuples.
-fn program(most: usize, heaps: usize) -> Result<Arc<Program>> {
-    type Kept = OnceLock<Result<Arc<Program>>>;
-    static PROGRAMS: [[Kept; MOST_SEARCHED + 1]; MOST_SEARCHED + 1] =
-        [const { [const { OnceLock::new() }; MOST_SEARCHED + 1] }; MOST_SEARCHED + 1];
-    let (most, places) = (most.min(heaps), 0..=heaps);
-    let clause = |set: Vec<usize>| {
-        let result = places.clone().map(|place| format!("{}{place}", if set.contains(&place) { 'k' } else { 'n' }));
-        let loops = set.iter().map(|place| format!(" for k{place} in 0..n{place}-1"));
-        format!("({}){}", joined(result, ","), joined(loops, ""))
-    };
-    let build = || {
-        let clauses = (1..=most).flat_map(|count| (0..heaps).combinations(count)).map(clause);
-        let variables = places.clone().map(|place| format!("n{place}"));
-        arrow(&format!("({}) -> {}", joined(variables, ","), joined(clauses, " | ")))
-    };
-    PROGRAMS[most][heaps].get_or_init(build).clone()
+fn changes(lowering: &Lowering) -> impl Iterator<Item = String> + '_ {
+    lowering.iter().map(|(place, size)| format!("heap {} to {size}", place + 1))
 }
 
 impl Moore {
-    /// The highest column whose ones are not a multiple of k + 1.
-    fn unbalanced(&self, ones: &[usize]) -> Option<usize> {
-        ones.iter().rposition(|&ones| !(ones as u64).is_multiple_of(self.0 as u64 + 1))
-    }
-
-    fn check(&self, from: &[BigUint], to: Vec<BigUint>) -> Result<Vec<Vec<BigUint>>> {
-        match from.iter().zip(&to).filter(|(from, to)| from != to).count() {
-            _ if from.iter().zip(&to).any(|(from, to)| to > from) => Err(Error::illegal("a heap cannot grow")),
-            0 => Err(Error::illegal("a move must take something")),
-            count if count > self.0 => {
-                Err(Error::illegal(format!("a move takes from at most {}", plural(self.0, "heap"))))
-            }
-            _ => Ok(vec![to]),
+    /// The move that leaves these heaps.
+    fn leaving(&self, heaps: &Heaps, left: Heaps) -> Result<Vec<Lowering>> {
+        let lowering: Lowering = left.into_iter().enumerate().filter(|(place, size)| *size != heaps[*place]).collect();
+        if lowering.iter().any(|(place, size)| *size > heaps[*place]) {
+            Err(Error::illegal("a heap cannot grow"))
+        } else if lowering.is_empty() {
+            Err(Error::illegal("a move must take something"))
+        } else if lowering.len() > self.most {
+            Err(Error::illegal(format!("a move takes from at most {}", plural(self.most, "heap"))))
+        } else {
+            Ok(vec![lowering])
         }
     }
 }
 
-impl fmt::Display for Moore {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "moore {}", self.0)
-    }
-}
+impl Ruleset for Moore {
+    type Position = Heaps;
+    type Move = Lowering;
 
-impl Classic for Moore {
+    fn name(&self) -> String {
+        format!("moore {}", self.most)
+    }
+
     fn describe(&self) -> String {
-        format!("take any numbers from at most {}", plural(self.0, "heap"))
+        format!("take any numbers from at most {}", plural(self.most, "heap"))
     }
 
-    fn needs_from(&self) -> bool {
-        true
+    fn moves(&self, heaps: &Heaps, moves: &mut Moves<Lowering>) -> Flow {
+        self.options(heaps, &mut |lowering| moves.add(lowering))
     }
 
-    fn value(&self, heaps: &[BigUint], engines: &mut Engines) -> Result<Valued> {
-        if self.0 == 1 {
-            return Ok(Valued::Formula(heaps.iter().fold(BigUint::ZERO, |xor, heap| xor ^ heap)));
+    fn play(&self, heaps: &Heaps, lowering: &Lowering) -> Heaps {
+        let mut after = heaps.clone();
+        for (place, size) in lowering {
+            after[*place] = size.clone();
         }
-        Ok(Valued::Outcome { wins: self.unbalanced(&columns::ones(heaps, &mut engines.work)?).is_some() })
+        after
     }
 
-    fn searched(&self, heaps: &[BigUint]) -> Option<Searched> {
-        // One empty heap more keeps the rule on tuples.
-        let sizes = filled(heaps).take(MOST_SEARCHED + 1).map(|place| size(&heaps[place])).chain([1.0]).collect_vec();
-        let places = Some(0..sizes.len()).filter(|places| places.len() <= MOST_SEARCHED + 1)?;
-        let sets = (1..=self.0.min(sizes.len())).flat_map(|count| places.clone().combinations(count)).collect_vec();
-        let each: f64 =
-            sets.iter().map(|set| 20.0 + set.iter().map(|&place| sizes[place] / 2.0).product::<f64>()).sum();
-        Some(Searched {
-            program: program(self.0, sizes.len() - 1).ok()?,
-            moves: 5.0 * each * sizes.iter().product::<f64>(),
-        })
+    fn name_position(&self, heaps: &Heaps) -> String {
+        numbers::written(heaps)
     }
 
-    fn coordinates(&self, from: &[BigUint], to: &[BigUint]) -> Vec<BigUint> {
-        filled(from).map(|place| to[place].clone()).chain([BigUint::ZERO]).collect()
+    fn name_move(&self, _: &Heaps, lowering: &Lowering) -> String {
+        joined(changes(lowering), ", ")
     }
 
-    fn options(&self, heaps: &[BigUint], found: &mut Found) -> Flow {
-        let mut sets = (1..=self.0.min(filled(heaps).count())).flat_map(|count| filled(heaps).combinations(count));
-        sets.try_for_each(|set| {
-            let mut after = heaps.to_vec();
-            set.iter().for_each(|&place| after[place] -= 1u32);
-            loop {
-                found(after.clone())?;
-                let Some(turning) = set.iter().rposition(|&place| !after[place].is_zero()) else { return Ok(()) };
-                after[set[turning]] -= 1u32;
-                set[turning + 1..].iter().for_each(|&place| after[place] = &heaps[place] - 1u32);
-            }
-        })
+    fn describe_move(&self, _: &Heaps, lowering: &Lowering) -> String {
+        format!("lower {}", series(changes(lowering), "and"))
     }
 
-    fn reaching(&self, heaps: &[BigUint], target: &BigUint, engines: &mut Engines, found: &mut Found) -> Flow {
-        let Valued::Formula(value) = self.value(heaps, engines)? else {
-            return columns::winning_moves(heaps, self.0, &mut engines.work, &mut |changes| {
-                let mut after = heaps.to_vec();
-                changes.into_iter().for_each(|(place, size)| after[place] = size);
-                found(after)
-            });
-        };
-        let mut rests = heaps.iter().map(|heap| heap ^ &value ^ target).enumerate();
-        rests.try_for_each(|(place, rest)| if rest < heaps[place] { found(with(heaps, place, rest)) } else { Ok(()) })
+    fn heap_bytes(&self, heaps: &Heaps) -> usize {
+        numbers::bytes(heaps)
+    }
+}
+
+impl Builtin for Moore {
+    const VERBS: &[(&str, &str)] = &[("lower", "lowered")];
+
+    fn worth(&self, heaps: &Heaps, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        searched::worth(self, heaps, engines)
     }
 
-    fn named(&self, from: &[BigUint], to: &[BigUint]) -> (String, String) {
-        let changes = (0..from.len())
-            .filter(|&place| from[place] != to[place])
-            .map(|place| format!("heap {} to {}", place + 1, to[place]));
-        (joined(changes.clone(), ", "), format!("lower {}", series(changes, "and")))
+    fn changing(&self, heaps: &Heaps, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Lowering>) -> Flow {
+        searched::changing(self, heaps, change, engines, found)
     }
 
-    fn how_to_move(&self) -> &'static str {
-        "each heap and its new size, as in `heap 1 to 2, heap 3 to 0`, or all the sizes to leave"
+    fn count_changing(&self, heaps: &Heaps, change: &Nimber, engines: &mut Engines) -> Result<BigUint> {
+        if self.most > 1 && searched::target(self, heaps, change, engines)?.0.is_zero() {
+            return columns::count(heaps, self.most, &mut engines.work);
+        }
+        counted(|found| self.changing(heaps, change, engines, found))
     }
 
-    fn read_move(&self, heaps: &[BigUint], typed: &str) -> Result<Vec<Vec<BigUint>>> {
-        let phrase = Phrase::labelled(typed, self.how_to_move(), &[&["heap", "pile"]])?;
+    fn wins_without_value(&self, heaps: &Heaps, engines: &mut Engines) -> Result<bool> {
+        searched::wins_without_value(self, heaps, &mut engines.work)
+    }
+
+    fn wins_by_theorem(&self, heaps: &Heaps, engines: &mut Engines, found: &mut Receiver<Lowering>) -> Flow {
+        self.reaching(heaps, &BigUint::ZERO, &mut engines.work, found)
+    }
+
+    fn read_move(&self, heaps: &Heaps, typed: &str, _: &mut Engines) -> Result<Vec<Lowering>> {
+        let phrase = Phrase::labelled(typed, HOW_TO_MOVE, &[&["heap", "pile"]])?;
         if phrase.taken.is_some() || phrase.size.is_some() {
-            return lowering(heaps, Phrase::read(typed, self.how_to_move())?, self.how_to_move(), |place, rest| {
-                Ok(with(heaps, place, rest))
-            });
+            let phrase = Phrase::read(typed, HOW_TO_MOVE)?;
+            return lowering::read(heaps, phrase, HOW_TO_MOVE, |place, rest| Ok(vec![(place, rest)]));
         }
-        let said = phrase.numbers.into_iter().map(|typed| typed.number).collect_vec();
+        let said: Heaps = phrase.numbers.into_iter().map(|typed| typed.number).collect();
         if phrase.groups.is_empty() {
-            let to = if phrase.left.is_empty() {
-                Some(said)
-            } else {
-                (said.is_empty() || said == heaps).then_some(phrase.left)
-            };
-            return self
-                .check(heaps, to.filter(|to| to.len() == heaps.len()).ok_or_else(|| unclear(self.how_to_move()))?);
+            // The sizes to leave may stand alone, or after the present ones.
+            let (before, left) = if phrase.left.is_empty() { (Vec::new(), said) } else { (said, phrase.left) };
+            let is_clear = left.len() == heaps.len() && (before.is_empty() || before == *heaps);
+            return if is_clear { self.leaving(heaps, left) } else { Err(unclear(HOW_TO_MOVE)) };
         }
-        let mut to = heaps.to_vec();
+        let mut left = heaps.clone();
         for (_, group) in phrase.groups {
-            let ([place, rest], []) = (&group[..], &said[..]) else { return Err(unclear(self.how_to_move())) };
-            let heap = place.to_usize().and_then(|place| to.get_mut(place.checked_sub(1)?));
-            *heap.ok_or_else(|| Error::illegal(format!("there is no heap {}", brief(place))))? = rest.clone();
+            let ([heap, rest], []) = (&group[..], &said[..]) else { return Err(unclear(HOW_TO_MOVE)) };
+            match heap.to_usize().filter(|heap| (1..=heaps.len()).contains(heap)) {
+                Some(heap) => left[heap - 1] = rest.clone(),
+                None => return Err(Error::illegal(format!("there is no heap {}", brief(heap)))),
+            }
         }
-        self.check(heaps, to)
+        self.leaving(heaps, left)
     }
 
-    fn theorem(&self, heaps: &[BigUint], engines: &mut Engines) -> Result<Step> {
-        let (cycle, ones) = (self.0 as u64 + 1, columns::ones(heaps, &mut engines.work)?);
-        let mut step = Step::new(StepKind::Theorem, "Moore's theorem").says(format!(
-            "Write the heaps in binary, and count the ones in each column. The position is P exactly when every count is a \
-             multiple of {cycle}."
-        ));
-        if (1..=MOST_COLUMNS).contains(&ones.len()) {
-            step =
-                step.shows(Table::across(["Column", "Ones"], (0..ones.len()).rev().map(|bit| [1 << bit, ones[bit]])));
-        }
-        Ok(step.says(match self.unbalanced(&ones) {
-            Some(bit) => {
-                format!("The column of $2^{bit}$ has {}, so the player to move wins.", ones[bit])
-            }
-            None => "Every count is, so the player to move loses.".into(),
-        }))
+    fn how_to_move(&self, _: &Heaps) -> String {
+        HOW_TO_MOVE.into()
+    }
+
+    fn picture<'a>(&'a self, heaps: &'a Heaps) -> Picture<'a> {
+        Picture::Heaps(heaps.into())
+    }
+
+    fn touch(&self, _: &Heaps, lowering: &Lowering) -> Touch {
+        Touch::Piles(lowering.clone())
+    }
+
+    fn theory(&self, heaps: &Heaps, _: bool, engines: &mut Engines) -> Result<Theory> {
+        self.working(heaps, &mut engines.work)
+    }
+
+    /// The heaps that stay keep their text, which is dear to write again if they are huge.
+    fn edit(&self, _: &Heaps, start: &str, lowering: &Lowering) -> Option<(Range<usize>, String)> {
+        let (first, last) = (lowering.first()?.0, lowering.last()?.0);
+        let (changed, mut lowered) = (numbers::span(start, first..last + 1), lowering.iter().peekable());
+        let words = start[changed.clone()].split(' ').zip(first..).map(|(word, place)| {
+            lowered.next_if(|(next, _)| *next == place).map_or_else(|| word.to_string(), |(_, size)| size.to_string())
+        });
+        Some((changed, joined(words, " ")))
+    }
+
+    fn move_bytes(&self, lowering: &Lowering) -> usize {
+        numbers::bytes(lowering.iter().map(|(_, size)| size))
     }
 }

@@ -29,7 +29,7 @@ fn long_arithmetic_looks_at_the_clock() {
 fn the_terms_of_a_sum_share_their_rule() {
     for term in ["euclid 7 3", "grossman 7 3", "wythoff 7 3", "fibonacci-nim 7", "nim 7", "kayles 7", "treblecross 7"] {
         let sum = position(&format!("{term} + {term}"));
-        let rules: Vec<_> = sum.terms().map(|term| term.rule()).collect();
+        let rules: Vec<_> = sum.summands().iter().map(|term| term.rule()).collect();
         assert!(Arc::ptr_eq(&rules[0].0, &rules[1].0), "{term}");
     }
 }

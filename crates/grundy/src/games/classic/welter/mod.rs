@@ -2,95 +2,82 @@
 
 mod function;
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 use self::function::Classes;
-use super::{Classic, Found, Valued, below, lowering, slid, squares, with};
-use crate::Rule;
-use crate::ask::explain::{Step, StepKind, number, xor_of};
+use super::strip::{OnStrip, Slide, Sliding, stop};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::job::Work;
 use crate::base::words::brief;
-use crate::model::engines::Engines;
-use crate::render::picture::{Picture, Touch};
-use crate::syntax::{Phrase, Scanner};
+use crate::games::heaps::{numbers, shared};
+use crate::model::builtin::Receiver;
+use crate::model::entry::CatalogEntry;
+use crate::model::rule::Rule;
+use crate::model::ruleset::Moves;
+use crate::model::step::{Step, StepKind, number, xor_of};
+
+pub(super) const ENTRY: CatalogEntry = CatalogEntry {
+    name: "welter",
+    title: "Welter's game",
+    summary: "move a coin to any lower free square",
+    rules: "Coins lie on a strip of squares, counted from 0, with at most one on each. Move one to any lower \
+                square that is free. It may pass other coins.",
+    examples: &["welter 1 4 9"],
+    aliases: &["welters", "weltersgame"],
+    read: |_| shared!(Ok(Rule::named(OnStrip(&Welter), OnStrip::read_start))),
+};
 
 struct Welter;
 
-pub(crate) fn rule() -> Rule {
-    super::rule(Welter)
-}
-
-/// The coins after one has moved, if its new square is free.
-fn moved(coins: &[BigUint], coin: usize, square: BigUint) -> Option<Vec<BigUint>> {
-    let place = coins.binary_search(&square).err()?;
-    let mut after = with(coins, coin, square);
-    after[place..=coin].rotate_right(1);
-    Some(after)
-}
-
-impl fmt::Display for Welter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("welter")
-    }
-}
-
-impl Classic for Welter {
-    fn describe(&self) -> String {
-        "move a coin to any lower square that is free; squares count from 0".into()
+impl Sliding for Welter {
+    fn name(&self) -> &'static str {
+        ENTRY.name
     }
 
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<BigUint>> {
-        squares(rule, scanner)
+    fn describe(&self) -> &'static str {
+        "move a coin to any lower square that is free; squares count from 0"
     }
 
-    fn value(&self, coins: &[BigUint], engines: &mut Engines) -> Result<Valued> {
-        Classes::new(coins).value(&mut engines.work).map(Valued::Formula)
-    }
-
-    fn options(&self, coins: &[BigUint], found: &mut Found) -> Flow {
-        // Each run of free squares, by the coin above it.
-        let stop = |coin: usize| coin.checked_sub(1).map_or(BigUint::ZERO, |before| &coins[before] + 1u32);
-        let mut gaps = Vec::new();
+    fn moves(&self, coins: &[BigUint], moves: &mut Moves<Slide>) -> Flow {
+        // Each run of free squares so far, by the coin above it.
+        let mut runs = Vec::new();
         for coin in 0..coins.len() {
-            gaps.extend((stop(coin) < coins[coin]).then_some(coin));
-            for &above in gaps.iter().rev() {
-                below(&coins[above], stop(above))
-                    .filter_map(|square| moved(coins, coin, square))
-                    .try_for_each(&mut *found)?;
+            if stop(coins, coin) < coins[coin] {
+                runs.push(coin);
+            }
+            for &above in runs.iter().rev() {
+                numbers::below(&coins[above], stop(coins, above)).try_for_each(|to| moves.add(Slide { coin, to }))?;
             }
         }
         Ok(())
     }
 
-    fn reaching(&self, coins: &[BigUint], target: &BigUint, engines: &mut Engines, found: &mut Found) -> Flow {
+    fn check(&self, coins: &[BigUint], slide: &Slide) -> Result<()> {
+        match coins.binary_search(&slide.to) {
+            Ok(_) => Err(Error::illegal(format!("square {} has a coin", brief(&slide.to)))),
+            Err(_) => Ok(()),
+        }
+    }
+
+    fn value(&self, coins: &[BigUint], work: &mut Work) -> Result<BigUint> {
+        Classes::new(coins).value(work)
+    }
+
+    fn changing(&self, coins: &[BigUint], change: &BigUint, work: &mut Work, found: &mut Receiver<Slide>) -> Flow {
         let classes = Classes::new(coins);
-        let change = classes.value(&mut engines.work)? ^ target;
-        (0..coins.len()).try_for_each(|coin| {
-            let square = classes.square_for(&coins[coin], &change, &mut engines.work)?;
-            if square < coins[coin] { moved(coins, coin, square).map_or(Ok(()), &mut *found) } else { Ok(()) }
-        })
+        for (coin, from) in coins.iter().enumerate() {
+            work.spend(numbers::effort(from) + numbers::effort(change))?;
+            let to = classes.square_for(from, change, work)?;
+            if to < *from && coins.binary_search(&to).is_err() {
+                found(Slide { coin, to })?;
+            }
+        }
+        Ok(())
     }
 
-    fn named(&self, from: &[BigUint], to: &[BigUint]) -> (String, String) {
-        slid(from, to)
-    }
-
-    fn how_to_move(&self) -> &'static str {
-        "a coin's square and its new one, as in `9 to 7`"
-    }
-
-    fn read_move(&self, coins: &[BigUint], typed: &str) -> Result<Vec<Vec<BigUint>>> {
-        lowering(coins, Phrase::on_squares(typed, self.how_to_move())?, self.how_to_move(), |coin, square| {
-            moved(coins, coin, square.clone())
-                .ok_or_else(|| Error::illegal(format!("square {} has a coin", brief(square))))
-        })
-    }
-
-    fn theorem(&self, coins: &[BigUint], engines: &mut Engines) -> Result<Step> {
+    fn theorem(&self, coins: &[BigUint], work: &mut Work) -> Result<Step> {
         let classes = Classes::new(coins);
-        let (of_squares, of_pairs) = (classes.xor_of_squares(), classes.xor_of_pairs(&mut engines.work)?);
+        let (of_squares, of_pairs) = (classes.xor_of_squares(), classes.xor_of_pairs(work)?);
         Ok(Step::new(StepKind::Theorem, "Welter's function")
             .says("The value is the xor of the squares, and of $d xor (d - 1)$ for the distance $d$ between each two coins.")
             .says(format!(
@@ -99,13 +86,5 @@ impl Classic for Welter {
                 number(&of_pairs),
                 xor_of([of_squares, of_pairs.clone()].into_iter())
             )))
-    }
-
-    fn picture<'a>(&self, coins: &'a [BigUint]) -> Picture<'a> {
-        Picture::Squares(coins)
-    }
-
-    fn touch(&self, from: &[BigUint], to: &[BigUint]) -> Touch {
-        super::slid_between(from, to)
     }
 }
