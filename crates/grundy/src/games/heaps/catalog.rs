@@ -1,9 +1,18 @@
 //! The named games on heaps, each of which is just a code.
 
-use super::{named, of_pins, shared, take_and_break};
+use super::{named, of_pins, shared, subtraction, take_and_break};
 use crate::base::error::Result;
+use crate::games::typed;
 use crate::model::entry::CatalogEntry;
 use crate::model::rule::Rule;
+use crate::syntax::{self, Scanner, Take};
+
+fn read_take(scanner: &mut Scanner) -> Result<Rule> {
+    Ok(match syntax::take_rule(scanner)? {
+        Take::Constants(amounts) => subtraction(amounts),
+        Take::Typed(program) => typed::rule(program),
+    })
+}
 
 pub(crate) const ENTRIES: &[CatalogEntry] = &[
     CatalogEntry {
@@ -33,7 +42,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
             "take 1..n/2 from 40",
         ],
         aliases: &["subtract", "subtraction"],
-        read: crate::syntax::take,
+        read: read_take,
     },
     CatalogEntry {
         name: "dawsons-chess",
@@ -95,6 +104,6 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
                 are equal. {2,3} lists numbers of parts, and {2+} means two or more.",
         examples: &["0.137 52", "0.3F 20", "0.3[37] 12", "4!.0 9", "{2+}=.0 12 15"],
         aliases: &["octal", "hexadecimal", "takeandbreak"],
-        read: |scanner| crate::syntax::code(scanner).map(take_and_break),
+        read: |scanner| syntax::code(scanner).map(take_and_break),
     },
 ];
