@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::machine::Routine;
 use super::tree::Tree;
 use super::{Binary, Expr};
-use crate::base::words::{joined, series};
+use crate::base::words::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -108,13 +108,14 @@ pub(crate) struct Program {
     pub tree: Option<Arc<Tree>>,
     pub(super) routines: Vec<Routine>,
     text: String,
+    words: String,
 }
 
 impl Program {
     pub fn arrow(variables: Vec<String>, clauses: Vec<Clause>) -> Self {
         let text = format!("{} -> {}", tuple(&variables), joined(&clauses, " | "));
         let routines = clauses.iter().map(|clause| Routine::new(clause, variables.len())).collect();
-        Self { variables, clauses, is_take: false, tree: None, routines, text }
+        Self { variables, clauses, is_take: false, tree: None, routines, text, words: String::new() }
     }
 
     pub fn of_tree(tree: Tree) -> Self {
@@ -124,6 +125,7 @@ impl Program {
             is_take: tree.is_take,
             routines: Vec::new(),
             text: tree.text.clone(),
+            words: tree.words.clone(),
             tree: Some(Arc::new(tree)),
         }
     }
@@ -168,59 +170,11 @@ impl Program {
 
     /// The rule in words, so that a mistyped one shows.
     pub fn describe(&self) -> String {
-        if let Some(tree) = &self.tree {
-            return tree.words.clone();
-        }
-        let condition =
-            |clause: &Clause| clause.guard.as_ref().map(|guard| format!(", if {guard}")).unwrap_or_default();
-        if self.is_take {
-            let clause = &self.clauses[0];
-            return format!(
-                "take k from one heap of n, where k is {}{}",
-                clause.loops[0].set.describe(),
-                condition(clause)
-            );
-        }
-        let moves = self.clauses.iter().map(|clause| {
-            let parts: Vec<String> = clause.parts.iter().map(|part| tuple(part)).collect();
-            let result = match (&clause.each, parts.len()) {
-                (Some(Loop { name, set }), _) => {
-                    format!("one part {} for each {name} that is {}", parts[0], set.describe())
-                }
-                (None, 0) => "nothing".into(),
-                (None, 1) => parts[0].clone(),
-                (None, _) => format!("the parts {}", series(parts, "and")),
-            };
-            let loops = clause.loops.iter().map(|Loop { name, set }| format!("{name} is {}", set.describe()));
-            let loops =
-                if clause.loops.is_empty() { String::new() } else { format!(", where {}", joined(loops, " and ")) };
-            format!("to {result}{loops}{}", condition(clause))
-        });
-        format!("move from {} {}", tuple(&self.variables), joined(moves, "; or "))
+        self.words.clone()
     }
-}
 
-impl Set {
-    fn describe(&self) -> String {
-        let item = |item: &Item| match item {
-            Item::One(only) => only.to_string(),
-            Item::Range(least, most) => format!("from {least} to {most}"),
-            Item::Divisors(of) => format!("a divisor of {of}"),
-            Item::Family { family, base, to } => {
-                let member = match (family, base) {
-                    (_, Some(base)) => format!("a power of {base}"),
-                    (Family::Squares, _) => "a square".into(),
-                    (Family::Cubes, _) => "a cube".into(),
-                    (Family::Primes, _) => "a prime".into(),
-                    (Family::Fibonacci, _) => "a Fibonacci number".into(),
-                    _ => "a triangular number".into(),
-                };
-                member + &to.as_ref().map(|to| format!(" up to {to}")).unwrap_or_default()
-            }
-        };
-        let others =
-            (!self.all_but.is_empty()).then(|| format!("anything but {}", series(self.all_but.iter().map(item), "or")));
-        series(self.items.iter().map(item).chain(others), "or")
+    pub fn with_words(self, words: String) -> Self {
+        Self { words, ..self }
     }
 }
 

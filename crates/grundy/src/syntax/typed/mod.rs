@@ -22,7 +22,7 @@ use super::{Scanner, graph, plain};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::graph::NumberedGraph;
 use crate::base::words::plural;
-use crate::engine::typed::tree::{Expression, Kind};
+use crate::engine::typed::tree::{Expression, Kind, Tree};
 use crate::engine::typed::{Expr, MOST_VARIABLES, Program, Set};
 
 const ARROWS: [&str; 4] = ["->", "→", "⟶", "=>"];
@@ -97,16 +97,17 @@ pub(crate) fn coin_moves(scanner: &mut Scanner) -> Result<Program> {
 }
 
 fn compiled(mut rule: Outline, scanner: &mut Scanner) -> Result<Program> {
-    let mut tree = check::rule(&rule, scanner.parser)?;
+    let tree = check::rule(&rule, scanner.parser)?;
     for typed in &mut rule.moves {
         typed.substitute(&scanner.parser.lets);
     }
     let program = numeric::program(&rule, scanner.parser);
     doubts::of_rule(&rule, program.is_some(), scanner)?;
-    Ok(program.unwrap_or_else(|| {
-        (tree.text, tree.words) = (words::text(&rule), words::describe(&rule));
-        Program::of_tree(tree)
-    }))
+    let words = words::describe(&rule, program.is_some());
+    Ok(match program {
+        Some(program) => program.with_words(words),
+        None => Program::of_tree(Tree { text: words::text(&rule), words, ..tree }),
+    })
 }
 
 /// Passes `loopy`, unless it is the rule's variable.

@@ -1,11 +1,12 @@
 //! A rule as text that reads back, and in words, so that a mistyped one shows.
 
-use super::{KINDS, Move, Outline};
+use super::{KINDS, Move, Outline, numeric};
 use crate::base::words::{joined, series, shortened};
 use crate::engine::typed::Family;
 use crate::engine::typed::tree::Kind;
 use crate::syntax::ast::{Ast, Clause, Form, Infix};
 use crate::syntax::expr::Printer::{Inside, Outside};
+use crate::syntax::parser::PLAIN;
 
 /// `7`, or `(10,6)`.
 fn tuple(mut coordinates: Vec<String>) -> String {
@@ -37,7 +38,8 @@ fn move_text(typed: &Move) -> String {
     result + &Outside.clauses(&typed.clauses)
 }
 
-pub(super) fn describe(rule: &Outline) -> String {
+/// In a rule that `is_plain`, every item of a loop is made of numbers.
+pub(super) fn describe(rule: &Outline, is_plain: bool) -> String {
     let noun = |kind: Kind| match kind {
         Kind::Number => "",
         Kind::List => "the list ",
@@ -49,7 +51,8 @@ pub(super) fn describe(rule: &Outline) -> String {
         [(kind, name)] => format!("{}{}", noun(*kind), name.text),
         all => tuple(all.iter().map(|(_, name)| name.text.clone()).collect()),
     };
-    let mut words = format!("move from {from} {}", joined(rule.moves.iter().map(describe_move), "; or "));
+    let mut words =
+        format!("move from {from} {}", joined(rule.moves.iter().map(|typed| describe_move(typed, is_plain)), "; or "));
     if let Some(graph) = &rule.graph {
         words += &format!("; the graph is {}", shortened(graph, 60));
     }
@@ -59,35 +62,50 @@ pub(super) fn describe(rule: &Outline) -> String {
     words
 }
 
-fn describe_move(typed: &Move) -> String {
+fn describe_move(typed: &Move, is_plain: bool) -> String {
     let parts = Vec::from_iter(typed.parts.iter().map(value));
-    let result = match &typed.parts[..] {
-        [] => "nothing".into(),
-        [_] if !typed.each.is_empty() => format!("one part {} in each case{}", parts[0], &clauses(&typed.each)[1..]),
-        [only] => match only.call("parts") {
+    let result = match (&typed.parts[..], &typed.each[..]) {
+        ([], _) => "nothing".into(),
+        ([only], []) => match only.call("parts") {
             Some([of]) => format!("the connected pieces of {}", value(of)),
             _ => parts[0].clone(),
         },
-        _ => format!("the parts {}", series(parts, "and")),
+        (_, []) => format!("the parts {}", series(parts, "and")),
+        (_, [each @ Clause::For { items, has_comma, .. }]) => {
+            format!("one part {} for each {} that is {}", parts[0], names(each), members(items, *has_comma || is_plain))
+        }
+        (_, each) => format!("(one part {} in each case{})", parts[0], &clauses(each, is_plain)[1..]),
     };
-    let result = if typed.each.is_empty() || typed.clauses.is_empty() { result } else { format!("({result})") };
-    format!("to {result}{}", clauses(&typed.clauses))
+    format!("to {result}{}", clauses(&typed.clauses, is_plain))
+}
+
+fn names(clause: &Clause) -> String {
+    tuple(clause.names().iter().map(|name| name.text.clone()).collect())
 }
 
 /// Each clause comes after a comma, unless it continues one of its own sort.
-fn clauses(clauses: &[Clause]) -> String {
+fn clauses(clauses: &[Clause], is_plain: bool) -> String {
     let (mut words, mut follows_definition) = (String::new(), false);
     for clause in clauses {
-        let names = tuple(clause.names().iter().map(|name| name.text.clone()).collect());
-        let opening = if follows_definition { " and" } else { ", where" };
+        let (names, opening) = (names(clause), if follows_definition { " and" } else { ", where" });
         words += &match clause {
-            Clause::For { items, has_comma, .. } => format!("{opening} {names} is {}", members(items, *has_comma)),
+            Clause::For { items, has_comma, .. } => {
+                format!("{opening} {names} is {}", members(items, *has_comma || is_plain))
+            }
             Clause::Let(_, named) => format!("{opening} {names} stands for {}", value(named)),
             Clause::If(test) => format!(", if {}", condition(test)),
         };
         follows_definition = !matches!(clause, Clause::If(_));
     }
     words
+}
+
+/// Plain arithmetic has its constants worked out.
+fn formula(ast: &Ast) -> String {
+    match numeric::expr(ast, &numeric::free_names(ast, &PLAIN), &PLAIN) {
+        Some(plain) => plain.to_string(),
+        None => Outside.expression(ast),
+    }
 }
 
 /// Python's `or` and `and` are not those of English, so they are spelled out.
@@ -99,7 +117,8 @@ fn value(ast: &Ast) -> String {
         Form::Infix(Infix::And, a, b) if !ast.is_condition() => {
             format!("({}, but 0 where {} is 0)", value(b), value(a))
         }
-        _ => Outside.expression(ast),
+        Form::Tuple(members) if members.len() > 1 => tuple(members.iter().map(value).collect()),
+        _ => formula(ast),
     }
 }
 
@@ -108,17 +127,18 @@ pub(super) fn condition(ast: &Ast) -> String {
         Form::Infix(Infix::Or, ..) if op == Infix::And => format!("({})", condition(side)),
         Form::Infix(Infix::Or | Infix::And, ..) => condition(side),
         _ if side.is_condition() => condition(side),
-        _ => format!("{} is true", Outside.expression(side)),
+        _ => format!("{} is true", formula(side)),
     };
     match &ast.form {
         Form::Infix(op @ Infix::Or, a, b) => format!("{} or {}", side(*op, a), side(*op, b)),
         Form::Infix(op @ Infix::And, a, b) => format!("{} and {}", side(*op, a), side(*op, b)),
-        _ => Outside.expression(ast),
+        _ => formula(ast),
     }
 }
 
 /// What one member of these items is. Without a comma, a lone item may be any collection.
 pub(super) fn members(items: &[Ast], has_comma: bool) -> String {
+    let has_comma = has_comma || matches!(items, [Ast { form: Form::Set(_), .. }]);
     let member = |item: &Ast| match &item.form {
         Form::Range(least, most) => format!("from {} to {}", value(least), value(most)),
         Form::Family { family, base, to } => {
@@ -148,5 +168,5 @@ pub(super) fn members(items: &[Ast], has_comma: bool) -> String {
         _ if has_comma => value(item),
         _ => format!("in {}", value(item)),
     };
-    series(items.iter().map(member), "or")
+    series(numeric::unbraced(items).iter().map(member), "or")
 }

@@ -7,6 +7,7 @@ use super::doubts::{self, Role};
 use super::{check, end_of_rule, numeric, words};
 use crate::base::error::{Error, Result};
 use crate::engine::heap::{Amounts, Run};
+use crate::engine::typed::tree::Tree;
 use crate::engine::typed::{Expr, Item, Program, Set};
 use crate::syntax::Scanner;
 use crate::syntax::ast::{Ast, Form};
@@ -93,7 +94,7 @@ fn unbracketed(items: Vec<Ast>) -> Vec<Ast> {
 fn formulas(scanner: &mut Scanner) -> Result<Take> {
     let mut take = outline(scanner)?;
     let parser = scanner.parser;
-    let mut tree = check::take(&take, parser)?;
+    let tree = check::take(&take, parser)?;
     for ast in take.listed.iter_mut().chain(&mut take.excluded).chain(&mut take.guard) {
         ast.substitute(&parser.lets);
     }
@@ -115,12 +116,9 @@ fn formulas(scanner: &mut Scanner) -> Result<Take> {
     let guard = take.guard.as_ref().map(|guard| numeric::expr(guard, &scope, parser));
     Ok(Take::Typed(match (items, all_but, guard) {
         (Some(items), Some(all_but), guard @ (None | Some(Some(_)))) => {
-            Program::take(Set { items, all_but }, guard.flatten())
+            Program::take(Set { items, all_but }, guard.flatten()).with_words(take.describe())
         }
-        _ => {
-            (tree.text, tree.words) = (take.text(), take.describe());
-            Program::of_tree(tree)
-        }
+        _ => Program::of_tree(Tree { text: take.text(), words: take.describe(), ..tree }),
     }))
 }
 
