@@ -8,15 +8,12 @@ from html import escape
 from typing import SupportsIndex, TypeAlias
 
 from . import _core, _html
-from ._errors import InputError, LimitError, warn
+from ._errors import InputError, warn
 from ._job import Limits, job
 from ._numbers import Whole, whole, word
 
 Lets: TypeAlias = Mapping[str, SupportsIndex] | None
 Heap: TypeAlias = Whole | Iterable["Heap"]
-
-# Without `most`, a longer list of moves is refused.
-_MOST_MOVES = 1_000_000
 
 
 def definitions(let: Lets) -> list[str]:
@@ -128,9 +125,7 @@ class Position:
     def moves(self, most: Whole | None = None, *, limits: Limits | None = None) -> list[Move]:
         """The legal moves, or the first `most`. There is none when the game is over."""
         with job(limits) as work:
-            found = _core.moves(work, self._inner, _MOST_MOVES + 1 if most is None else word(most, "most"))
-        if most is None and len(found) > _MOST_MOVES:
-            raise LimitError("this position has more than a million moves", "size", "ask for some, as in moves(100)")
+            found = _core.moves(work, self._inner, None if most is None else word(most, "most"))
         return [Move._of(self, move) for move in found]
 
     def play(self, move: Move | str) -> Position:

@@ -1,11 +1,14 @@
 //! Questions on one position.
 
-use grundy::{BigUint, Level, Markup, Nimber};
+use grundy::{BigUint, Error, ErrorKind, Level, Markup, Nimber};
 use pyo3::prelude::*;
 
 use crate::error::{in_text, raised, too_long};
 use crate::job::Job;
 use crate::positions::{NamedMove, Position};
+
+/// Unless some number of moves is asked for, a longer list is refused.
+const MOST_MOVES: usize = 1_000_000;
 
 /// A count that may be the largest, to mean all.
 fn all_or(count: u64) -> usize {
@@ -60,8 +63,15 @@ pub fn explain(py: Python<'_>, job: &Job, position: &Position, depth: u64) -> Py
 }
 
 #[pyfunction]
-pub fn moves(py: Python<'_>, job: &Job, position: &Position, most: u64) -> PyResult<Vec<NamedMove>> {
-    job.ask(py, |solver| named(job, position, &solver.moves(&position.inner, all_or(most)).map_err(raised)?))
+pub fn moves(py: Python<'_>, job: &Job, position: &Position, most: Option<u64>) -> PyResult<Vec<NamedMove>> {
+    job.ask(py, |solver| {
+        let moves = solver.moves(&position.inner, most.map_or(MOST_MOVES + 1, all_or)).map_err(raised)?;
+        if most.is_none() && moves.len() > MOST_MOVES {
+            let error = Error::new(ErrorKind::Size, "this position has more than a million moves");
+            return Err(raised(error.with_hint("ask for some, as in moves(100)")));
+        }
+        named(job, position, &moves)
+    })
 }
 
 #[pyfunction]
