@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Convention, Ground, Rule};
+use grundy::{Convention, Ground, Region, Rule};
 
 use crate::output::Output;
 use crate::watch;
@@ -34,19 +35,36 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
+/// Sets words, as they come, on lines that fit a terminal.
+pub struct Wrapper<'a> {
+    indent: &'a str,
+    /// The columns of the current line that are taken.
+    used: usize,
+}
+
+impl<'a> Wrapper<'a> {
+    pub fn new(indent: &'a str) -> Self {
+        Self { indent, used: 0 }
+    }
+
+    pub fn add(&mut self, out: &mut impl Write, word: &str) -> io::Result<()> {
+        watch::go_on()?;
+        let width = word.chars().count();
+        if self.used > 0 && self.used + 1 + width > WIDTH {
+            writeln!(out)?;
+            self.used = 0;
+        }
+        let gap = if self.used == 0 { self.indent } else { " " };
+        self.used += gap.len() + width;
+        write!(out, "{gap}{word}")
+    }
+}
+
 /// Writes words on lines that fit a terminal, each after `indent`.
 pub fn wrap(out: &mut impl Write, indent: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-    let mut used = 0;
+    let mut wrapper = Wrapper::new(indent);
     for word in words {
-        watch::go_on()?;
-        let width = word.as_ref().chars().count();
-        if used > 0 && used + 1 + width > WIDTH {
-            writeln!(out)?;
-            used = 0;
-        }
-        let gap = if used == 0 { indent } else { " " };
-        write!(out, "{gap}{}", word.as_ref())?;
-        used += gap.len() + width;
+        wrapper.add(out, word.as_ref())?;
     }
     writeln!(out)
 }
@@ -84,8 +102,13 @@ pub fn rule_in_words(rule: &Rule) -> String {
 }
 
 pub fn heading(out: &mut Output, rule: &Rule) -> io::Result<()> {
+    heading_with(out, rule, rule.notes())
+}
+
+/// The same with other `remarks` than the rule's own.
+pub fn heading_with(out: &mut Output, rule: &Rule, remarks: &[String]) -> io::Result<()> {
     paragraph(out, &rule_in_words(rule))?;
-    notes(out, rule.notes())?;
+    notes(out, remarks)?;
     writeln!(out)
 }
 
@@ -110,6 +133,7 @@ pub fn ground(ground: Ground) -> &'static str {
         Ground::Period => "by a proved period",
         Ground::Search => "by search",
         Ground::Quotient => "by its misère quotient",
+        Ground::Assumed => "by the assumed law, which is not proved",
         _ => "computed from the rules",
     }
 }
@@ -123,17 +147,17 @@ pub fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Writes the values of heaps `first..=last`, none above `largest`, in rows of ten.
-pub fn grid(
+/// Writes the values of a range of heaps, none above `largest`, in rows of ten. `name` heads the column of heaps.
+pub fn rows_of_ten(
     out: &mut Output,
-    first: u64,
-    last: u64,
+    name: &str,
+    heaps: RangeInclusive<u64>,
     largest: u64,
     values: impl Iterator<Item = u64>,
 ) -> io::Result<()> {
-    let dim = out.style(DIM);
-    let (label, cell) = (last.to_string().len().max(4), largest.to_string().len().max(2) + 1);
-    write!(out, "{dim}{:>label$} |", "heap")?;
+    let (dim, (first, last)) = (out.style(DIM), heaps.into_inner());
+    let (label, cell) = (last.to_string().len().max(name.len()).max(4), largest.to_string().len().max(2) + 1);
+    write!(out, "{dim}{name:>label$} |")?;
     (0..=(last - first).min(9)).try_for_each(|column| write!(out, "{:>cell$}", format!("+{column}")))?;
     write!(out, "{dim:#}")?;
     for (heap, value) in (first..).zip(values) {
@@ -146,26 +170,28 @@ pub fn grid(
     writeln!(out)
 }
 
-/// Writes cells of at most `widest` characters, which come in dictionary order, with the last coordinate across.
+/// Writes a cell of at most `widest` characters for each position in the region's box, with the last free coordinate
+/// across. The cells come in dictionary order.
 pub fn matrix(
     out: &mut Output,
-    variables: &[String],
-    last: u64,
+    region: &Region,
     widest: usize,
     cells: impl Iterator<Item = impl Display>,
 ) -> io::Result<()> {
-    let (dim, down) = (out.style(DIM), variables.len() - 1);
-    let corner = format!("{}↓ {}→", tuple(&variables[..down]), variables[down]);
-    let (label, width) =
-        (corner.chars().count().max(tuple(&vec![last; down]).len()), widest.max(last.to_string().len()) + 1);
+    let (dim, names, ranges, mut down) = (out.style(DIM), region.names(), region.ranges(), region.free_axes());
+    let across = down.pop().unwrap_or(0);
+    let row_label =
+        |coordinate: &dyn Fn(usize) -> String| tuple(&Vec::from_iter(down.iter().map(|&axis| coordinate(axis))));
+    let corner = format!("{}↓ {}→", row_label(&|axis| names[axis].clone()), names[across]);
+    let label = corner.chars().count().max(row_label(&|axis| ranges[axis].end().to_string()).len());
+    let width = widest.max(ranges[across].end().to_string().len()) + 1;
     write!(out, "{dim}{corner:>label$} |")?;
-    (0..=last).try_for_each(|column| write!(out, "{column:>width$}"))?;
+    ranges[across].clone().try_for_each(|column| write!(out, "{column:>width$}"))?;
     write!(out, "{dim:#}")?;
-    for (place, cell) in (0u64..).zip(cells) {
-        if place.is_multiple_of(last + 1) {
+    for (position, cell) in region.whole_box().zip(cells) {
+        if position[across] == *ranges[across].start() {
             watch::go_on()?;
-            let row = Vec::from_iter((1..=down as u32).rev().map(|power| place / (last + 1).pow(power) % (last + 1)));
-            write!(out, "\n{dim}{:>label$} |{dim:#}", tuple(&row))?;
+            write!(out, "\n{dim}{:>label$} |{dim:#}", row_label(&|axis| position[axis].to_string()))?;
         }
         write!(out, "{cell:>width$}")?;
     }

@@ -2,37 +2,16 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+pub use grundy_host::decode;
+
 use crate::watch;
 
 /// One byte more than the library accepts, so that it refuses a longer line in its own words.
 const KEPT: usize = (64 << 20) + 1;
 
-const LARGEST_FILE: u64 = 256 << 20;
-
 /// The text of a whole file, or of standard input for `-`.
 pub fn read_file(path: &str) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    watch::idle(|| {
-        let input: Box<dyn Read> =
-            if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-        input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)
-    })?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(io::Error::other("a file may be at most 256 MiB long"));
-    }
-    Ok(decode(bytes))
-}
-
-/// The text of a whole file.
-pub fn decode(bytes: Vec<u8>) -> String {
-    match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into(),
-        None => decoded(bytes),
-    }
-}
-
-fn decoded(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into())
+    watch::idle(|| grundy_host::read_file(path))
 }
 
 pub struct Lines {
@@ -65,11 +44,16 @@ impl Lines {
         Ok(None)
     }
 
+    /// Whether nothing but blanks has arrived after the last line. More may still come.
+    pub fn is_drained(&self) -> bool {
+        self.input.buffer().iter().all(u8::is_ascii_whitespace)
+    }
+
     /// The next line, even if it is empty or looks like a comment.
     pub fn next_as_typed(&mut self, mut before_waiting: impl FnMut() -> io::Result<()>) -> io::Result<Option<String>> {
         let Some(bytes) = self.next_bytes(&mut before_waiting)? else { return Ok(None) };
         self.number += 1;
-        let mut line = decoded(bytes);
+        let mut line = decode(bytes);
         if line.starts_with('\u{feff}') && line.len() < KEPT {
             line.remove(0);
         }

@@ -3,9 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use grundy::{Error, ErrorKind};
 use itertools::Itertools;
 use tempfile::NamedTempFile;
 
@@ -39,17 +41,64 @@ impl Write for Target {
     }
 }
 
+/// A target that keeps the limits. A list that comes from a formula or a period is made as it is written, so only the
+/// writing can see the time run out.
+struct Limited {
+    target: Target,
+    time: Option<Duration>,
+    /// When the question began, while its answer may be cut short.
+    started: Option<Instant>,
+    /// The buffers written since then.
+    writes: u64,
+}
+
+impl Limited {
+    fn check(&mut self) -> io::Result<()> {
+        let Some(started) = self.started else { return Ok(()) };
+        let checked = match self.time.filter(|&limit| started.elapsed() >= limit) {
+            Some(limit) => {
+                let message = format!("the time limit of {limit:?} was reached; the answer is not written whole");
+                Err(io::Error::other(Error::new(ErrorKind::Time, message)))
+            }
+            None => watch::go_on(),
+        };
+        // What is written after a failure ends the line, and reports it.
+        checked.inspect_err(|_| self.started = None)
+    }
+}
+
+impl Write for Limited {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // An answer of a few buffers is never cut.
+        self.writes += 1;
+        if self.writes > FREE_WRITES {
+            self.check()?;
+        }
+        self.target.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.target.flush()
+    }
+}
+
 const BUFFER: usize = 1 << 16;
+const FREE_WRITES: u64 = 8;
 
 pub struct Output {
-    writer: BufWriter<Target>,
+    writer: BufWriter<Limited>,
     colour: bool,
 }
 
 impl Output {
     pub fn stdout() -> Self {
         let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { writer: BufWriter::with_capacity(BUFFER, Target::Stdout(io::stdout())), colour }
+        Self::new(Target::Stdout(io::stdout()), colour)
+    }
+
+    fn new(target: Target, colour: bool) -> Self {
+        let limited = Limited { target, time: None, started: None, writes: 0 };
+        Self { writer: BufWriter::with_capacity(BUFFER, limited), colour }
     }
 
     /// Fails now, before any long work, if the file could not be written.
@@ -68,11 +117,36 @@ impl Output {
             }
             Target::File { draft, path }
         };
-        Ok(Self { writer: BufWriter::with_capacity(BUFFER, target), colour: false })
+        Ok(Self::new(target, false))
+    }
+
+    /// Sets the time that a question may take, with the writing of its answer.
+    pub fn allow(&mut self, time: Option<Duration>) {
+        self.writer.get_mut().time = time;
+    }
+
+    pub fn allowed(&self) -> Option<Duration> {
+        self.writer.get_ref().time
+    }
+
+    /// From now on a long answer fails when its time is up, or at Ctrl-C.
+    pub fn start_clock(&mut self) {
+        let limited = self.writer.get_mut();
+        (limited.started, limited.writes) = (Some(Instant::now()), 0);
+    }
+
+    pub fn stop_clock(&mut self) {
+        self.writer.get_mut().started = None;
+    }
+
+    /// The same test, for long work between two writes.
+    pub fn check_limits(&mut self) -> io::Result<()> {
+        watch::go_on()?;
+        self.writer.get_mut().check()
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(self.writer.get_ref(), Target::Stdout(out) if out.is_terminal())
+        matches!(&self.writer.get_ref().target, Target::Stdout(out) if out.is_terminal())
     }
 
     /// `style` where colour is wanted, and otherwise none.
@@ -95,8 +169,9 @@ impl Output {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        self.stop_clock();
         self.writer.flush()?;
-        if let (Target::File { draft, path }, _) = self.writer.into_parts() {
+        if let Target::File { draft, path } = self.writer.into_parts().0.target {
             draft.as_file().sync_all()?;
             draft.persist(path)?;
         }

@@ -9,12 +9,18 @@ pub struct Solve {
     /// A position, such as `nim 3 4 5`, or `-` to read one from each line of standard input
     #[arg(id = "game", value_name = "POSITION", required = true, allow_negative_numbers = true)]
     pub position: Vec<String>,
-    /// List at most K winning moves, or `all`; 0 asks for the value alone
-    #[arg(long, value_name = "K", default_value = "20", allow_negative_numbers = true)]
-    pub moves: String,
+    /// List at most K winning moves, or `all`; 0 asks for the value alone [default: 20]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub moves: Option<String>,
+    /// Count the winning moves, and list none unless --moves asks
+    #[arg(long)]
+    pub count_moves: bool,
     /// Let a position be bare heaps of this rule
     #[arg(long)]
     pub rule: Option<String>,
+    /// Read `-`, or a file, as a judge's input: perhaps a number of cases, then each position's length and heaps
+    #[arg(long, requires = "rule")]
+    pub contest: bool,
     /// Show the working
     #[arg(long)]
     pub explain: bool,

@@ -2,47 +2,39 @@
 
 use std::io::Write;
 
-use grundy::{BigUint, Counting, Parser, Solver};
+use grundy::{Counting, Parser, Solver};
 
+use super::values::formats::{open_json, write_fields};
 use crate::args::{self, Count};
 use crate::failure::Failure;
-use crate::layout::{BOLD, ground, heading, paragraph, shortened};
+use crate::layout::{BOLD, ground, heading_with, paragraph};
 use crate::output::Output;
 use crate::{json, watch};
 
 pub fn run(args: &Count, json: bool, parser: &Parser, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
-    let (rule, heaps, (least, most)) =
-        (args.rule.parse(parser)?, args::number("--heaps", &args.heaps)?, args::range(&args.range)?);
-    let modulus = args.modulus.as_deref().map(|text| args::near_number("--mod", text)).transpose()?;
-    let mut counting = Counting::new(heaps.clone(), least.clone()..=most.clone());
-    counting = if args.unordered { counting.unordered() } else { counting };
-    counting = if args.distinct { counting.distinct() } else { counting };
-    counting = modulus.iter().cloned().fold(counting, Counting::modulo);
+    let (rule, heaps, flags) = (args.rule.parse(parser)?, args::number("--heaps", &args.heaps)?, &args.region);
+    let (bounds, filter) = (flags.bounds(&rule, parser)?, flags.filter(&rule, parser)?);
+    let mut counting = Counting::bounded(heaps, &bounds, flags.exact_last(parser)?, filter)?;
+    if args.unordered {
+        counting = counting.unordered();
+    }
+    if args.distinct {
+        counting = counting.distinct();
+    }
+    if let Some(text) = &args.modulus {
+        counting = counting.modulo(args::near_number("--mod", text)?);
+    }
     let count = watch::finish(solver.count(&rule, &counting))?;
+    let notes = counting.region().map_or_else(|| rule.notes().to_vec(), |region| region.notes(&rule));
     if json {
         return Ok(json::line(out, |object| {
-            object.rule(&rule)?;
-            object.shown("losing", Some(&count.losing))?;
-            object.shown("winning", Some(&count.winning))?;
-            object.shown("modulus", modulus.as_ref())?;
-            object.shown("ground", Some(count.ground))
+            open_json(object, &rule, &notes)?;
+            write_fields(object, counting.region().map(|region| region.json_fields()).unwrap_or_default())?;
+            write_fields(object, count.json_fields(&counting))
         })?);
     }
-    heading(out, &rule)?;
-    let short = |number: &BigUint| shortened(&number.to_string(), 40);
-    let (noun, each) = if rule.variables().len() == 1 { ("heap", "each") } else { ("tuple", "each coordinate") };
-    let question = format!(
-        "{} positions of {} {}{noun}{}, {each} from {} to {}{} (values {}):",
-        if args.unordered { "Unordered" } else { "Ordered" },
-        short(&heaps),
-        if args.distinct { "distinct " } else { "" },
-        if heaps == 1u32.into() { "" } else { "s" },
-        short(&least),
-        short(&most),
-        modulus.as_ref().map(|modulus| format!(", modulo {}", short(modulus))).unwrap_or_default(),
-        ground(count.ground),
-    );
-    paragraph(out, &question)?;
+    heading_with(out, &rule, &notes)?;
+    paragraph(out, &format!("{} (values {}):", counting.describe(&rule), ground(count.ground)))?;
     let bold = out.style(BOLD);
     writeln!(out, "  losing (P)   {bold}{}{bold:#}", count.losing)?;
     Ok(writeln!(out, "  winning (N)  {bold}{}{bold:#}", count.winning)?)

@@ -2,74 +2,154 @@
 
 use std::io::{self, Write};
 
-use grundy::{Convention, Losing, Parser, Rule, Solver};
+use grundy::{Convention, LosingPositions, LosingSum, Parser, Region, Rule, Solver};
 
-use crate::args::Range;
+use super::values::formats::{self, bfile_axis, column_names, npy, open_json, write_fields, write_nested};
+use crate::args::{self, Format};
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{heading, in_play, matrix, paragraph, plural, say_where, tuple, wrap};
-use crate::output::Output;
+use crate::layout::{BOLD, capital, heading_with, in_play, matrix, paragraph, plural, say_where, tuple, wrap};
+use crate::output::{Output, distinct};
 use crate::{plot, watch};
 
-/// The last coordinate of a picture that fits a screen.
-const LARGEST_PICTURE: u64 = 23;
+/// The longest side of a picture that fits a screen.
+const LARGEST_PICTURE: u64 = 24;
 
-pub fn run(args: &Range, json: bool, parser: &Parser, solver: &mut Solver, out: &mut Output) -> Result<(), Failure> {
-    let (rule, last) = args.parse(parser)?;
-    args.plot.iter().try_for_each(|path| plot::write(path, &rule, last, solver))?;
-    let range = Asked { rule: &rule, last, convention: solver.convention(), json };
-    match rule.variables().len() {
-        1 => range.heaps(&watch::finish(solver.losing(&rule, last))?, out)?,
-        _ => range.tuples(watch::finish(solver.losing_tuples(&rule, last))?, out)?,
+pub fn run(
+    args: &args::Losing,
+    json: bool,
+    parser: &Parser,
+    solver: &mut Solver,
+    out: &mut Output,
+) -> Result<(), Failure> {
+    formats::to_output(&args.list, out, |out| write(args, json, parser, solver, out))
+}
+
+fn write(
+    args: &args::Losing,
+    json: bool,
+    parser: &Parser,
+    solver: &mut Solver,
+    out: &mut Output,
+) -> Result<(), Failure> {
+    let list = &args.list;
+    let ((rule, region), format) = (list.parse(parser)?, formats::format(list, json, out)?);
+    let term = args.sum.as_ref().map(|text| args::formula("--sum", text, &rule, parser)).transpose()?;
+    if format == Some(Format::Bfile) {
+        bfile_axis(&region)?;
+    } else if term.is_some() && format.is_some_and(|format| format != Format::Table) {
+        return Err(Failure::input("a sum is written as text or as JSON", "give --output another ending"));
     }
-    Ok(args.plot.iter().filter(|_| !json).try_for_each(|path| say_where(out, "plot", path))?)
+    distinct(&[("--plot", list.plot.as_deref()), ("--output", list.output.as_deref())])?;
+    if let Some(path) = &list.plot {
+        plot::write(path, &rule, &region, solver)?;
+    }
+    let notes = [&region.notes(&rule)[..], term.as_ref().map_or(&[][..], |term| term.notes())].concat();
+    let asked = Asked { rule: &rule, region: &region, convention: solver.convention(), notes };
+    if let Some(term) = &term {
+        let total = watch::finish(solver.sum_over_losing(&rule, &region, term))?;
+        asked.write_sum(&term.to_string(), &total, format.is_none(), out)?;
+    } else {
+        formats::tell_aside(&rule, &asked.notes, format)?;
+        asked.write_list(&watch::finish(solver.losing_in(&rule, &region))?, format, out)?;
+    }
+    if let (Some(path), Some(Format::Table), None) = (&list.plot, format, &list.output) {
+        say_where(out, "plot", path)?;
+    }
+    Ok(())
 }
 
 struct Asked<'a> {
     rule: &'a Rule,
-    last: u64,
+    region: &'a Region,
     convention: Convention,
-    json: bool,
+    notes: Vec<String>,
 }
 
 impl Asked<'_> {
-    fn write_json(&self, out: &mut Output, losing: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
+    fn write_json(&self, out: &mut Output, answer: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
         json::line(out, |object| {
-            object.rule(self.rule)?;
+            open_json(object, self.rule, &self.notes)?;
             object.shown("convention", Some(self.convention))?;
-            object.field("to", self.last)?;
-            losing(object)
+            object.field("to", self.region.last())?;
+            write_fields(object, self.region.json_fields())?;
+            answer(object)
         })
     }
 
-    fn open(&self, noun: &str, count: u64, out: &mut Output) -> io::Result<()> {
-        let (count, play) = (plural(count, "P-position"), in_play(self.convention));
-        heading(out, self.rule)?;
-        paragraph(out, &format!("{noun} 0 to {} have {count}{play}, where the player to move loses:", self.last))
+    fn open(&self, count: u64, end: &str, out: &mut Output) -> io::Result<()> {
+        let (region, count) = (capital(&self.region.to_string()), plural(count, "P-position"));
+        heading_with(out, self.rule, &self.notes)?;
+        paragraph(
+            out,
+            &format!("{region} have {count}{}, where the player to move loses{end}", in_play(self.convention)),
+        )
     }
 
-    fn heaps(&self, losing: &Losing, out: &mut Output) -> io::Result<()> {
-        if self.json {
-            return self.write_json(out, |object| object.numbers("losing", losing.heaps()));
+    fn write_sum(&self, term: &str, total: &LosingSum, json: bool, out: &mut Output) -> io::Result<()> {
+        if json {
+            return self.write_json(out, |object| {
+                object.shown("sum", Some(total.sum))?;
+                object.shown("count", Some(total.count))
+            });
         }
-        self.open("Heaps", losing.count(), out)?;
-        wrap(out, "  ", losing.heaps().map(|heap| heap.to_string()))
+        self.open(total.count, ".", out)?;
+        let bold = out.style(BOLD);
+        writeln!(out, "The sum of {term} over them is {bold}{}{bold:#}.", total.sum)
     }
 
-    fn tuples(&self, losing: impl Iterator<Item = Vec<u64>> + Clone, out: &mut Output) -> io::Result<()> {
-        let (variables, side) = (self.rule.variables(), self.last + 1);
-        if self.json {
-            return self.write_json(out, |object| object.nested("losing", 2, variables.len() as u64, losing.flatten()));
+    fn write_list(&self, losing: &LosingPositions, format: Option<Format>, out: &mut Output) -> io::Result<()> {
+        let arity = self.region.names().len();
+        let shape = if arity == 1 { vec![losing.count()] } else { vec![losing.count(), arity as u64] };
+        // The terms of a sequence are the free coordinate of each position.
+        let terms = self.region.sequence_axis().map(|axis| losing.coordinates().skip(axis).step_by(arity));
+        match (format, terms) {
+            (None, _) => {
+                self.write_json(out, |object| write_nested(object.raw("losing")?, &shape, losing.coordinates()))
+            }
+            (Some(Format::Table), _) => self.write_table(losing, out),
+            (Some(Format::Npy), _) => npy(losing.coordinates(), self.region.last(), &shape, out),
+            (Some(Format::List), Some(terms)) => out.numbers(terms, ", ").and_then(|()| writeln!(out)),
+            (Some(Format::List), None) => {
+                for (place, position) in losing.iter().enumerate() {
+                    write!(out, "{}{}", if place == 0 { "" } else { ", " }, tuple(&position))?;
+                }
+                writeln!(out)
+            }
+            (Some(Format::Bfile), Some(terms)) => {
+                for (index, term) in (1..).zip(terms) {
+                    out.numbers([index, term].into_iter(), " ")?;
+                    out.write_all(b"\n")?;
+                }
+                Ok(())
+            }
+            (Some(Format::Csv | Format::Bfile), _) => {
+                writeln!(out, "{}", column_names(self.region))?;
+                for (count, coordinate) in (1u64..).zip(losing.coordinates()) {
+                    out.number(coordinate)?;
+                    out.write_all(if count.is_multiple_of(arity as u64) { b"\n" } else { b"," })?;
+                }
+                Ok(())
+            }
         }
-        self.open("Coordinates", losing.clone().count() as u64, out)?;
-        wrap(out, "  ", losing.clone().map(|position| tuple(&position)))?;
-        if variables.len() > 2 || self.last > LARGEST_PICTURE {
+    }
+
+    fn write_table(&self, losing: &LosingPositions, out: &mut Output) -> io::Result<()> {
+        let count = losing.count();
+        self.open(count, if count == 0 { "." } else { ":" }, out)?;
+        if count == 0 {
+            return Ok(());
+        } else if self.region.names().len() == 1 {
+            return wrap(out, "  ", losing.coordinates().map(|heap| heap.to_string()));
+        }
+        wrap(out, "  ", losing.iter().map(|position| tuple(&position)))?;
+        // In a picture, a position that the filter drops would look like one that wins.
+        let shape = self.region.shape();
+        if shape.len() != 2 || shape.iter().any(|&side| side > LARGEST_PICTURE) || self.region.filter().is_some() {
             return Ok(());
         }
         writeln!(out)?;
-        let losing = Vec::from_iter(losing);
-        let marks =
-            (0..side * side).map(|place| if losing.contains(&vec![place / side, place % side]) { "●" } else { "·" });
-        matrix(out, &variables, self.last, 1, marks)
+        let losing = Vec::from_iter(losing.iter());
+        matrix(out, self.region, 1, self.region.whole_box().map(|pair| if losing.contains(&pair) { "●" } else { "·" }))
     }
 }

@@ -1,16 +1,19 @@
-//! The values of every tuple in a box.
+//! The values of the positions in a region.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
+use itertools::Either;
+
+use crate::ask::region::Region;
+use crate::ask::solver::Solver;
+use crate::ask::values::Values;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::{Patience, reserve};
-use crate::base::words::bytes;
+use crate::base::job::{Patience, Work, reserve};
 use crate::engine::heap::Recipe;
 use crate::engine::typed::Program;
-use crate::{Convention, Rule, Solver};
+use crate::model::rule::Rule;
 
-/// The nim-values of the positions whose coordinates are each from 0 to some last number.
+/// The nim-values of the positions in a [`Region`], such as those whose coordinates are each from 0 to some last number.
 ///
 /// ```
 /// let wythoff = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a".parse()?;
@@ -21,92 +24,176 @@ use crate::{Convention, Rule, Solver};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Grid {
-    arity: usize,
-    side: u64,
-    values: Vec<u32>,
+    region: Region,
+    cells: Cells,
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    /// The value of each position in the box.
+    Every(Vec<u32>),
+    /// The place in the box, and the value, of each position that a filter keeps.
+    Some(Vec<(u64, u64)>),
+    /// The values of the heaps from 0, which may be made as they are read.
+    Heaps(Values),
 }
 
 impl Grid {
-    /// The value of a position, if it is in the box.
+    /// The value of a position, if it is in the region.
     pub fn get(&self, position: &[u64]) -> Option<u64> {
-        let fits = position.len() == self.arity && position.iter().all(|&coordinate| coordinate < self.side);
-        fits.then(|| {
-            self.values[position.iter().fold(0, |place, coordinate| place * self.side + coordinate) as usize].into()
-        })
+        let place = self.region.place(position)?;
+        match &self.cells {
+            Cells::Every(values) => Some(values[place as usize].into()),
+            Cells::Some(kept) => kept.binary_search_by_key(&place, |&(place, _)| place).ok().map(|at| kept[at].1),
+            Cells::Heaps(values) => values.get(position[0]),
+        }
     }
 
     /// The values in dictionary order of their positions: the last coordinate changes fastest.
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
-        self.values.iter().map(|&value| value.into())
+        match &self.cells {
+            Cells::Every(values) => Either::Left(Either::Left(values.iter().map(|&value| value.into()))),
+            Cells::Some(kept) => Either::Left(Either::Right(kept.iter().map(|&(_, value)| value))),
+            Cells::Heaps(values) => Either::Right(values.iter_from(*self.region.ranges()[0].start())),
+        }
     }
 
     /// The position whose value comes at `place` in that order, counted from 0.
     pub fn position(&self, place: u64) -> Vec<u64> {
-        (0..self.arity as u32).rev().map(|power| place / self.side.pow(power) % self.side).collect()
+        self.region.position(if let Cells::Some(kept) = &self.cells { kept[place as usize].0 } else { place })
     }
 
     /// The P-positions, in that order.
     pub fn losing(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
-        zeros(self)
+        (0..).zip(self.iter()).filter(|&(_, value)| value == 0).map(|(place, _)| self.position(place))
     }
-}
 
-fn zeros(grid: impl Deref<Target = Grid> + Clone) -> impl Iterator<Item = Vec<u64>> + Clone {
-    let (places, read) = (0..grid.values.len(), grid.clone());
-    places.filter(move |&place| read.values[place] == 0).map(move |place| grid.position(place as u64))
+    /// The positions that it holds.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    /// How many positions it holds.
+    pub fn count(&self) -> u64 {
+        if let Cells::Some(kept) = &self.cells { kept.len() as u64 } else { self.region.volume().unwrap_or(0) }
+    }
+
+    /// The sides of the array that its values fill. Those that a filter keeps are one list.
+    #[doc(hidden)]
+    pub fn shape(&self) -> Vec<u64> {
+        if self.region.filter().is_some() { vec![self.count()] } else { self.region.shape() }
+    }
+
+    /// A number that no value passes, found without making a long list.
+    #[doc(hidden)]
+    pub fn ceiling(&self) -> u64 {
+        if let Cells::Heaps(values) = &self.cells { values.largest() } else { self.iter().max().unwrap_or(0) }
+    }
+
+    /// The values in order, if they are all stored, and at two bytes each.
+    #[doc(hidden)]
+    pub fn as_slice(&self) -> Option<&[u16]> {
+        let Cells::Heaps(values) = &self.cells else { return None };
+        values.as_slice()?.get(*self.region.ranges()[0].start() as usize..)
+    }
 }
 
 impl Solver {
     /// The values of the positions with each coordinate from 0 to `last`, for a rule on tuples.
     pub fn grid(&mut self, rule: &Rule, last: u64) -> Result<Grid> {
-        let (arity, mut values) = (rule.variables().len(), Vec::new());
-        reserve(&mut values, self.fit_box(arity, last.saturating_add(1))?)?;
-        self.each_tuple(rule, 0, last, |value| values.push(value))?;
-        Ok(Grid { arity, side: last + 1, values })
+        need_tuples(rule)?;
+        self.values_in(rule, &Region::new(rule, 0..=last))
     }
 
-    /// The positions in a box, if a table of them and its copy fit.
-    fn fit_box(&self, arity: usize, side: u64) -> Result<usize> {
-        let memory = self.engines.work.memory();
-        match side.checked_pow(arity as u32).filter(|&volume| volume < 1 << 49) {
-            Some(volume) if volume <= memory.min(isize::MAX as u64) / 8 => Ok(volume as usize),
-            volume => {
-                let kind = if volume.is_some() { ErrorKind::Memory } else { ErrorKind::Size };
-                let message = format!("a table of {side}^{arity} positions does not fit in {}", bytes(memory.into()));
-                Err(Error::new(kind, message).with_hint("ask for a smaller range"))
-            }
-        }
-    }
-
-    /// The P-positions with each coordinate from 0 to `last`, in dictionary order, for a rule on tuples.
-    pub fn losing_tuples(&mut self, rule: &Rule, last: u64) -> Result<impl Iterator<Item = Vec<u64>> + Clone + use<>> {
-        let grid = match self.convention() {
-            Convention::Normal => self.grid(rule, last)?,
-            Convention::Misere => {
-                let values = self.misere_marks(rule, last)?;
-                Grid { arity: rule.variables().len(), side: last + 1, values }
-            }
+    /// The values of the positions in a region, for a rule on heaps or on tuples.
+    pub fn values_in(&mut self, rule: &Rule, region: &Region) -> Result<Grid> {
+        region.check(rule)?;
+        let is_typed = matches!(rule.recipe()?, Recipe::Typed(_));
+        let cells = if region.arity() == 1 && region.is_whole() {
+            Cells::Heaps(self.values(rule, region.last())?)
+        } else if region.arity() == 1 && region.filter().is_none() && !is_typed {
+            Cells::Heaps(self.later_values(rule, region)?)
+        } else {
+            self.engines.work.begin(Patience::Endless);
+            return self.stored_grid(rule, region);
         };
-        Ok(zeros(Arc::new(grid)))
+        Ok(Grid { region: region.clone(), cells })
+    }
+
+    /// The values up to the end of a range of heaps that starts after 0, so that it may be short and far out.
+    fn later_values(&mut self, rule: &Rule, region: &Region) -> Result<Values> {
+        let last = region.last();
+        if Region::new(rule, 0..=last).check_size().is_ok() {
+            return self.values(rule, last);
+        }
+        region.check_size()?;
+        Ok(Values::new(self.range(rule, last)?, rule.recipe()?, last))
+    }
+
+    /// Visits each position and keeps its value, within a question that has begun.
+    pub(crate) fn stored_grid(&mut self, rule: &Rule, region: &Region) -> Result<Grid> {
+        self.check_room(region)?;
+        check_exact(region)?;
+        if region.filter().is_some() {
+            let mut kept = Vec::new();
+            self.each_value(rule, region, &mut |position, value, work| {
+                Ok(push(&mut kept, (region.place(position).unwrap_or(0), value), work)?)
+            })?;
+            return Ok(Grid { region: region.clone(), cells: Cells::Some(kept) });
+        }
+        let (volume, mut values) = (region.volume().unwrap_or(0), Vec::new());
+        check_list(volume.saturating_mul(4), &self.engines.work)?;
+        reserve(&mut values, volume as usize)?;
+        // A search and a typed rule's table hold their values in 32 bits.
+        self.each_value(rule, region, &mut |_, value, _| {
+            values.push(value as u32);
+            Ok(())
+        })?;
+        Ok(Grid { region: region.clone(), cells: Cells::Every(values) })
     }
 
     /// The program of a rule on tuples, and `most` as a coordinate.
     pub(crate) fn fit_tuples(&self, rule: &Rule, least: u64, most: u64) -> Result<(Arc<Program>, i64)> {
-        let Some(Recipe::Typed(program)) = Some(rule.recipe()?).filter(|_| rule.variables().len() > 1) else {
-            return Err(
-                Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")
-            );
-        };
-        self.fit_box(program.arity(), (most - least).saturating_add(1))?;
-        let most = i64::try_from(most).map_err(|_| Error::new(ErrorKind::Size, "a coordinate must fit in 64 bits"))?;
-        Ok((program, most))
+        self.check_room(&Region::new(rule, least..=most))?;
+        match rule.recipe()? {
+            Recipe::Typed(program) => Ok((program, most as i64)),
+            _ => Err(Error::illegal("this rule's positions are single heaps")),
+        }
     }
+}
 
-    /// Reports the value of each tuple with its coordinates from `least` to `most`, in dictionary order.
-    pub(crate) fn each_tuple(&mut self, rule: &Rule, least: u64, most: u64, found: impl FnMut(u32)) -> Result<()> {
-        self.need_normal_play()?;
-        let (program, most) = self.fit_tuples(rule, least, most)?;
-        self.engines.work.begin(Patience::Endless);
-        self.engines.search(&program, |search, work| search.each_in_range(least as i64, most, work, found))
+pub(crate) fn need_tuples(rule: &Rule) -> Result<()> {
+    rule.recipe()?;
+    if rule.variables().len() > 1 {
+        return Ok(());
     }
+    Err(Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values"))
+}
+
+/// Listed coordinates are numbers in JSON, which is exact only below 2^53.
+pub(crate) fn check_exact(region: &Region) -> Result<()> {
+    if region.last() < 1 << 53 {
+        return Ok(());
+    }
+    let error = Error::new(ErrorKind::Size, "a range must end below 2^53");
+    Err(error.with_hint("one heap of any size can be solved as a position"))
+}
+
+/// A list for the answer may take half of the memory, since the tables that it comes from need the rest.
+fn check_list(bytes: u64, work: &Work) -> Result<()> {
+    if bytes <= work.memory().min(isize::MAX as u64) / 2 {
+        return Ok(());
+    }
+    Err(work.too_little_memory().with_hint("ask for a smaller range"))
+}
+
+/// Adds to a list for the answer, within the memory limit.
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T, work: &Work) -> Result<()> {
+    if list.len() == list.capacity() {
+        let len = list.len() + list.len() / 2 + 16;
+        check_list((len * size_of::<T>()) as u64, work)?;
+        reserve(list, len)?;
+    }
+    list.push(item);
+    Ok(())
 }

@@ -1,1 +1,164 @@
-//! The P-positions of a range.
+//! The P-positions in a region, as a list or as a sum.
+
+use std::sync::Arc;
+
+use itertools::Either;
+
+use crate::ask::grid::{check_exact, need_tuples, push};
+use crate::ask::region::{Formula, MOST_POSITIONS, Region};
+use crate::ask::solver::Solver;
+use crate::ask::values::Losing;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::job::{Patience, Work};
+use crate::engine::heap::Recipe;
+use crate::model::answer::Convention;
+use crate::model::rule::Rule;
+
+/// The P-positions in a [`Region`], in dictionary order. See [`Solver::losing_in`].
+#[derive(Clone, Debug)]
+pub struct LosingPositions {
+    arity: usize,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    /// Heaps that may be made as they are read.
+    Heaps(Losing),
+    /// The coordinates of the positions, end to end.
+    Stored(Vec<u64>),
+}
+
+impl LosingPositions {
+    /// How many there are.
+    pub fn count(&self) -> u64 {
+        match &self.source {
+            Source::Heaps(losing) => losing.count(),
+            Source::Stored(coordinates) => (coordinates.len() / self.arity) as u64,
+        }
+    }
+
+    /// The coordinates of each. A heap has one.
+    pub fn iter(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
+        match &self.source {
+            Source::Heaps(losing) => Either::Left(losing.heaps().map(|heap| vec![heap])),
+            Source::Stored(coordinates) => Either::Right(coordinates.chunks(self.arity).map(<[u64]>::to_vec)),
+        }
+    }
+
+    /// The same coordinates end to end, which is faster.
+    pub fn coordinates(&self) -> impl Iterator<Item = u64> + '_ {
+        match &self.source {
+            Source::Heaps(losing) => Either::Left(losing.heaps()),
+            Source::Stored(coordinates) => Either::Right(coordinates.iter().copied()),
+        }
+    }
+}
+
+/// The result of [`Solver::sum_over_losing`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LosingSum {
+    /// How many P-positions there are.
+    pub count: u64,
+    /// The sum of the formula's values at them.
+    pub sum: i128,
+}
+
+impl Solver {
+    /// The P-positions in a region, for a rule on heaps or on tuples.
+    pub fn losing_in(&mut self, rule: &Rule, region: &Region) -> Result<LosingPositions> {
+        region.check(rule)?;
+        if region.filter().is_none()
+            && let Some(losing) = self.losing_heaps(rule, region)?
+        {
+            return Ok(LosingPositions { arity: 1, source: Source::Heaps(losing) });
+        }
+        let mut coordinates = Vec::new();
+        self.each_losing(rule, region, &mut |position, work| {
+            position.iter().try_for_each(|&coordinate| push(&mut coordinates, coordinate, work))
+        })?;
+        Ok(LosingPositions { arity: region.arity(), source: Source::Stored(coordinates) })
+    }
+
+    /// The P-positions with each coordinate from 0 to `last`, in dictionary order, for a rule on tuples.
+    pub fn losing_tuples(&mut self, rule: &Rule, last: u64) -> Result<impl Iterator<Item = Vec<u64>> + Clone + use<>> {
+        need_tuples(rule)?;
+        let losing = self.losing_in(rule, &Region::new(rule, 0..=last))?;
+        let (arity, coordinates): (_, Arc<[u64]>) = (losing.arity, losing.coordinates().collect());
+        Ok((0..coordinates.len()).step_by(arity).map(move |first| coordinates[first..first + arity].to_vec()))
+    }
+
+    /// Adds up a formula over the P-positions in a region, without listing them.
+    ///
+    /// ```
+    /// use grundy::{Parser, Region, Solver};
+    ///
+    /// let rule = "take 1..6".parse()?;
+    /// let square = Parser::new().formula("n*n", &rule)?;
+    /// let total = Solver::default().sum_over_losing(&rule, &Region::new(&rule, 1..=20), &square)?;
+    /// assert_eq!((total.count, total.sum), (2, 7 * 7 + 14 * 14));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn sum_over_losing(&mut self, rule: &Rule, region: &Region, term: &Formula) -> Result<LosingSum> {
+        region.check(rule)?;
+        if term.arity() != region.arity() {
+            return Err(Error::illegal("the formula to add up was read for another rule"));
+        }
+        // At most 10^11 terms of 64 bits cannot overflow.
+        let mut total = LosingSum { count: 0, sum: 0 };
+        self.each_losing(rule, region, &mut |position, work| {
+            total.count += 1;
+            total.sum += i128::from(term.at(position, work)?);
+            Ok(())
+        })?;
+        Ok(total)
+    }
+
+    /// Begins a question, and visits the P-positions that the region admits.
+    fn each_losing(
+        &mut self,
+        rule: &Rule,
+        region: &Region,
+        visit: &mut dyn FnMut(&[u64], &mut Work) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(losing) = self.losing_heaps(rule, region)? {
+            let work = &mut self.engines.work;
+            (work.patience, work.progress.total) = (Patience::Endless, Some(region.last() + 1));
+            for heap in losing.heaps() {
+                work.progress.done = heap;
+                if region.admits(&[heap], work)? {
+                    visit(&[heap], work)?;
+                }
+            }
+            return Ok(());
+        }
+        self.check_room(region)?;
+        check_exact(region)?;
+        self.engines.work.begin(Patience::Endless);
+        self.each_outcome(rule, region, &mut |position, loses, work| {
+            if loses {
+                visit(position, work)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The losing heaps in the region's range, whatever its filter, unless they are better found one by one.
+    fn losing_heaps(&mut self, rule: &Rule, region: &Region) -> Result<Option<Losing>> {
+        let [range] = region.ranges() else { return Ok(None) };
+        let (first, last) = range.clone().into_inner();
+        let losing = match self.convention() {
+            _ if region.is_whole() => self.losing(rule, last)?,
+            Convention::Normal if matches!(rule.recipe()?, Recipe::Typed(_)) => return Ok(None),
+            Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
+            _ => check_exact(region).and_then(|()| self.misere_losing(rule, last))?,
+        };
+        let losing = losing.starting_at(first);
+        if losing.count() > MOST_POSITIONS {
+            let error = Error::new(ErrorKind::Size, "a list may have at most 10^11 entries");
+            return Err(error.with_hint("ask for a shorter range, or count them"));
+        }
+        Ok(Some(losing))
+    }
+}

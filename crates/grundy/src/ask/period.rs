@@ -1,12 +1,18 @@
 //! The answer to a search for a period.
 
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Either;
 use num_bigint::BigUint;
 
-use crate::engine::heap::{Facts, Law, LongRun, Proof, Sequence, Trail};
-use crate::{ErrorKind, Rule};
+use crate::ask::region::{Fields, Region};
+use crate::base::error::ErrorKind;
+use crate::engine::heap::{Facts, Law, LongRun, Pattern, Proof, Sequence, Table, Trail};
+use crate::model::rule::Rule;
+
+/// Fewer values than this show a pattern too easily for it to count as observed.
+const LEAST_OBSERVED: usize = 12;
 
 /// How sure a [`Period`] or a [`Quotient`](crate::Quotient) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +20,8 @@ use crate::{ErrorKind, Rule};
 pub enum Status {
     /// A theorem applies, and its whole range was checked.
     Proved,
-    /// The pattern holds over the last half of the range, and for three periods. It may fail later.
+    /// The pattern holds over the last half of the range, and for three periods, in a range of at least 12
+    /// heaps. It may fail later.
     Observed,
     /// There is no such pattern in the range.
     Unknown,
@@ -66,6 +73,10 @@ pub struct Period {
     pub(crate) facts: Facts,
     /// Stands for the facts, where a long run has proved the period.
     pub(crate) trail: Option<(Trail, Proof)>,
+    /// The positions whose values were looked at, unless they are the heaps from 0.
+    region: Option<Region>,
+    /// The heap, or the coordinate, of the first value in the facts.
+    first: u64,
 }
 
 impl Period {
@@ -73,7 +84,7 @@ impl Period {
         let (mut status, mut len) = (Status::Proved, facts.table.len());
         if facts.law.is_none() {
             len = len.min(limit.unwrap_or(len));
-            facts.law = sequence.observe(&facts, len).map(Law::Periodic);
+            facts.law = sequence.observe(&facts, len).filter(|_| len >= LEAST_OBSERVED).map(Law::Periodic);
             status = if facts.law.is_some() { Status::Observed } else { Status::Unknown };
         }
         let cycle = facts.cycle();
@@ -92,6 +103,32 @@ impl Period {
             rule: rule.clone(),
             facts,
             trail: None,
+            region: None,
+            first: 0,
+        }
+    }
+
+    /// The pattern that shows in `terms`, which are the values in a region. No theorem covers them.
+    pub(crate) fn of_terms(rule: &Rule, region: &Region, terms: Arc<Table>) -> Self {
+        let len = terms.len();
+        let pattern = if len >= LEAST_OBSERVED { Pattern::observe(&terms, len, true) } else { None };
+        // The positions that pass a filter are counted from 0.
+        let axis = region.sequence_axis().filter(|_| region.filter().is_none());
+        let first = axis.map_or(0, |axis| *region.ranges()[axis].start());
+        Self {
+            status: if pattern.is_some() { Status::Observed } else { Status::Unknown },
+            preperiod: pattern.map(|pattern| (first + pattern.preperiod as u64).into()),
+            period: pattern.map(|pattern| pattern.period.into()),
+            saltus: pattern.map(|pattern| pattern.saltus.into()),
+            computed_to: first + len.saturating_sub(1) as u64,
+            theorem: None,
+            provable: false,
+            stopped_by: None,
+            rule: rule.clone(),
+            facts: Facts { table: terms, law: pattern.map(Law::Periodic) },
+            trail: None,
+            region: Some(region.clone()),
+            first,
         }
     }
 
@@ -110,7 +147,29 @@ impl Period {
             rule: rule.clone(),
             facts: Facts::default(),
             trail: proof.map(|proof| (run.trail.clone(), proof)),
+            region: None,
+            first: 0,
         }
+    }
+
+    /// The positions whose values were looked at, unless they are the heaps from 0.
+    pub fn region(&self) -> Option<&Region> {
+        self.region.as_ref()
+    }
+
+    /// The JSON fields of the verdict, without the lists of values.
+    #[doc(hidden)]
+    pub fn json_fields(&self) -> Fields {
+        let decimal = |number: &Option<BigUint>| number.as_ref().map(BigUint::to_string).into();
+        vec![
+            ("status", self.status.to_string().into()),
+            ("preperiod", decimal(&self.preperiod)),
+            ("period", decimal(&self.period)),
+            ("saltus", decimal(&self.saltus)),
+            ("computed_to", self.computed_to.into()),
+            ("theorem", self.theorem.into()),
+            ("stopped_by", self.stopped_by.map(|limit| limit.name()).into()),
+        ]
     }
 
     /// The values of one period, from the preperiod on. It ends early in a period longer than 2^64 - 1.
@@ -126,15 +185,23 @@ impl Period {
     ///
     /// After a run of many millions of heaps they are computed again, which takes about as long as the run did.
     pub fn exceptions(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
+        self.early_heaps().flatten()
+    }
+
+    /// An item for every heap before the preperiod, which is `None` unless it is an exception. Exceptions may be far
+    /// apart, and this lets a caller stop between them.
+    #[doc(hidden)]
+    pub fn early_heaps(&self) -> impl Iterator<Item = Option<(u64, u64)>> + '_ {
         if let Some((trail, Proof { preperiod, period, .. })) = &self.trail {
             let in_step = preperiod.next_multiple_of(*period);
             let pairs = (0..).zip(trail.values(0..*preperiod)).zip(trail.values(in_step..in_step + preperiod));
-            return Either::Left(pairs.filter(|&((_, value), usual)| value != usual).map(|(exception, _)| exception));
+            return Either::Left(pairs.map(|((heap, value), usual)| (value != usual).then_some((heap, value))));
         }
         let (preperiod, period, saltus) = self.facts.cycle().unwrap_or_default();
-        Either::Right((0..preperiod).map(|heap| (heap, self.facts.at(heap))).filter(move |&(heap, value)| {
-            let cycles = (preperiod - heap).div_ceil(period);
-            value.saturating_add(cycles.saturating_mul(saltus)) != self.facts.at(heap + cycles * period)
+        Either::Right((0..preperiod).map(move |heap| {
+            let (value, cycles) = (self.facts.at(heap), (preperiod - heap).div_ceil(period));
+            let fits = value.saturating_add(cycles.saturating_mul(saltus)) == self.facts.at(heap + cycles * period);
+            (!fits).then_some((self.first + heap, value))
         }))
     }
 

@@ -3,10 +3,16 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use crate::Ground;
-use crate::base::error::Result;
-use crate::base::job::Work;
+use serde_json::{Value, json};
+
+use crate::ask::grid::check_exact;
+use crate::ask::region::{Fields, Region};
+use crate::ask::solver::Solver;
+use crate::base::error::{Error, Result};
+use crate::base::job::{Patience, Work};
 use crate::engine::heap::{Classes, Facts, HeapRule, LongRun, Tally, best_classes, each_width};
+use crate::model::answer::Ground;
+use crate::model::rule::Rule;
 
 /// The most values of a formula that are made one by one, for a histogram and a checksum.
 const MOST_MADE: u64 = 1 << 24;
@@ -48,6 +54,63 @@ pub struct RareHeaps {
     pub last: Option<u64>,
 }
 
+/// The totals that any region has, whether of heaps or of tuples.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Totals {
+    /// The value of the last position.
+    pub last: u64,
+    /// The largest value.
+    pub largest: u64,
+    /// The first position that has it.
+    pub largest_at: Vec<u64>,
+    /// The ordinary sum of the values.
+    pub sum: u128,
+    /// Where the values came from.
+    pub ground: Ground,
+}
+
+impl Totals {
+    /// Its fields in JSON.
+    pub fn json_fields(&self) -> Fields {
+        vec![
+            ("last", self.last.into()),
+            ("largest", self.largest.into()),
+            ("largest_at", position_json(&self.largest_at)),
+            ("sum", self.sum.to_string().into()),
+            ("ground", self.ground.to_string().into()),
+        ]
+    }
+}
+
+/// A heap as a number, and a tuple as a list.
+pub(crate) fn position_json(position: &[u64]) -> Value {
+    if let [heap] = position { json!(heap) } else { json!(position) }
+}
+
+impl Solver {
+    /// Totals over a region, whose values are not kept.
+    #[doc(hidden)]
+    pub fn totals(&mut self, rule: &Rule, region: &Region) -> Result<Totals> {
+        check_exact(region)?;
+        self.engines.work.begin(Patience::Endless);
+        let mut totals = Totals { last: 0, largest: 0, largest_at: Vec::new(), sum: 0, ground: Ground::Table };
+        totals.ground = self.each_value(rule, region, &mut |position, value, _| {
+            if value > totals.largest || totals.largest_at.is_empty() {
+                totals.largest = value;
+                position.clone_into(&mut totals.largest_at);
+            }
+            totals.last = value;
+            totals.sum += u128::from(value);
+            Ok(())
+        })?;
+        if totals.largest_at.is_empty() {
+            return Err(Error::illegal("no position in the range meets the condition"));
+        }
+        Ok(totals)
+    }
+}
+
 impl RareHeaps {
     /// `heaps` go down from the last that may be rare.
     fn new(classes: Classes, count: u64, mut heaps: impl Iterator<Item = u64>, value: impl Fn(u64) -> u64) -> Self {
@@ -61,6 +124,28 @@ fn histogram(tally: &Tally) -> Option<Vec<u64>> {
 }
 
 impl Summary {
+    /// The totals that it shares with any region.
+    #[doc(hidden)]
+    pub fn totals(&self) -> Totals {
+        let &Self { last, largest, largest_at, sum, ground, .. } = self;
+        Totals { last, largest, largest_at: vec![largest_at], sum, ground }
+    }
+
+    /// Its fields in JSON.
+    #[doc(hidden)]
+    pub fn json_fields(&self) -> Fields {
+        let mut fields = self.totals().json_fields();
+        fields.extend([
+            ("mask", self.rare.map(|rare| rare.mask).into()),
+            ("parity", self.rare.and_then(|rare| rare.parity).into()),
+            ("rare_count", self.rare.map(|rare| rare.count).into()),
+            ("last_rare", self.rare.and_then(|rare| rare.last).into()),
+            ("crc32", self.crc32.into()),
+            ("histogram", self.histogram.clone().into()),
+        ]);
+        fields
+    }
+
     pub(crate) fn of_facts(facts: &Facts, last: u64, rule: Option<&HeapRule>) -> Self {
         let (sum, largest_at) = sum_and_top(facts, last);
         let tally = tally(facts, last + 1);
@@ -131,7 +216,7 @@ fn tally(facts: &Facts, len: u64) -> Option<Tally> {
 }
 
 /// The sum of heaps 0 to `last`, and the first with the largest value.
-fn sum_and_top(facts: &Facts, last: u64) -> (u128, u64) {
+pub(super) fn sum_and_top(facts: &Facts, last: u64) -> (u128, u64) {
     let len = last + 1;
     let cycle = facts.cycle().filter(|&(preperiod, period, _)| len > preperiod.saturating_add(period));
     let Some((preperiod, period, saltus)) = cycle else { return totals(facts, 0..len) };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Either;
 
-use crate::Summary;
+use crate::ask::summary::{Summary, sum_and_top};
 use crate::engine::heap::{Facts, Recipe, Table, Trail};
 
 /// The nim-values of heaps 0 to some last heap.
@@ -46,9 +46,20 @@ impl Values {
 
     /// The values in order, from heap 0.
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        self.iter_from(0)
+    }
+
+    pub(crate) fn iter_from(&self, first: u64) -> impl Iterator<Item = u64> + '_ {
         match &self.source {
-            Source::Facts(facts, _) => Either::Left((0..self.last + 1).map(|heap| facts.at(heap))),
-            Source::Trail(folded) => Either::Right(folded.0.values(0..self.last + 1)),
+            Source::Facts(facts, _) => Either::Left((first..self.last + 1).map(|heap| facts.at(heap))),
+            Source::Trail(folded) => Either::Right(folded.0.values(first..self.last + 1)),
+        }
+    }
+
+    pub(crate) fn largest(&self) -> u64 {
+        match &self.source {
+            Source::Facts(facts, _) => facts.at(sum_and_top(facts, self.last).1),
+            Source::Trail(folded) => folded.1.largest,
         }
     }
 
@@ -88,6 +99,7 @@ impl fmt::Debug for Values {
 #[derive(Clone)]
 pub struct Losing {
     facts: Facts,
+    first: u64,
     last: u64,
     /// The value of a losing heap: 0, or 1 in a misère subtraction game.
     lost: u64,
@@ -113,30 +125,46 @@ impl Losing {
             (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
             (None, _) => (len, 1, Vec::new()),
         };
-        Self { head: head.min(len), period, runs, facts, last, lost }
+        Self { head: head.min(len), period, runs, facts, first: 0, last, lost }
+    }
+
+    /// Leaves out the heaps below `first`, which must not pass the last.
+    pub(crate) fn starting_at(self, first: u64) -> Self {
+        Self { first, ..self }
+    }
+
+    /// Whether a heap in the range loses.
+    pub(crate) fn contains(&self, heap: u64) -> bool {
+        self.facts.at(heap) == self.lost
     }
 
     /// The losing heaps, in rising order.
     pub fn heaps(&self) -> impl Iterator<Item = u64> + '_ {
-        let first = (!self.runs.is_empty()).then_some(self.head);
-        let starts = std::iter::successors(first, |start| start.checked_add(self.period));
-        let runs = starts.flat_map(|start| {
-            self.runs.iter().map(move |run| start.saturating_add(run.start)..start.saturating_add(run.end))
+        let skipped = self.first.saturating_sub(self.head) / self.period * self.period;
+        let first_cycle = (!self.runs.is_empty()).then_some(self.head + skipped);
+        let starts = std::iter::successors(first_cycle, |start| start.checked_add(self.period));
+        let runs = starts.flat_map(move |start| {
+            self.runs
+                .iter()
+                .map(move |run| start.saturating_add(run.start).max(self.first)..start.saturating_add(run.end))
         });
         self.head_heaps().chain(runs.flatten().take_while(|&heap| heap <= self.last))
     }
 
     /// How many there are.
     pub fn count(&self) -> u64 {
-        let after = self.last + 1 - self.head;
+        self.head_heaps().count() as u64 + self.in_runs_below(self.last + 1) - self.in_runs_below(self.first)
+    }
+
+    /// How many losing heaps there are from the end of the head to before `end`.
+    fn in_runs_below(&self, end: u64) -> u64 {
+        let after = end.saturating_sub(self.head);
         let (cycles, left) = (after / self.period, after % self.period);
-        let in_runs =
-            self.runs.iter().map(|run| cycles * (run.end - run.start) + left.min(run.end).saturating_sub(run.start));
-        self.head_heaps().count() as u64 + in_runs.sum::<u64>()
+        self.runs.iter().map(|run| cycles * (run.end - run.start) + left.min(run.end).saturating_sub(run.start)).sum()
     }
 
     fn head_heaps(&self) -> impl Iterator<Item = u64> + '_ {
-        (0..self.head).filter(|&heap| self.facts.at(heap) == self.lost)
+        (self.first..self.head).filter(|&heap| self.contains(heap))
     }
 }
 

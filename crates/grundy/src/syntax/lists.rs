@@ -1,15 +1,18 @@
-//! Lists of heaps, sets of amounts, and rows of cells.
+//! Lists of heaps and of tuples, and rows of cells.
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
 use super::number::number;
 use super::typed::wrong_arity;
 use super::{Scanner, plain};
-use crate::Rule;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{brief, joined};
-use crate::engine::heap::{Amounts, Run};
+
+/// A game whose start is being read, for messages.
+pub(crate) trait Opening {
+    /// What is typed before the start, such as `nim` or `take 1,3 from`.
+    fn opening(&self) -> String;
+}
 
 /// Reads items between optional brackets, apart by spaces, commas or semicolons. Without brackets the
 /// list ends before a `+`, before `from`, or with the text.
@@ -64,7 +67,7 @@ fn no_arithmetic(scanner: &mut Scanner, start: usize, hint: &str) -> Result<()> 
 }
 
 /// Reads at least one heap. Empty brackets are one empty heap.
-pub(crate) fn heaps(scanner: &mut Scanner, rule: &Rule) -> Result<Vec<BigUint>> {
+pub(crate) fn heaps(scanner: &mut Scanner, rule: &dyn Opening) -> Result<Vec<BigUint>> {
     let start = scanner.next_token();
     let heaps = list(scanner, |scanner| {
         let start = scanner.at();
@@ -82,10 +85,9 @@ pub(crate) fn heaps(scanner: &mut Scanner, rule: &Rule) -> Result<Vec<BigUint>> 
     })?;
     let typed = scanner.slice(scanner.since(start));
     if typed.is_empty() {
-        let from = if rule.0.needs_from() { " from" } else { "" };
         return Err(scanner
             .expected("a heap")
-            .with_hint(format!("heaps follow a space, as in `{}{from} 20`", brief(rule))));
+            .with_hint(format!("heaps follow a space, as in `{} 20`", rule.opening())));
     }
     if typed.contains([',', ';', '\t', '.']) {
         note_doubts(scanner, typed);
@@ -115,7 +117,7 @@ fn coordinates(scanner: &mut Scanner) -> Result<Vec<BigUint>> {
 }
 
 /// Reads positions of `arity` coordinates each, and gives them end to end. `[]` is no position at all.
-pub(crate) fn tuples(scanner: &mut Scanner, rule: &Rule, arity: usize) -> Result<Vec<i64>> {
+pub(crate) fn tuples(scanner: &mut Scanner, rule: &dyn Opening, arity: usize) -> Result<Vec<i64>> {
     let start = scanner.next_token();
     if scanner.symbol("[") && scanner.symbol("]") {
         return Ok(Vec::new());
@@ -179,66 +181,6 @@ fn is_grouped(text: &str, marks: &[char]) -> bool {
         && others.split(marks).all(|group| group.len() == 3 && digits(group))
 }
 
-/// Reads the set after `take`.
-pub(crate) fn amounts(scanner: &mut Scanner) -> Result<Amounts> {
-    let all = scanner.keyword("all");
-    if all {
-        scanner.eat('-');
-    }
-    if all && !scanner.keyword("but") {
-        return Err(scanner.expected("`but`").with_hint("as in `take all but 2,3,7`; to take any amount, play `nim`"));
-    }
-    let start = scanner.next_token();
-    let runs = list(scanner, run)?;
-    if runs.is_empty() {
-        scanner.go_to(start);
-        return Err(scanner.expected("an amount").with_hint("as in `take 1,3,4` or `take 1..6`"));
-    }
-    Ok(Amounts::new(runs, all))
-}
-
-fn run(scanner: &mut Scanner) -> Result<Run> {
-    const RANGE: &str = "write amounts out, and a range as `1..6`";
-    let start = scanner.at();
-    no_ellipsis(scanner)?;
-    if scanner.peek().is_some_and(char::is_alphabetic) {
-        return Err(scanner.expected("an amount").with_hint(format!("{RANGE}; `from` comes before the heaps")));
-    }
-    let least = number(scanner, "an amount")?;
-    no_ellipsis(scanner)?;
-    let dash =
-        scanner.peek() == Some('-') && scanner.ahead().nth(1).is_some_and(|c| c.is_ascii_digit()) && scanner.eat('-');
-    let most = if dash || scanner.symbol("..") { number(scanner, "the end of the range")? } else { least.clone() };
-    let span = scanner.since(start);
-    // A dash makes a range only between plain digits. `2^10-1` is a formula.
-    if dash && !scanner.slice(span.clone()).chars().map(plain).all(|c| c.is_ascii_digit() || c == '-') {
-        return Err(Error::input(span, "a subtraction here needs numbers of at most 64 bits").with_hint(RANGE));
-    }
-    no_arithmetic(scanner, start, RANGE)?;
-    if most < least {
-        Err(Error::input(span, "this range is empty").with_hint(format!(
-            "did you mean `{}..{}`?",
-            brief(most),
-            brief(least)
-        )))
-    } else if least.is_zero() {
-        Err(Error::input(span, "taking 0 is not a move").with_hint("amounts start at 1"))
-    } else {
-        Ok(Run { least, most })
-    }
-}
-
-fn no_ellipsis(scanner: &mut Scanner) -> Result<()> {
-    let before = scanner.at();
-    let start = scanner.next_token();
-    if scanner.symbol("...") || scanner.eat('…') {
-        let error = Error::input(scanner.since(start), "dots leave the set to be guessed");
-        return Err(error.with_hint("list every amount, or use a range such as `1..6`, or `all but 2,3`"));
-    }
-    scanner.go_to(before);
-    Ok(())
-}
-
 /// Reads a row of cells, written as one word or as a list of single cells. `cell` gives the usual
 /// spelling of each character that is a cell.
 pub(crate) fn cells(scanner: &mut Scanner, cell: impl Fn(char) -> Option<char>, hint: &str) -> Result<String> {
@@ -262,4 +204,18 @@ pub(crate) fn cells(scanner: &mut Scanner, cell: impl Fn(char) -> Option<char>, 
         return Err(error.with_hint("write one row without gaps, and join several games with `+`"));
     }
     Ok(groups.concat())
+}
+
+/// A line of a file up to its `#`. A spreadsheet's error, such as `#N/A`, stands for a lost number, and must not pass for a comment.
+pub(crate) fn without_comment(line: &str) -> &str {
+    let is_error = |rest: &str| {
+        ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "###"]
+            .iter()
+            .any(|error| rest.starts_with(error))
+    };
+    let comment = line.match_indices('#').find(|&(at, _)| {
+        let opens = line[..at].trim_start_matches('"').is_empty() || line[..at].ends_with([' ', '\t']);
+        opens && (!is_error(&line[at..]) || (at == 0 && line.starts_with("###")))
+    });
+    &line[..comment.map_or(line.len(), |(at, _)| at)]
 }

@@ -1,16 +1,21 @@
 //! `grundy values`
 
+pub mod formats;
 mod summary;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
-use grundy::{Grid, Parser, Rule, Solver, Subject, Values};
+use grundy::{Grid, Parser, Rule, Solver, Subject};
 
+use self::formats::{bfile_axis, column_names, npy, open_json, write_fields, write_nested};
 use crate::args::{self, Format};
 use crate::failure::Failure;
-use crate::layout::{grid, heading, matrix, rule_in_words, say_where};
+use crate::layout::{capital, heading_with, matrix, paragraph, rows_of_ten, say_where, wrap};
 use crate::output::{Output, distinct};
 use crate::{checkpoint, json, plot, watch};
+
+/// The most cells of a table of pairs in which those that a filter drops are left blank.
+const LARGEST_SPARSE_TABLE: u64 = 2500;
 
 pub fn run(
     args: &args::Values,
@@ -19,121 +24,136 @@ pub fn run(
     solver: &mut Solver,
     out: &mut Output,
 ) -> Result<(), Failure> {
-    let ((rule, last), format) = (args.range.parse(parser)?, format(args, json, out)?);
-    let is_grid = rule.variables().len() > 1;
-    if is_grid && format == Some(Format::Bfile) {
-        return Err(Failure::input(
-            "a b-file holds one sequence, and this rule's positions are tuples",
-            "use --format csv",
-        ));
+    formats::to_output(&args.list, out, |out| write(args, json, parser, solver, out))
+}
+
+fn write(
+    args: &args::Values,
+    json: bool,
+    parser: &Parser,
+    solver: &mut Solver,
+    out: &mut Output,
+) -> Result<(), Failure> {
+    let list = &args.list;
+    let ((rule, region), format) = (list.parse(parser)?, formats::format(list, json, out)?);
+    if format == Some(Format::Bfile) {
+        bfile_axis(&region)?;
     }
-    let (saved, subject) = (&args.checkpoint, || Subject::rule(&rule));
-    let [plot, output, kept] = [&args.range.plot, &args.output, &saved.path].map(Option::as_deref);
+    let (saved, subject, last) = (&args.checkpoint, || Subject::rule(&rule), region.last());
+    let [plot, output, kept] = [&list.plot, &list.output, &saved.path].map(Option::as_deref);
     distinct(&[("--plot", plot), ("--output", output), ("--checkpoint", kept)])?;
-    if kept.is_some() && (plot.is_some() || is_grid) {
+    let is_from_zero = region.is_whole() && region.names().len() == 1;
+    // The heaps from 0 are what a checkpoint saves, so they come first.
+    if kept.is_some() && (plot.is_some() || !is_from_zero) {
         checkpoint::ask(saved, subject, solver, |solver| Ok(solver.summary(&rule, last)?))?;
     }
-    plot.map_or(Ok(()), |path| plot::write(path, &rule, last, solver))?;
+    if let Some(path) = plot {
+        plot::write(path, &rule, &region, solver)?;
+    }
     // A plot stands in for the list, unless that was asked for too.
-    let plotted = args.range.plot.as_ref().filter(|_| !json && args.format.is_none() && args.output.is_none());
+    let plotted = plot.filter(|_| !json && list.format.is_none() && output.is_none());
     if args.summary || plotted.is_some() {
-        if is_grid {
-            summary::of_grid(&rule, last, &watch::finish(solver.grid(&rule, last))?, format.is_none(), out)?;
-        } else {
+        if is_from_zero {
             let summary = checkpoint::ask(saved, subject, solver, |solver| Ok(solver.summary(&rule, last)?))?;
-            summary::of_heaps(&rule, last, &summary, format.is_none(), args.summary, out)?;
+            summary::of_heaps(&rule, &region, &summary, format.is_none(), args.summary, out)?;
+        } else {
+            summary::of_region(&rule, &region, &watch::finish(solver.totals(&rule, &region))?, format.is_none(), out)?;
         }
         return Ok(plotted.iter().try_for_each(|path| say_where(out, "plot", path))?);
     }
-    if format.is_some_and(|format| format != Format::Table) && io::stderr().is_terminal() {
-        writeln!(io::stderr(), "{}", rule_in_words(&rule))?;
-        rule.notes().iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?;
-    }
-    if is_grid {
-        return Ok(write_grid(&rule, last, &watch::finish(solver.grid(&rule, last))?, format, out)?);
-    }
-    let values = checkpoint::ask(saved, subject, solver, |solver| Ok(solver.values(&rule, last)?))?;
+    formats::tell_aside(&rule, &region.notes(&rule), format)?;
+    let grid = match is_from_zero {
+        true => checkpoint::ask(saved, subject, solver, |solver| Ok(solver.values_in(&rule, &region)?))?,
+        false => watch::finish(solver.values_in(&rule, &region))?,
+    };
     match format {
-        None => json::line(out, |object| {
-            object.rule(&rule)?;
-            object.field("to", last)?;
-            object.numbers("values", values.iter())
-        })?,
-        Some(Format::Table) => {
-            heading(out, &rule)?;
-            grid(out, 0, last, values.summary().largest, values.iter())?;
+        None => write_json(&rule, &grid, out)?,
+        Some(Format::Table) => write_table(&rule, &grid, out)?,
+        Some(Format::List) => write_list(&grid, out)?,
+        Some(Format::Bfile) => write_columns(&grid, &[bfile_axis(&region)?], b" ", out)?,
+        Some(Format::Csv) => {
+            writeln!(out, "{},value", column_names(&region))?;
+            write_columns(&grid, &Vec::from_iter(0..region.names().len()), b",", out)?;
         }
-        Some(Format::List) => {
-            out.numbers(values.iter(), ", ")?;
-            writeln!(out)?;
-        }
-        Some(Format::Bfile) => columns(&values, "", b" ", out)?,
-        Some(Format::Csv) => columns(&values, "heap,value\n", b",", out)?,
-        Some(Format::Npy) => npy(values.iter(), values.summary().largest, &[last + 1], out)?,
+        Some(Format::Npy) => npy(grid.iter(), grid.ceiling(), &grid.shape(), out)?,
     }
     Ok(())
 }
 
-fn write_grid(rule: &Rule, last: u64, grid: &Grid, format: Option<Format>, out: &mut Output) -> io::Result<()> {
-    let (variables, side, largest) = (rule.variables(), last + 1, grid.iter().max().unwrap_or(0));
-    match format {
-        None => json::line(out, |object| {
-            object.rule(rule)?;
-            object.field("to", last)?;
-            object.nested("values", variables.len(), side, grid.iter())
-        }),
-        Some(Format::Npy) => npy(grid.iter(), largest, &vec![side; variables.len()], out),
-        Some(Format::List) => (1u64..).zip(grid.iter()).try_for_each(|(count, value)| {
-            out.number(value)?;
-            out.write_all(if count.is_multiple_of(side) { b"\n" } else { b", " })
-        }),
-        Some(Format::Table) => {
-            heading(out, rule)?;
-            matrix(out, &variables, last, largest.to_string().len(), grid.iter())
+fn write_json(rule: &Rule, grid: &Grid, out: &mut Output) -> io::Result<()> {
+    let region = grid.region();
+    json::line(out, |object| {
+        open_json(object, rule, &region.notes(rule))?;
+        object.field("to", region.last())?;
+        write_fields(object, region.json_fields())?;
+        if region.filter().is_some() {
+            let (count, arity) = (grid.count(), region.names().len() as u64);
+            let shape = if arity == 1 { vec![count] } else { vec![count, arity] };
+            write_nested(object.raw("positions")?, &shape, (0..count).flat_map(|place| grid.position(place)))?;
         }
-        Some(Format::Csv | Format::Bfile) => {
-            writeln!(out, "{},value", variables.join(","))?;
-            (0..).zip(grid.iter()).try_for_each(|(place, value)| {
-                out.numbers(grid.position(place).into_iter().chain([value]), ",")?;
-                writeln!(out)
-            })
-        }
-    }
-}
-
-/// The format to write, or `None` for JSON.
-fn format(args: &args::Values, json: bool, out: &Output) -> Result<Option<Format>, Failure> {
-    let ending = args.output.as_ref().and_then(|path| path.extension()).map(|ending| ending.to_ascii_lowercase());
-    match (args.format, ending.as_ref().and_then(|ending| ending.to_str())) {
-        (Some(_), _) if json => Err(Failure::two_formats()),
-        (Some(Format::Npy), _) if out.is_terminal() => {
-            Err(Failure::input("npy is binary, and would garble the terminal", "add --output values.npy"))
-        }
-        (Some(format), _) => Ok(Some(format)),
-        (None, ending) if json || ending == Some("json") => Ok(None),
-        (None, Some("csv")) => Ok(Some(Format::Csv)),
-        (None, Some("npy")) => Ok(Some(Format::Npy)),
-        (None, _) => Ok(Some(Format::Table)),
-    }
-}
-
-fn columns(values: &Values, header: &str, separator: &[u8], out: &mut Output) -> io::Result<()> {
-    out.write_all(header.as_bytes())?;
-    (0..).zip(values.iter()).try_for_each(|(heap, value)| {
-        out.number(heap)?;
-        out.write_all(separator)?;
-        out.number(value)?;
-        out.write_all(b"\n")
+        write_nested(object.raw("values")?, &grid.shape(), grid.iter())
     })
 }
 
-/// Version 1.0 of NumPy's format, with the narrowest unsigned type of at least two bytes.
-fn npy(mut values: impl Iterator<Item = u64>, largest: u64, shape: &[u64], out: &mut Output) -> io::Result<()> {
-    let shape: String = shape.iter().map(|side| format!("{side},")).collect();
-    let width = [2, 4].into_iter().find(|width| largest >> (8 * width) == 0).unwrap_or(8);
-    let header = format!("{{'descr': '<u{width}', 'fortran_order': False, 'shape': ({shape}), }}");
-    // With the ten bytes before it, the header is padded to 128 so that the data is aligned.
-    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-    writeln!(out, "{header:117}")?;
-    values.try_for_each(|value| watch::go_on().and_then(|()| out.write_all(&value.to_le_bytes()[..width])))
+fn write_table(rule: &Rule, grid: &Grid, out: &mut Output) -> io::Result<()> {
+    let (region, largest) = (grid.region(), grid.ceiling());
+    heading_with(out, rule, &region.notes(rule))?;
+    let (free, is_heap) = (region.free_axes(), region.names().len() == 1);
+    if region.filter().is_some() || free.len() < region.names().len() {
+        paragraph(out, &format!("{}:", capital(&region.to_string())))?;
+    }
+    let widest = largest.to_string().len();
+    match (&free[..], region.filter()) {
+        (&[axis], None) => {
+            let label = if is_heap { "heap" } else { &region.names()[axis] };
+            rows_of_ten(out, label, region.ranges()[axis].clone(), largest, grid.iter())
+        }
+        (_, None) => matrix(out, region, widest, grid.iter()),
+        _ if grid.count() == 0 => writeln!(out, "  none"),
+        ([_, _], Some(_)) if region.shape().iter().product::<u64>() <= LARGEST_SPARSE_TABLE => {
+            let cells =
+                region.whole_box().map(|pair| grid.get(&pair).map(|value| value.to_string()).unwrap_or_default());
+            matrix(out, region, widest, cells)
+        }
+        _ => {
+            let entries = (0..).zip(grid.iter()).map(|(place, value)| {
+                let coordinates: Vec<String> = grid.position(place).iter().map(u64::to_string).collect();
+                format!("G({})={value}", coordinates.join(","))
+            });
+            wrap(out, "  ", entries)
+        }
+    }
+}
+
+/// A line for each row of the table.
+fn write_list(grid: &Grid, out: &mut Output) -> io::Result<()> {
+    let (shape, mut values) = (grid.shape(), grid.iter());
+    let Some((&length, outer)) = shape.split_last() else { return Ok(()) };
+    for _ in 0..outer.iter().product() {
+        out.numbers((0..length).zip(&mut values).map(|(_, value)| value), ", ")?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// A line for each position: its coordinates on `axes`, and its value.
+fn write_columns(grid: &Grid, axes: &[usize], separator: &[u8], out: &mut Output) -> io::Result<()> {
+    let region = grid.region();
+    // Heaps in a row are simply counted, which is several times faster.
+    let first_heap = if let ([heaps], None) = (region.ranges(), region.filter()) { Some(*heaps.start()) } else { None };
+    for (place, value) in (0..).zip(grid.iter()) {
+        if let Some(first) = first_heap {
+            out.number(first + place)?;
+            out.write_all(separator)?;
+        } else {
+            let position = grid.position(place);
+            for &axis in axes {
+                out.number(position[axis])?;
+                out.write_all(separator)?;
+            }
+        }
+        out.number(value)?;
+        out.write_all(b"\n")?;
+    }
+    Ok(())
 }

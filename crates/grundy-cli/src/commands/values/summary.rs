@@ -2,80 +2,52 @@
 
 use std::io::{self, Write};
 
-use grundy::{Grid, Ground, RareHeaps, Rule, Summary};
+use grundy::{RareHeaps, Region, Rule, Summary, Totals};
+use serde_json::Value;
 
-use crate::json::{self, Object};
-use crate::layout::{ground, heading, plural, tuple, wrap};
+use super::formats::{open_json, write_fields};
+use crate::json;
+use crate::layout::{capital, ground, heading_with, paragraph, plural, tuple, wrap};
 use crate::output::Output;
 
 /// The most values whose counts are shown to people.
 const MOST_COUNTS: usize = 1000;
 
-/// What a summary of heaps and one of tuples have in common.
-struct Totals {
-    last: u64,
-    largest: u64,
-    largest_at: Vec<u64>,
-    sum: u128,
-    ground: Ground,
+fn write_json(rule: &Rule, region: &Region, fields: Vec<(&str, Value)>, out: &mut Output) -> io::Result<()> {
+    json::line(out, |object| {
+        open_json(object, rule, &region.notes(rule))?;
+        object.field("to", region.last())?;
+        write_fields(object, region.json_fields())?;
+        write_fields(object, fields)
+    })
 }
 
-impl Totals {
-    fn fields(&self, rule: &Rule, last: u64, object: &mut Object) -> io::Result<()> {
-        object.rule(rule)?;
-        object.field("to", last)?;
-        object.field("last", self.last)?;
-        object.field("largest", self.largest)?;
-        object.field("largest_at", json::position(&self.largest_at))?;
-        object.shown("sum", Some(self.sum))?;
-        object.shown("ground", Some(self.ground))
+pub fn of_region(rule: &Rule, region: &Region, totals: &Totals, json: bool, out: &mut Output) -> io::Result<()> {
+    if json {
+        return write_json(rule, region, totals.json_fields(), out);
     }
-
-    fn text(&self, rule: &Rule, last: u64, out: &mut Output) -> io::Result<()> {
-        heading(out, rule)?;
-        let (range, at) = if self.largest_at.len() == 1 { ("Heaps", "heap ") } else { ("Coordinates", "") };
-        writeln!(out, "{range} 0 to {last}, {}:", ground(self.ground))?;
-        writeln!(out, "  last value     {}", self.last)?;
-        writeln!(out, "  largest value  {}, first at {at}{}", self.largest, tuple(&self.largest_at))?;
-        writeln!(out, "  sum of values  {}", self.sum)
-    }
-}
-
-pub fn of_grid(rule: &Rule, last: u64, grid: &Grid, json: bool, out: &mut Output) -> io::Result<()> {
-    let largest = grid.iter().max().unwrap_or(0);
-    let totals = Totals {
-        last: grid.iter().last().unwrap_or(0),
-        largest,
-        largest_at: grid.position(grid.iter().take_while(|&value| value < largest).count() as u64),
-        sum: grid.iter().map(u128::from).sum(),
-        ground: Ground::Search,
-    };
-    if json { json::line(out, |object| totals.fields(rule, last, object)) } else { totals.text(rule, last, out) }
+    heading_with(out, rule, &region.notes(rule))?;
+    let at = if totals.largest_at.len() == 1 { "heap " } else { "" };
+    paragraph(out, &format!("{}, {}:", capital(&region.to_string()), ground(totals.ground)))?;
+    writeln!(out, "  last value     {}", totals.last)?;
+    writeln!(out, "  largest value  {}, first at {at}{}", totals.largest, tuple(&totals.largest_at))?;
+    writeln!(out, "  sum of values  {}", totals.sum)
 }
 
 /// Unless it is `in_full`, the text ends with the sum.
 pub fn of_heaps(
     rule: &Rule,
-    last: u64,
+    region: &Region,
     summary: &Summary,
     json: bool,
     in_full: bool,
     out: &mut Output,
 ) -> io::Result<()> {
-    let &Summary { largest, largest_at, sum, ground, crc32, rare, .. } = summary;
-    let totals = Totals { last: summary.last, largest, largest_at: vec![largest_at], sum, ground };
     if json {
-        return json::line(out, |object| {
-            totals.fields(rule, last, object)?;
-            object.field("mask", rare.map(|rare| rare.mask))?;
-            object.field("parity", rare.and_then(|rare| rare.parity))?;
-            object.field("rare_count", rare.map(|rare| rare.count))?;
-            object.field("last_rare", rare.and_then(|rare| rare.last))?;
-            object.field("crc32", crc32)?;
-            object.field("histogram", summary.histogram.clone())
-        });
+        return write_json(rule, region, summary.json_fields(), out);
     }
-    totals.text(rule, last, out)?;
+    of_region(rule, region, &summary.totals(), false, out)?;
+    let &Summary { largest, crc32, rare, .. } = summary;
     if !in_full {
         return Ok(());
     }

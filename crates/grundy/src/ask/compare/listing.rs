@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::cells::{Row, is_numeric, rows};
+use super::cells::{Row, is_numeric, refuse_other_formats, rows};
+use super::positions::counts_up;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{brief, plural, series};
-use crate::parse_number;
+use crate::syntax::parse_number;
 
 /// Headings, in lower case and without spaces or punctuation.
-const HEAPS: [&str; 12] =
+pub(super) const HEAPS: [&str; 12] =
     ["heap", "heaps", "heapsize", "n", "size", "pile", "pilesize", "stones", "position", "x", "i", "index"];
-const VALUES: [&str; 18] = [
+pub(super) const VALUES: [&str; 18] = [
     "value",
     "values",
     "val",
@@ -49,6 +50,8 @@ pub struct Listing {
     /// In rising order of heaps. There is at least one.
     entries: Vec<(u64, u64)>,
     is_bare: bool,
+    /// Whether it is bare, and nobody has said where it starts.
+    start_is_assumed: bool,
 }
 
 impl Listing {
@@ -69,7 +72,23 @@ impl Listing {
             return Err(Error::new(ErrorKind::Size, "the heaps of a file must be below 2^53"));
         }
         self.entries.iter_mut().for_each(|(heap, _)| *heap = *heap - from + first);
+        self.start_is_assumed = false;
         Ok(self)
+    }
+
+    pub(super) fn start_is_assumed(&self) -> bool {
+        self.start_is_assumed
+    }
+
+    /// The same from its second value on, which is then that of heap 0.
+    pub(super) fn without_first(&self) -> Result<Self> {
+        let entries = self.entries[1.min(self.entries.len() - 1)..].to_vec();
+        Self { entries, ..*self }.starting_at(0)
+    }
+
+    /// Whether each of several values is above the one before, as in a list of P-positions.
+    pub(super) fn only_rises(&self) -> bool {
+        self.entries.len() > 2 && self.entries.windows(2).all(|pair| pair[0].1 < pair[1].1)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
@@ -78,21 +97,23 @@ impl Listing {
 }
 
 /// A cell with its line. It is empty where its row is short.
-type Cell<'a> = (usize, &'a str);
+pub(super) type Cell<'a> = (usize, &'a str);
 
 impl FromStr for Listing {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text.contains('\0') || text.starts_with("PK\x03\x04") {
-            return Err(
-                Error::illegal("this is not a text file").with_hint("save a workbook as CSV, and unpack an archive")
-            );
-        }
+        refuse_other_formats(text)?;
         let rows = rows(text);
         let (heaps, values) = columns(&rows)?;
+        let Some(values) = values else {
+            return Err(Error::illegal("there is a column of heaps, but no column of values")
+                .with_hint("if they are P-positions, add --losing"));
+        };
         let values = numbers(&values, "value")?;
-        let Some(cells) = heaps else { return Ok(Self { entries: (0..).zip(values).collect(), is_bare: true }) };
+        let Some(cells) = heaps else {
+            return Ok(Self { entries: (0..).zip(values).collect(), is_bare: true, start_is_assumed: true });
+        };
         let heaps = numbers(&cells, "heap")?;
         let mut order: Vec<usize> = (0..heaps.len()).collect();
         order.sort_by_key(|&place| heaps[place]);
@@ -108,16 +129,31 @@ impl FromStr for Listing {
         let mut entries: Vec<(u64, u64)> = order.iter().map(|&place| (heaps[place], values[place])).collect();
         entries.dedup();
         let first = entries[0].0;
-        Self { entries, is_bare: false }.starting_at(first)
+        Self { entries, is_bare: false, start_is_assumed: false }.starting_at(first)
     }
 }
 
-fn is_named(cell: &str, names: &[&str]) -> bool {
+pub(super) fn is_named(cell: &str, names: &[&str]) -> bool {
     names.contains(&cell.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase().as_str())
 }
 
-/// The cells of the heaps, if there are any, and of the values.
-type Columns<'a> = (Option<Vec<Cell<'a>>>, Vec<Cell<'a>>);
+/// The cells of the heaps and of the values. One of the two may be missing.
+type Columns<'a> = (Option<Vec<Cell<'a>>>, Option<Vec<Cell<'a>>>);
+
+/// The cells of a list of P-positions: a bare list, a column of heaps, or the second column of a b-file.
+pub(super) fn listed_heaps(rows: &[Row]) -> Result<Vec<Cell<'_>>> {
+    let header = rows.iter().take_while(|row| !row.is_data()).find(|row| !named(row, &["heap", "heaps"]).is_empty());
+    match (columns(rows)?, header) {
+        // Under a header such as `,heap` or `n,heap`, the other column numbers the lines.
+        ((Some(heaps), Some(others)), Some(header)) if named(header, &VALUES).is_empty() && counts_up(&others) => {
+            Ok(heaps)
+        }
+        ((Some(indices), Some(heaps)), None) if counts_up(&indices) => Ok(heaps),
+        ((Some(heaps), None) | (None, Some(heaps)), _) => Ok(heaps),
+        _ => Err(Error::illegal("the file has two columns, which are not the number of a P-position and its heap")
+            .with_hint("list one P-position on each line; if these are values, leave out --losing")),
+    }
+}
 
 /// The rows from the first one of numbers on.
 struct Body<'a> {
@@ -177,10 +213,10 @@ impl<'a> Body<'a> {
         match (heaps, &values[..], &others[..]) {
             _ if header.cells.len() < self.width() => Err(self.too_wide("the header")),
             (Some(heaps), &[values], _) | (Some(heaps), [], &[values]) | (None, &[values], &[heaps]) => {
-                Ok((Some(self.column(heaps)), self.column(values)))
+                Ok((Some(self.column(heaps)), Some(self.column(values))))
             }
-            (None, &[values], []) => Ok((None, self.column(values))),
-            (Some(_), [], []) => Err(Error::illegal("there is a column of heaps, but no column of values")),
+            (None, &[values], []) => Ok((None, Some(self.column(values)))),
+            (Some(heaps), [], []) => Ok((Some(self.column(heaps)), None)),
             _ => {
                 let names = header
                     .cells
@@ -201,16 +237,12 @@ impl<'a> Body<'a> {
     fn by_shape(&self) -> Result<Columns<'a>> {
         let rows = self.rows;
         let is_list = rows[..rows.len() - 1].iter().all(|row| row.goes_on && row.cells.len() > 2);
-        let counts_up = |cells: &[Cell]| {
-            numbers(cells, "heap").is_ok_and(|heaps| {
-                heaps.len() > 2 && heaps.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
-            })
-        };
+        let counts_up = |cells: &[Cell]| cells.len() > 2 && counts_up(cells);
         let is_on_its_side =
             matches!(rows, [heaps, values] if heaps.cells.len() == values.cells.len() && counts_up(&across(heaps, 0)));
         match self.used[..] {
-            [only] => Ok((None, self.column(only))),
-            [heaps, values] if rows.len() > 1 => Ok((Some(self.column(heaps)), self.column(values))),
+            [only] => Ok((None, Some(self.column(only)))),
+            [heaps, values] if rows.len() > 1 => Ok((Some(self.column(heaps)), Some(self.column(values)))),
             _ if !is_list && 2 * rows.iter().filter(|row| row.cells.len() <= 2).count() > rows.len() => {
                 Err(self.too_wide("most lines"))
             }
@@ -218,7 +250,7 @@ impl<'a> Body<'a> {
                 Err(Error::illegal("this could be a table or one long list")
                     .with_hint("name one column, or row, `heap` and one `value`"))
             }
-            _ => Ok((None, rows.iter().flat_map(|row| across(row, 0)).collect())),
+            _ => Ok((None, Some(rows.iter().flat_map(|row| across(row, 0)).collect()))),
         }
     }
 }
@@ -240,14 +272,14 @@ fn labelled_rows(rows: &[Row]) -> Result<Columns<'_>> {
         (Some(heaps), Some(values)) if heaps.cells.len() != values.cells.len() => {
             Err(Error::illegal(format!("lines {} and {} have different numbers of cells", heaps.line, values.line)))
         }
-        (heaps, Some(values)) => Ok((heaps.map(|heaps| across(heaps, 1)), across(values, 1))),
+        (heaps, Some(values)) => Ok((heaps.map(|heaps| across(heaps, 1)), Some(across(values, 1)))),
         _ => Err(Error::illegal("the file has no line of numbers")
             .with_hint("write a heap and its value on each line, or the values alone")),
     }
 }
 
 /// Whole numbers, with any marks between their thousands or zeros after their point.
-fn numbers(cells: &[Cell], what: &str) -> Result<Vec<u64>> {
+pub(super) fn numbers(cells: &[Cell], what: &str) -> Result<Vec<u64>> {
     // 1.000 is a thousand, unless the whole column has three decimals.
     let all_thousands = cells.iter().all(|(_, cell)| cell.ends_with(".000") || cell.ends_with(",000"));
     let number = |&(line, cell): &Cell| {
@@ -256,6 +288,10 @@ fn numbers(cells: &[Cell], what: &str) -> Result<Vec<u64>> {
             return Ok(number);
         } else if cell.is_empty() {
             return Err(Error::illegal(format!("line {line}: a {what} is missing")));
+        } else if cell.chars().all(|c| c == '.' || c == '…') {
+            return Err(
+                refused("stands for numbers that are left out").with_hint("save the whole list, as with to_csv")
+            );
         } else if !is_numeric(cell) {
             return Err(refused("is not a number"));
         } else if all_thousands {

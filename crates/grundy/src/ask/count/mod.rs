@@ -13,13 +13,17 @@ use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use self::products::Products;
 use self::spectrum::Spectrum;
+use crate::ask::region::{Bounds, Fields, Formula, Region};
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::Work;
-use crate::{Ground, Progress, Rule, Solver};
+use crate::base::job::{Patience, Progress, Work};
+use crate::base::words::shortened;
+use crate::model::answer::Ground;
+use crate::model::rule::Rule;
 
 /// Of an exact count, which is about a million digits.
 const MOST_BITS: u64 = 3_400_000;
@@ -38,25 +42,94 @@ const MOST_STEPS: u64 = 1_000_000_000;
 #[derive(Clone, Debug)]
 pub struct Counting {
     heaps: BigUint,
-    least: BigUint,
-    most: BigUint,
+    pub(crate) sizes: Sizes,
     unordered: bool,
     distinct: bool,
     modulus: Option<BigUint>,
+}
+
+/// What one heap, or one tuple, may be.
+#[derive(Clone, Debug)]
+pub(crate) enum Sizes {
+    /// Each coordinate is from the first number to the second, which may have any size.
+    Between(BigUint, BigUint),
+    Region(Region),
 }
 
 impl Counting {
     /// Ordered lists of so many `heaps`, each in `range`. For a rule on tuples, the range bounds each coordinate.
     pub fn new(heaps: impl Into<BigUint>, range: RangeInclusive<impl Into<BigUint>>) -> Self {
         let (least, most) = range.into_inner();
-        Self {
-            heaps: heaps.into(),
-            least: least.into(),
-            most: most.into(),
-            unordered: false,
-            distinct: false,
-            modulus: None,
+        Self::of(heaps.into(), Sizes::Between(least.into(), most.into()))
+    }
+
+    /// Ordered lists of so many `heaps`, or tuples, each in `region`.
+    pub fn within(heaps: impl Into<BigUint>, region: Region) -> Self {
+        Self::of(heaps.into(), Sizes::Region(region))
+    }
+
+    /// The same for typed bounds, where `last` ends the coordinates that have no end.
+    #[doc(hidden)]
+    pub fn bounded(heaps: BigUint, bounds: &Bounds, last: Option<BigUint>, filter: Option<Formula>) -> Result<Self> {
+        if let (Some(name), None) = (bounds.open_coordinate(), &last) {
+            let hint = format!("give it one, as in --in {name}=1..100, or end every such range with --to");
+            return Err(Error::illegal(format!("the range of `{name}` has no end")).with_hint(hint));
         }
+        let (last, arity) = (last.unwrap_or_default(), bounds.rule().variables().len());
+        let ends = bounds.ends(0, &last);
+        if filter.is_none() && (1..arity).all(|axis| bounds.ends(axis, &last) == ends) {
+            return Ok(Self::new(heaps, ends));
+        }
+        let region = bounds.region(None, Some(last.to_u64().unwrap_or(u64::MAX)), 0);
+        Ok(Self::within(heaps, filter.into_iter().fold(region, Region::filtered)))
+    }
+
+    fn of(heaps: BigUint, sizes: Sizes) -> Self {
+        Self { heaps, sizes, unordered: false, distinct: false, modulus: None }
+    }
+
+    /// The region of each heap, unless one range says it all.
+    #[doc(hidden)]
+    pub fn region(&self) -> Option<&Region> {
+        if let Sizes::Region(region) = &self.sizes { Some(region) } else { None }
+    }
+
+    /// The question in words, such as `Ordered positions of 3 heaps, each from 0 to 29`.
+    #[doc(hidden)]
+    pub fn describe(&self, rule: &Rule) -> String {
+        let (noun, each) = if rule.variables().len() == 1 { ("heap", "each") } else { ("tuple", "each coordinate") };
+        let sizes = match &self.sizes {
+            Sizes::Between(least, most) => format!("{each} from {} to {}", shortened(least, 40), shortened(most, 40)),
+            Sizes::Region(region) => format!("among the {region}"),
+        };
+        format!(
+            "{} positions of {} {}{noun}{}, {sizes}{}",
+            if self.unordered { "Unordered" } else { "Ordered" },
+            shortened(&self.heaps, 40),
+            if self.distinct { "distinct " } else { "" },
+            if self.heaps.is_one() { "" } else { "s" },
+            self.modulus.as_ref().map(|modulus| format!(", modulo {}", shortened(modulus, 40))).unwrap_or_default(),
+        )
+    }
+
+    fn check(&self) -> Result<()> {
+        if matches!(&self.sizes, Sizes::Between(least, most) if least > most) {
+            return Err(Error::illegal("the range is empty").with_hint("give its least number first"));
+        } else if self.modulus.as_ref().is_some_and(Zero::is_zero) {
+            return Err(Error::illegal("the modulus must be at least 1"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a count that is too large, and answers one that needs no values. `sizes` is how many different heaps,
+    /// or tuples, there are.
+    fn without_values(&self, sizes: &BigInt, ground: Ground) -> Result<Option<Count>> {
+        if !sizes.is_zero() && (!self.distinct || self.heaps <= *sizes.magnitude()) {
+            return check_size(self, sizes).map(|()| None);
+        }
+        // There is no position, unless it is the one without heaps, which loses.
+        let losing = BigUint::from(self.heaps.is_zero() && self.modulus != Some(BigUint::one()));
+        Ok(Some(Count { losing, winning: BigUint::ZERO, ground }))
     }
 
     /// Lists that differ only in their order count as one.
@@ -90,23 +163,70 @@ pub struct Count {
     pub ground: Ground,
 }
 
+impl Count {
+    /// Its fields in JSON, as the answer to `counting`.
+    #[doc(hidden)]
+    pub fn json_fields(&self, counting: &Counting) -> Fields {
+        vec![
+            ("losing", self.losing.to_string().into()),
+            ("winning", self.winning.to_string().into()),
+            ("modulus", counting.modulus.as_ref().map(BigUint::to_string).into()),
+            ("ground", self.ground.to_string().into()),
+        ]
+    }
+}
+
 impl Solver {
     /// Counts positions without listing them. With a formula or a proved period, the range may have any size.
     pub fn count(&mut self, rule: &Rule, counting: &Counting) -> Result<Count> {
-        let Counting { heaps, least, most, modulus, .. } = counting;
         rule.recipe()?;
-        if least > most {
-            return Err(Error::illegal("the range is empty").with_hint("give its least number first"));
-        } else if modulus.as_ref().is_some_and(Zero::is_zero) {
-            return Err(Error::illegal("the modulus must be at least 1"));
+        counting.check()?;
+        let (sizes, (spectrum, ground)) = match &counting.sizes {
+            Sizes::Between(least, most) => {
+                let sizes = BigInt::from(most + 1u32 - least).pow(rule.variables().len() as u32);
+                if let Some(count) = counting.without_values(&sizes, Ground::Formula)? {
+                    return Ok(count);
+                }
+                (sizes, Spectrum::of_range(self, rule, least, most)?)
+            }
+            Sizes::Region(region) => {
+                self.engines.work.begin(Patience::Endless);
+                let (spectrum, ground, sizes) = Spectrum::of_region(self, rule, region)?;
+                if let Some(count) = counting.without_values(&sizes.into(), ground)? {
+                    return Ok(count);
+                }
+                (sizes.into(), (spectrum, ground))
+            }
+        };
+        self.count_by_spectrum(counting, &sizes, &spectrum, ground)
+    }
+
+    /// Counts from how many heaps, or tuples, have each value from 0 up, within a question that has begun.
+    #[allow(dead_code)]
+    pub(crate) fn count_histogram(
+        &mut self,
+        counting: &Counting,
+        histogram: Vec<BigInt>,
+        ground: Ground,
+    ) -> Result<Count> {
+        counting.check()?;
+        let sizes: BigInt = histogram.iter().sum();
+        if let Some(count) = counting.without_values(&sizes, ground)? {
+            return Ok(count);
         }
-        let sizes = BigInt::from(most + 1u32 - least).pow(rule.variables().len() as u32);
-        if counting.distinct && *heaps > *sizes.magnitude() {
-            return Ok(Count { losing: BigUint::ZERO, winning: BigUint::ZERO, ground: Ground::Formula });
-        }
-        check_size(counting, &sizes)?;
-        let (spectrum, ground) = Spectrum::of_range(self, rule, least, most)?;
-        let (losing, all) = total(counting, &sizes, &spectrum, &mut self.engines.work)?;
+        let spectrum = Spectrum::of_counts(histogram, &mut self.engines.work)?;
+        self.count_by_spectrum(counting, &sizes, &spectrum, ground)
+    }
+
+    fn count_by_spectrum(
+        &mut self,
+        counting: &Counting,
+        sizes: &BigInt,
+        spectrum: &Spectrum,
+        ground: Ground,
+    ) -> Result<Count> {
+        let (losing, all) = total(counting, sizes, spectrum, &mut self.engines.work)?;
+        let modulus = &counting.modulus;
         let winning = modulus.as_ref().map_or_else(|| &all - &losing, |modulus| (&all + modulus - &losing) % modulus);
         Ok(Count { losing, winning, ground })
     }

@@ -1,16 +1,18 @@
 //! The Walsh-Hadamard transform of the values in a range, as the sums of signs that occur and how often.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use crate::ask::region::Region;
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::Work;
+use crate::base::job::{Patience, Work};
 use crate::engine::heap::{Facts, Law, Run};
-use crate::{Ground, Rule, Solver};
+use crate::model::answer::Ground;
+use crate::model::rule::Rule;
 
 /// Values without a formula are tallied one by one.
 const MOST_VALUES: u64 = 1 << 28;
@@ -27,9 +29,10 @@ type Steps = BTreeMap<BigUint, BigInt>;
 impl Spectrum {
     pub fn of_range(solver: &mut Solver, rule: &Rule, least: &BigUint, most: &BigUint) -> Result<(Self, Ground)> {
         if rule.variables().len() > 1 {
-            let ([least, most], mut counts) = ([least, most].map(|end| end.to_u64().unwrap_or(u64::MAX)), Vec::new());
-            solver.each_tuple(rule, least, most, |value| add(&mut counts, value.into(), 1i64))?;
-            return Ok((Self::of_counts(counts, &mut solver.engines.work)?, Ground::Search));
+            let [least, most] = [least, most].map(|end| end.to_u64().unwrap_or(u64::MAX));
+            solver.engines.work.begin(Patience::Endless);
+            let (spectrum, ground, _) = Self::of_region(solver, rule, &Region::new(rule, least..=most))?;
+            return Ok((spectrum, ground));
         }
         solver.begin();
         let facts = solver.reach(rule, most.clone())?;
@@ -45,7 +48,21 @@ impl Spectrum {
         Ok((spectrum, facts.ground(most)))
     }
 
-    fn of_counts<T: Signed + Clone + Ord + Into<BigInt>>(mut counts: Vec<T>, work: &mut Work) -> Result<Self> {
+    /// Visits each position, within a question that has begun. Also returns how many there were.
+    pub fn of_region(solver: &mut Solver, rule: &Rule, region: &Region) -> Result<(Self, Ground, u64)> {
+        let (mut counts, mut positions) = (Vec::new(), 0);
+        let ground = solver.each_value(rule, region, &mut |_, value, work| {
+            if value >= counts.len() as u64 {
+                afford_values::<i64>(Some(value), work)?;
+            }
+            add(&mut counts, value, 1i64);
+            positions += 1;
+            Ok(())
+        })?;
+        Ok((Self::of_counts(counts, &mut solver.engines.work)?, ground, positions))
+    }
+
+    pub fn of_counts<T: Signed + Clone + Ord + Into<BigInt>>(mut counts: Vec<T>, work: &mut Work) -> Result<Self> {
         counts.resize(counts.len().next_power_of_two(), T::zero());
         let bits = counts.len().ilog2();
         for half in (0..bits).map(|bit| 1 << bit) {
@@ -116,6 +133,14 @@ fn by_formula(facts: &Facts, end: &BigUint, sign: i32, steps: &mut Steps) -> boo
     true
 }
 
+/// Passes `largest` on, if there is room to tally the values up to it.
+fn afford_values<T>(largest: Option<u64>, work: &Work) -> Result<u64> {
+    match largest.filter(|&largest| largest < MOST_VALUES) {
+        Some(largest) => work.afford(4 * size_of::<T>() as u64 * largest).map(|()| largest),
+        None => Err(Error::new(ErrorKind::Size, "values that are tallied one by one can be counted only below 2^28")),
+    }
+}
+
 fn add<T: Signed + Clone>(counts: &mut Vec<T>, value: u64, count: T) {
     let value = value as usize;
     counts.resize(counts.len().max(value + 1), T::zero());
@@ -147,17 +172,8 @@ fn tally<T: Signed + Clone>(
             add(&mut counts, facts.at(heap), count(to - from));
             continue;
         }
-        let rises: Range<u64> = match (&to * saltus).to_u64().filter(|&rise| rise < MOST_VALUES) {
-            Some(rise) => {
-                work.afford(4 * size_of::<T>() as u64 * rise).map(|()| from.to_u64().unwrap_or(0) * saltus..rise)?
-            }
-            None => {
-                return Err(Error::new(
-                    ErrorKind::Size,
-                    "values that rise without a formula can be counted only below 2^28",
-                ));
-            }
-        };
+        let highest = afford_values::<T>((&to * saltus).to_u64(), work)?;
+        let rises = from.to_u64().unwrap_or(0) * saltus..highest;
         work.spend(5 * (rises.end - rises.start) / saltus)?;
         rises.step_by(saltus as usize).for_each(|rise| add(&mut counts, facts.at(heap) + rise, T::one()));
     }

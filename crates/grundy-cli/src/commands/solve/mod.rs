@@ -1,26 +1,29 @@
 //! `grundy solve`
 
-use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
+mod many;
 
-use grundy::{Answer, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Subject, Trial};
-use serde_json::json;
+use std::io::{self, Write};
+
+use grundy::{
+    Answer, BigUint, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Subject, Trial,
+};
 
 use crate::args::{self, Solve, WorkingFormat};
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, printable, rule_in_words, shortened, wrap};
-use crate::lines::Lines;
+use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, shortened, wrap};
 use crate::output::Output;
 use crate::{checkpoint, watch, working};
 
 /// The parts of a sum that text output describes.
 const MOST_PARTS: usize = 20;
+const USUAL_MOVES: usize = 20;
 
 struct Question<'a> {
     parser: &'a Parser,
     rule: Option<Rule>,
     most_moves: usize,
+    counts_moves: bool,
     /// The depth of the working, if that is wanted.
     depth: Option<usize>,
     format: WorkingFormat,
@@ -35,14 +38,16 @@ enum Reply {
 
 struct Solved {
     answer: Answer,
+    winning_move_count: Option<BigUint>,
     trial: Option<Trial>,
     /// The working, with the trial at its end.
     steps: Option<Vec<Step>>,
 }
 
 impl Question<'_> {
-    fn ask(&self, text: &str, solver: &mut Solver) -> Result<Reply, Failure> {
-        let position = self.read(text).map_err(|error| Failure::in_text(&error, text))?;
+    /// `text` may be bare heaps of `rule`.
+    fn ask(&self, text: &str, rule: Option<&Rule>, solver: &mut Solver) -> Result<Reply, Failure> {
+        let position = self.read(text, rule).map_err(|error| Failure::in_text(&error, text))?;
         checkpoint::ask(
             self.checkpoint,
             || Subject::position(&position),
@@ -63,9 +68,10 @@ impl Question<'_> {
             })
         });
         let (trial, answer) = (trial.transpose()?, solver.solve_listing(position, self.most_moves)?);
+        let winning_move_count = self.counts_moves.then(|| solver.count_winning_moves(position)).transpose()?;
         let mut steps = self.depth.map(|depth| solver.explain(&answer, depth)).transpose()?;
         steps.iter_mut().for_each(|steps| steps.extend(trial.iter().map(|trial| trial.step.clone())));
-        Ok(Reply::Solved(Box::new(Solved { answer, trial, steps })))
+        Ok(Reply::Solved(Box::new(Solved { answer, winning_move_count, trial, steps })))
     }
 
     fn write(&self, reply: &Reply, out: &mut Output) -> io::Result<()> {
@@ -76,9 +82,13 @@ impl Question<'_> {
         match (&solved.steps, self.format) {
             (Some(steps), WorkingFormat::Markdown) => out.write_all(Markup::Markdown.document(steps).as_bytes()),
             (Some(steps), WorkingFormat::Latex) => out.write_all(Markup::Latex.document(steps).as_bytes()),
-            (Some(steps), _) => out.write_all(working::text(steps, bold).as_bytes()),
+            (Some(steps), _) => {
+                out.write_all(working::text(steps, bold).as_bytes())?;
+                write_count(solved, out)
+            }
             (None, _) => {
                 write_text(&solved.answer, out)?;
+                write_count(solved, out)?;
                 let Some(Trial { step, .. }) = &solved.trial else { return Ok(()) };
                 write!(out, "\n{bold}{}.{bold:#}\n\n{}", step.title(), step.text())
             }
@@ -86,8 +96,8 @@ impl Question<'_> {
     }
 
     /// Under `--rule`, text that names a game of its own is still a position.
-    fn read(&self, text: &str) -> Result<Position, grundy::Error> {
-        let Some(rule) = &self.rule else { return self.parser.position(text) };
+    fn read(&self, text: &str, rule: Option<&Rule>) -> Result<Position, grundy::Error> {
+        let Some(rule) = rule else { return self.parser.position(text) };
         rule.position(text).or_else(|error| {
             // `2.5 3` is a bad heap, not a code.
             let named = text.trim_start().starts_with(char::is_alphabetic) && error.kind() == ErrorKind::Input;
@@ -98,6 +108,7 @@ impl Question<'_> {
 
 pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: &mut Output) -> Result<u8, Failure> {
     let text = args.position.join(" ");
+    let is_many = text == "-" || args.contest;
     match args.format {
         Some(_) if json => return Err(Failure::two_formats()),
         Some(WorkingFormat::Dot) if args.tried.is_some() || args.depth.is_some() => {
@@ -106,10 +117,13 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
                 "leave them out",
             ));
         }
-        Some(WorkingFormat::Latex) if text == "-" => {
+        Some(format) if args.count_moves && format != WorkingFormat::Text => {
+            return Err(Failure::input("this format has no place for the count of moves", "leave out --count-moves"));
+        }
+        Some(WorkingFormat::Latex) if is_many => {
             return Err(Failure::input("a LaTeX document holds one position", "give the position in place of `-`"));
         }
-        _ if text == "-" && args.checkpoint.path.is_some() => {
+        _ if is_many && args.checkpoint.path.is_some() => {
             return Err(Failure::input("a checkpoint holds one position", "give the position in place of `-`"));
         }
         _ => {}
@@ -122,101 +136,50 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
             .as_ref()
             .map(|rule| args::rule(rule, parser).map_err(|failure| failure.after("--rule")))
             .transpose()?,
-        most_moves: args::count_or_all("--moves", &args.moves)?,
+        most_moves: match &args.moves {
+            Some(text) => args::count_or_all("--moves", text)?,
+            None if args.count_moves && !explains => 0,
+            None => USUAL_MOVES,
+        },
+        counts_moves: args.count_moves,
         depth: Some(args::count_or_all("--depth", args.depth.as_deref().unwrap_or("1"))?).filter(|_| explains),
         format: args.format.unwrap_or(WorkingFormat::Text),
         tried: args.tried.as_deref(),
         checkpoint: &args.checkpoint,
     };
-    if text == "-" {
-        return each_line(&question, solver, json, out);
+    match &question.rule {
+        Some(rule) if args.contest => return many::each_case(&text, rule, &question, solver, json, out),
+        _ if is_many => return many::each_line(&question, solver, json, out),
+        _ => out.start_clock(),
     }
-    match question.ask(&text, solver)? {
+    match question.ask(&text, question.rule.as_ref(), solver)? {
         Reply::Solved(solved) if json => json::line(out, |object| write_json(&solved, object))?,
         reply => question.write(&reply, out)?,
     }
     Ok(0)
 }
 
-fn each_line(question: &Question, solver: &mut Solver, json: bool, out: &mut Output) -> Result<u8, Failure> {
-    let mut lines = Lines::new(io::stdin().lock()).map_err(Failure::reading)?;
-    let mut echoed = (!json && io::stderr().is_terminal()).then(HashSet::new);
-    let (mut code, on_terminal) = (0, out.is_terminal());
-    while let Some(text) = lines.next(|| out.flush()).map_err(Failure::reading)? {
-        let line = lines.number;
-        if on_terminal {
-            out.flush()?;
-        }
-        match question.ask(&text, solver) {
-            Ok(Reply::Solved(solved)) if json => {
-                json::line(out, |object| object.field("line", line).and_then(|()| write_json(&solved, object)))?
-            }
-            Ok(Reply::Solved(solved)) if solved.steps.is_none() => {
-                let answer = &solved.answer;
-                let rules = answer.parts.iter().map(|part| &part.rule);
-                let new = rules.filter(|rule| echoed.as_mut().is_some_and(|echoed| echoed.insert(rule.to_string())));
-                let notes =
-                    answer.position.notes().iter().map(|note| format!("note: line {line}: {}", printable(note)));
-                for remark in new.map(rule_in_words).chain(notes) {
-                    out.flush()?;
-                    writeln!(io::stderr(), "{remark}")?;
-                }
-                write_line(&solved, out)?;
-            }
-            Ok(reply) => question.write(&reply, out).and_then(|()| writeln!(out))?,
-            Err(failure) if failure.exit_code() == watch::INTERRUPTED => return Err(failure.on_line(line)),
-            Err(failure) => {
-                // Bad input outranks a limit.
-                code = if code == 2 { code } else { failure.exit_code() };
-                if json {
-                    json::line(out, |object| {
-                        object.field("line", line).and_then(|()| object.field("error", failure.to_json()))
-                    })?;
-                } else {
-                    // The line on standard output keeps answers in step with questions.
-                    writeln!(out, "line {line}: no answer")?;
-                    out.flush()?;
-                    failure.on_line(line).report(false);
-                }
-            }
-        }
+fn write_json(Solved { answer, winning_move_count, trial, steps }: &Solved, object: &mut Object) -> io::Result<()> {
+    object.answer(answer)?;
+    if let Some(count) = winning_move_count {
+        object.shown("winning_move_count", Some(count))?;
     }
-    Ok(code)
+    if let Some(trial) = trial {
+        object.field("tried", trial.json())?;
+    }
+    if let Some(steps) = steps {
+        object.field("steps", working::json(steps))?;
+    }
+    Ok(())
 }
 
-fn write_json(Solved { answer, trial, steps }: &Solved, object: &mut Object) -> io::Result<()> {
-    object.text("position", &answer.position.to_string())?;
-    object.shown("convention", Some(answer.convention))?;
-    object.shown("outcome", Some(answer.outcome))?;
-    object.shown("value", answer.value.as_ref())?;
-    object.objects("winning_moves", &answer.winning_moves, |object, winning_move| {
-        watch::go_on()?;
-        object.shown("move", Some(winning_move))?;
-        object.text("to", &winning_move.to())
-    })?;
-    object.field("more_moves", answer.more_moves)?;
-    object.field("unknown_moves", answer.unknown_moves)?;
-    if let Some(drawing_move) = &answer.drawing_move {
-        object.field("drawing_move", json::named_move(drawing_move))?;
-    }
-    object.objects("parts", &answer.parts, |object, part| {
-        object.shown("rule", Some(&part.rule))?;
-        object.shown("value", part.value.as_ref())?;
-        object.shown("ground", Some(part.ground))
-    })?;
-    object.field("notes", answer.position.notes())?;
-    if let Some(Trial { tried, wins, draws, value, reply, .. }) = trial {
-        let (value, reply) = (value.as_ref().map(ToString::to_string), reply.as_ref().map(json::named_move));
-        let fields = json!({ "move": tried.to_string(), "to": tried.to(), "wins": wins, "draws": draws, "value": value, "reply": reply });
-        object.field("tried", fields)?;
-    }
-    steps.iter().try_for_each(|steps| object.field("steps", working::json(steps)))
-}
-
-fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
+fn write_line(Solved { answer, winning_move_count, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
     write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
     write!(out, "{}", in_play(answer.convention))?;
     answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
+    if let Some(count) = winning_move_count {
+        write!(out, ", {}", moves_counted(count))?;
+    }
     for (place, winning_move) in answer.winning_moves.iter().enumerate() {
         write!(out, "{} {winning_move}", if place == 0 { ", won by" } else { " |" })?;
     }
@@ -227,6 +190,15 @@ fn write_line(Solved { answer, trial, .. }: &Solved, out: &mut Output) -> io::Re
         Some(Trial { tried, draws, .. }) => writeln!(out, "; {tried} {}", if *draws { "draws" } else { "loses" }),
         None => writeln!(out),
     }
+}
+
+fn moves_counted(count: &BigUint) -> String {
+    format!("{count} winning move{}", if *count == 1u32.into() { "" } else { "s" })
+}
+
+fn write_count(solved: &Solved, out: &mut Output) -> io::Result<()> {
+    let Some(count) = &solved.winning_move_count else { return Ok(()) };
+    writeln!(out, "\nIt has {}.", moves_counted(count))
 }
 
 fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {

@@ -1,0 +1,153 @@
+//! Visits the positions of a region with their values or their outcomes. Every question on a region is built on this.
+
+use std::sync::Arc;
+
+use super::Region;
+use crate::ask::solver::Solver;
+use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::job::{Patience, Work};
+use crate::base::words::{bytes, joined};
+use crate::engine::heap::{Facts, Recipe};
+use crate::engine::typed::Program;
+use crate::model::answer::Convention;
+use crate::model::answer::Ground;
+use crate::model::rule::Rule;
+
+/// What is done at each position. It may end the walk early with [`Halt::Enough`].
+pub(crate) type Visit<'a, T> = &'a mut dyn FnMut(&[u64], T, &mut Work) -> Flow;
+
+/// Where the values of a region come from.
+enum Source {
+    /// A table of the heaps from 0, a period, or a formula.
+    Sequence(Facts),
+    /// A search from each position, which meets only those that play can reach.
+    Search(Arc<Program>),
+}
+
+impl Solver {
+    /// Visits each position that the region admits with its value, in dictionary order, within a question that has
+    /// begun. Returns where the values came from.
+    pub(crate) fn each_value(&mut self, rule: &Rule, region: &Region, visit: Visit<u64>) -> Result<Ground> {
+        self.need_normal_play()?;
+        region.check(rule)?;
+        self.check_room(region)?;
+        match self.source(rule, region)? {
+            Source::Sequence(facts) => {
+                let work = &mut self.engines.work;
+                work.progress.total = Some(region.last() + 1);
+                let flow = region.each(
+                    work,
+                    |work| work,
+                    |heap, work| {
+                        work.progress.done = heap[0];
+                        visit(heap, facts.at(heap[0]), work)
+                    },
+                );
+                Halt::was_enough(flow)?;
+                Ok(facts.ground(&region.last().into()))
+            }
+            Source::Search(program) => self.engines.search(&program, |search, work| {
+                let mut signed: Vec<i64> = region.ranges().iter().map(|range| *range.end() as i64).collect();
+                search.make_room(&signed, work);
+                let flow = region.each(
+                    work,
+                    |work| work,
+                    |position, work| {
+                        copy_signed(position, &mut signed);
+                        let value = search.value(&signed, work)?;
+                        visit(position, value.into(), work)
+                    },
+                );
+                Halt::was_enough(flow).map(|_| Ground::Search)
+            }),
+        }
+    }
+
+    /// The same with whether each position loses, under the solver's convention.
+    pub(crate) fn each_outcome(&mut self, rule: &Rule, region: &Region, visit: Visit<bool>) -> Result<()> {
+        if self.convention() == Convention::Normal {
+            self.each_value(rule, region, &mut |position, value, work| visit(position, value == 0, work))?;
+            return Ok(());
+        }
+        region.check(rule)?;
+        self.check_room(region)?;
+        let flow = if region.arity() == 1 {
+            let losing = self.misere_losing(rule, region.last())?;
+            region.each(&mut self.engines.work, |work| work, |heap, work| visit(heap, losing.contains(heap[0]), work))
+        } else {
+            rule.allow_misere()?;
+            let (program, mut signed) = (program(rule)?, vec![0; region.arity()]);
+            self.engines.work.patience = Patience::WhileHopeful;
+            self.engines.with_misere(|misere, engines| {
+                Ok(region.each(
+                    engines,
+                    |engines| &mut engines.work,
+                    |position, engines| {
+                        copy_signed(position, &mut signed);
+                        let tree = misere.forest.of_tuples(&program, &signed, engines)?;
+                        let loses = misere.forest.loses(tree, &mut engines.work)?;
+                        visit(position, loses, &mut engines.work)
+                    },
+                ))
+            })?
+        };
+        Halt::was_enough(flow).map(drop)
+    }
+
+    /// Refuses at once a region that is too large to walk. A box of tuples must fit in memory, with a copy.
+    pub(crate) fn check_room(&self, region: &Region) -> Result<()> {
+        let (memory, volume) = (self.engines.work.memory(), region.volume().filter(|&volume| volume < 1 << 49));
+        let fits = volume.is_some_and(|volume| volume <= memory.min(isize::MAX as u64) / 8);
+        if fits || region.arity() == 1 || region.filter().is_some() {
+            return region.check_size();
+        }
+        let kind = if volume.is_some() { ErrorKind::Memory } else { ErrorKind::Size };
+        let shape = joined(region.shape(), " by ");
+        let message = format!("a table of {shape} positions does not fit in {}", bytes(memory.into()));
+        Err(Error::new(kind, message).with_hint("ask for a smaller range"))
+    }
+
+    fn source(&mut self, rule: &Rule, region: &Region) -> Result<Source> {
+        if region.arity() > 1 {
+            return program(rule).map(Source::Search);
+        }
+        let (first, last) = (*region.ranges()[0].start(), region.last());
+        let program = match rule.recipe()? {
+            Recipe::Typed(program) if !region.is_whole() => program,
+            _ => return self.reach(rule, last).map(Source::Sequence),
+        };
+        // A search may meet few heaps, as under `n -> n/2 | n/3`. If it does not, a try costs little beside the table.
+        let patience = std::mem::replace(&mut self.engines.work.patience, Patience::WhileHopeful);
+        let tabulated =
+            self.engines.kept_sequence(&(&program).into()).map_or(0, |kept| kept.facts().table.len() as u64);
+        if first > (last / 2).max(2 * tabulated + 1000) && !program.is_subtraction() {
+            let moves = 2000 + last / 16;
+            match self.engines.search(&program, |search, work| search.value_within(&[last as i64], moves, work)) {
+                Ok(Some(_)) => return Ok(Source::Search(program)),
+                Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted) => return Err(error),
+                _ => self.engines.work.progress.searching = false,
+            }
+        }
+        self.engines.work.patience = patience;
+        match self.reach(rule, last) {
+            // The rule may fail at a heap outside the region, which play from inside it never reaches.
+            Err(error) if error.kind() == ErrorKind::Input => Ok(Source::Search(program)),
+            reached => reached.map(Source::Sequence),
+        }
+    }
+}
+
+/// The program of a rule on tuples.
+fn program(rule: &Rule) -> Result<Arc<Program>> {
+    match rule.recipe()? {
+        Recipe::Typed(program) => Ok(program),
+        _ => Err(Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")),
+    }
+}
+
+/// The rule machine works on signed numbers. A region's coordinates have been checked to fit.
+fn copy_signed(position: &[u64], signed: &mut [i64]) {
+    for (copy, &coordinate) in signed.iter_mut().zip(position) {
+        *copy = coordinate as i64;
+    }
+}
