@@ -20,6 +20,7 @@ from ._errors import GrundyError, InputError
 from ._job import Limits, Progress, job, watching
 from ._numbers import Whole, ends, word
 from ._position import Lets, Rule, definitions
+from ._sweep import Conditions, Each, template_parts
 
 if TYPE_CHECKING:
     import pandas
@@ -164,13 +165,21 @@ def _as_they_end(
             future.cancel()
 
 
+def _cores() -> int:
+    """Those that this process may use, which under a scheduler are fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _family(rules: str | Iterable[str | Rule], amounts: range | None) -> list[str]:
     if not isinstance(rules, str):
         if amounts is not None:
             raise InputError("amounts are for the `?` of a pattern, and this is a list of rules")
         return [str(rule) for rule in rules]
     try:
-        return _core.family(rules, None if amounts is None else "{}..{}".format(*ends(amounts, "amounts")))
+        if amounts is None:
+            return _core.family(rules, None)
+        least, most = ends(amounts, "amounts")
+        return _core.family(rules, (word(least, "amounts"), word(most, "amounts")))
     except GrundyError as error:
         for flag, argument in [("--in 1..20", "amounts=range(1, 21)"), ("after --in: ", ""), ("--in", "amounts")]:
             error.message, error.hint = (
@@ -185,6 +194,8 @@ def survey(
     to: Whole | None = None,
     *,
     amounts: range | None = None,
+    each: Each | None = None,
+    where: Conditions = None,
     output: str | os.PathLike[str] | None = None,
     client: _Client | None = None,
     let: Lets = None,
@@ -194,6 +205,7 @@ def survey(
     """Looks for the period of each rule, in heaps 0 to `to`: 100,000 unless that or a time limit is given.
 
     `rules` is a pattern such as "0.???" or "take ?,?,?", where each `?` of a set is one of `amounts`, or a list.
+    With `each` and `where` it is a template, as for `sweep`.
     `output` is a file as the command writes it: each result is added as it comes, and those that it has are skipped.
     With a `distributed.Client` the games run on its cluster, and otherwise on local threads. The time and the memory
     of `limits` are for each game. A rule that fails gets a row, and the others go on.
@@ -207,7 +219,13 @@ def survey(
     # Each rule's line, or None while it has none.
     lines: dict[str, str | None] = {}
     lets = definitions(let)
-    for text in _family(rules, amounts):
+    if each is None and where is None:
+        texts = _family(rules, amounts)
+    elif isinstance(rules, str) and amounts is None:
+        texts = _core.template_family(template_parts(rules, each or {}, where), lets)
+    else:
+        raise InputError("each and where are for a template, without amounts", hint='as in survey("take 1,$k", each=…)')
+    for text in texts:
         try:
             lines[_core.read_rule(text, lets)[0]] = None
         except GrundyError as error:
@@ -227,7 +245,7 @@ def survey(
         task = partial(_compute, to=last, limits=dataclasses.replace(limits, threads=1))
         if client is None:
             stop = threading.Event()
-            threads = (os.cpu_count() or 1) if limits.threads is None else min(word(limits.threads, "threads"), 1024)
+            threads = _cores() if limits.threads is None else min(word(limits.threads, "threads"), 1024)
             executor: Executor = stack.enter_context(ThreadPoolExecutor(threads))
             stack.callback(stop.set)
             task = partial(task, stop=stop)

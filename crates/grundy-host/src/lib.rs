@@ -3,8 +3,12 @@
 
 #![allow(missing_docs, reason = "nothing here is public")]
 
+mod locked;
 mod memory;
+mod results;
 mod text;
 
+pub use locked::{Locked, real_path};
 pub use memory::default_memory;
+pub use results::{SurveyFile, SweepFile, read_results};
 pub use text::{decode, read_file};

@@ -9,7 +9,7 @@ use super::values::shard;
 #[derive(clap::Args)]
 #[command(after_help = "Here --time is the budget of each game, and --memory is shared by those that run at once.")]
 pub struct Survey {
-    /// Codes such as '0.???', sets such as 'take ?,?,?', or `file PATH` with a rule on each line
+    /// Codes such as '0.???', sets such as 'take ?,?,?', a template such as 'take 1,$k', or `file PATH` with a rule on each line
     #[arg(value_name = "PATTERN", required = true)]
     pub pattern: Vec<String>,
     /// Compute no heap past N [default: 1e5, or no limit with --time]
@@ -18,6 +18,11 @@ pub struct Survey {
     /// The amounts that a `?` in a set stands for, such as 1..20
     #[arg(long = "in", value_name = "A..B", allow_hyphen_values = true)]
     pub range: Option<String>,
+    #[command(flatten)]
+    pub each: super::For,
+    /// Keep only the values of --for that meet a condition, such as 'a<b'
+    #[arg(long = "where", value_name = "EXPR", requires = "for", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
     /// Keep the results in FILE, and skip those that it already has
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -2,18 +2,58 @@
 
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
+use clap::ValueEnum;
 use grundy::{Instances, Parser, Template};
 
 use crate::failure::Failure;
 use crate::lines::Lines;
 use crate::watch;
 
+const SWEEP_EXAMPLES: &str = "\
+Examples:
+  grundy sweep 'node-kayles grid 3x$n' --for n=1..12
+  grundy sweep 'nim $n $(2*n) $(3*n)' --for n=1..1024 --tally
+  nauty-geng -c 8 | grundy sweep 'node-kayles graph6 $g' --for g=- --tally
+
+Here --time is the budget of each position, and --memory is shared by those that run at once.";
+
 #[derive(clap::Args)]
-pub struct Sweep {}
+#[command(after_help = SWEEP_EXAMPLES)]
+pub struct Sweep {
+    /// A position with $NAME or $(EXPR) in it, in single quotes
+    #[arg(value_name = "TEMPLATE", required = true)]
+    pub template: Vec<String>,
+    #[command(flatten)]
+    pub each: For,
+    /// Keep only the values that meet a condition, such as 'a<=b'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+    /// Count how often each value occurs, in place of the list
+    #[arg(long)]
+    pub tally: bool,
+    /// Keep the results in FILE, and skip those that it already has
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// How to write the results [default: a table; in a file, csv if it ends in .csv, or else json]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<SweepFormat>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SweepFormat {
+    /// An OEIS b-file: an index and a value on each line
+    #[value(alias = "b-file")]
+    Bfile,
+    /// With a header
+    Csv,
+    /// One object a line
+    #[value(alias = "jsonl")]
+    Json,
+}
 
 /// `--for`. Each command has its own `--where`, since some use it without a template too.
 #[derive(clap::Args)]

@@ -23,7 +23,11 @@ fn patterns_make_each_rule_once() {
     assert_eq!(rules("take all but ? --in 1-2"), ["take all but 1", "take all but 2"]);
     assert_eq!(rules("take ?,?,? --in 1..20").into_iter().collect::<BTreeSet<_>>().len(), 1140);
     assert_eq!(rules("n\u{a0}->\u{a0}n-?|n/?\u{a0}if\u{a0}n>0 --in 2..3").len(), 4);
+    assert_eq!(rules("take 2,4*? --in 1..5").len(), 5);
+    assert_eq!(rules("take $a,$(a+b) --for a,b=1..2 --where a+b<4"), ["take 1,2", "take 1,3", "take 2,3"]);
     for (words, code) in [
+        ("take $a", 2),
+        ("take $a --for a=1..1e9", 3),
         ("0.?x", 2),
         ("take ?", 2),
         ("0.? --in 1..3", 2),

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::row::Row;
+use grundy::{BigUint, Status, SurveyRow};
+
 use crate::layout::{DIM, plural, printable, shortened};
 use crate::output::Output;
 
@@ -18,27 +19,31 @@ pub fn write_heading(width: usize, out: &mut Output) -> io::Result<()> {
     )
 }
 
-pub fn write_line(row: &Row, width: usize, out: &mut Output) -> io::Result<()> {
+pub fn write_line(row: &SurveyRow, width: usize, out: &mut Output) -> io::Result<()> {
     write!(out, "{:width$}  ", printable(&shortened(&row.rule, WIDEST_RULE)))?;
     if let Some(error) = &row.error {
         return writeln!(out, "failed: {}", printable(error));
     }
-    let [preperiod, period] = [&row.preperiod, &row.period].map(|number| number.as_deref().unwrap_or("-"));
+    let [preperiod, period] =
+        [&row.preperiod, &row.period].map(|number| number.as_ref().map_or("-".into(), BigUint::to_string));
     let [largest, computed_to] =
         [row.largest, row.computed_to].map(|number| number.map_or("-".into(), |number| number.to_string()));
-    write!(out, "{:8} {preperiod:>10} {period:>10} {largest:>8} {computed_to:>11}", row.status)?;
-    row.saltus.iter().filter(|&saltus| saltus != "0").try_for_each(|saltus| write!(out, "  saltus {saltus}"))?;
+    write!(out, "{:8} {preperiod:>10} {period:>10} {largest:>8} {computed_to:>11}", row.status_name())?;
+    row.saltus
+        .iter()
+        .filter(|&saltus| *saltus != BigUint::ZERO)
+        .try_for_each(|saltus| write!(out, "  saltus {saltus}"))?;
     row.stopped_by.iter().try_for_each(|limit| write!(out, "  out of {}", printable(limit)))?;
     writeln!(out)
 }
 
 /// The greatest of some number, and the first rule that has it.
 #[derive(Default)]
-struct Record(Option<(String, String)>);
+struct Record(Option<(BigUint, String)>);
 
 impl Record {
-    fn try_with(&mut self, number: Option<String>, rule: &str) {
-        let beats = |new: &String| self.0.as_ref().is_none_or(|(old, _)| (new.len(), new) > (old.len(), old));
+    fn try_with(&mut self, number: Option<BigUint>, rule: &str) {
+        let beats = |new: &BigUint| self.0.as_ref().is_none_or(|(old, _)| new > old);
         if let Some(number) = number.filter(beats) {
             self.0 = Some((number, rule.into()));
         }
@@ -55,12 +60,15 @@ pub struct Closing {
 }
 
 impl Closing {
-    pub fn add(&mut self, row: &Row) {
-        self.counts.iter_mut().zip(STATUSES).for_each(|(count, status)| *count += u64::from(row.status == status));
+    pub fn add(&mut self, row: &SurveyRow) {
+        self.counts
+            .iter_mut()
+            .zip(STATUSES)
+            .for_each(|(count, status)| *count += u64::from(row.status_name() == status));
         self.stopped += u64::from(row.stopped_by.is_some() && row.error.is_none());
         self.has_bad_input |= row.stopped_by.as_deref() == Some("input");
-        let proved = |number: &Option<String>| number.clone().filter(|_| row.status == "proved");
-        let numbers = [proved(&row.period), proved(&row.preperiod), row.largest.map(|largest| largest.to_string())];
+        let proved = |number: &Option<BigUint>| number.clone().filter(|_| row.status == Some(Status::Proved));
+        let numbers = [proved(&row.period), proved(&row.preperiod), row.largest.map(BigUint::from)];
         self.records.iter_mut().zip(numbers).for_each(|(record, number)| record.try_with(number, &row.rule));
     }
 

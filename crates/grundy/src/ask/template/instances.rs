@@ -132,6 +132,12 @@ impl Instances {
         self.template.conditions.is_empty().then_some(total)
     }
 
+    /// Whether some name takes lines.
+    #[doc(hidden)]
+    pub fn has_lines(&self) -> bool {
+        self.template.loops.iter().any(|each| matches!(each.source, Source::Lines(_)))
+    }
+
     fn find(&mut self) -> Result<Option<Instance>> {
         let depth = self.template.loops.len();
         if !std::mem::replace(&mut self.has_begun, true) {
