@@ -77,10 +77,15 @@ const RULE: CatalogEntry = CatalogEntry {
     name: "rule",
     title: "Rules that you type",
     summary: "any game on numbers, lists, words, sets or a graph",
-    rules: "Name a number or a tuple, and after `->` list what it may become, with `|` between the moves. A move \
-                may have loops, as in `for k in 1..n`, and then a condition after `if`. Square brackets hold \
-                independent parts. A result with a negative number is no move. `rule FILE` reads a rule from a file, \
-                and --let K=2 gives a name a value.",
+    rules: "Name a position, and after `->` list what it may become, with `|` between the moves. A position is a \
+                number, a `list`, `heaps` (a list in rising order, without zeros), a `word`, a `set`, or a tuple of \
+                these. A move may have clauses: `for k in 1..n`, `if k<n` and `let m=n/2`. Square brackets hold \
+                independent parts. A result with a negative number is no move. Expressions are Python's, but `/` \
+                rounds down and `^` is a power. The functions are abs, isqrt, isprime, popcount, bit_length, odd_part, \
+                valuation, prime_pi, nim_product, divisors, factors and digits; min, max, sum, gcd, lcm, xor, any and \
+                all; len, indices, put, drop, sorted, reversed, set, list, subsets and partitions. `on GRAPH` adds V, \
+                E, adj and parts, and `loopy` before a rule allows draws. `rule FILE` reads a rule from a file, and \
+                --let K=2 gives a name a value.",
     examples: &[
         "n -> n-1 | n/2 if n>0 from 20",
         "n -> [a, n-a] for a in 1..(n-1)/2 from 20",

@@ -114,6 +114,9 @@ pub(super) fn unknown(first: Range<usize>, second: &str, both: Range<usize>, sca
         let error = Error::input(scanner.since(at), format!("expected an arrow, but found `{}`", brief(arrow)));
         return error.with_hint(format!("an arrow is one dash and `>`, as in `{} -> …`", brief(scanner.slice(head))));
     }
+    if head == both && is_kind && !second.is_empty() {
+        return scanner.expected("an arrow, `->`").with_hint("as in `heaps h -> h[:-1] if len(h)>0 from 1 2 3`");
+    }
     let name = if second.is_empty() { first } else { both };
     CatalogEntry::unknown(scanner.slice(name.clone())).at(name)
 }

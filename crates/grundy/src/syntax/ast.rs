@@ -184,6 +184,12 @@ impl Ast {
         matches!(self.form, Form::Number(_))
     }
 
+    /// Whether it is like `1 & 3` or `1 | 2 | 4`, which looks like a list.
+    pub fn is_bits_of_numbers(&self) -> bool {
+        let Form::Infix(Infix::BitAnd | Infix::BitOr, a, b) = &self.form else { return false };
+        (a.is_number() || a.is_bits_of_numbers()) && b.is_number()
+    }
+
     pub fn is_name(&self, wanted: &str) -> bool {
         matches!(&self.form, Form::Name(name) if name == wanted)
     }

@@ -24,13 +24,8 @@ pub use parser::Parser;
 pub(crate) use parser::{File, file};
 pub(crate) use phrase::{Amount, Noun, Phrase, Typed, without_part};
 pub(crate) use scanner::{Scanner, plain};
+#[cfg(test)]
+pub(crate) use typed::tests::count_checked;
 pub(crate) use typed::{
     Take, checked, coin_moves, expression, is_arrow, number_set, one_position, program, resolve, starts, take_rule,
 };
-
-pub(crate) fn take(scanner: &mut Scanner) -> crate::base::error::Result<crate::model::rule::Rule> {
-    Ok(match take_rule(scanner)? {
-        Take::Constants(amounts) => crate::games::heaps::subtraction(amounts),
-        Take::Typed(program) => crate::games::typed::rule(program),
-    })
-}

@@ -34,7 +34,8 @@ impl Reader<'_, '_> {
                 if !self.scanner.symbol("=") {
                     return Err(self.scanner.expected("`=`").with_hint("as in `let m=n/2`"));
                 }
-                clauses.push(Clause::Let(names, self.expression()?));
+                let value = self.values(names.len())?;
+                clauses.push(Clause::Let(names, value));
             } else {
                 return Ok(clauses);
             }
@@ -46,6 +47,16 @@ impl Reader<'_, '_> {
                 return Err(error.at(self.scanner.since(start)));
             }
         }
+    }
+
+    /// Reads what `let` gives to some names. In `let a,b=x,y` the tuple needs no brackets.
+    fn values(&mut self, names: usize) -> Result<Ast> {
+        let start = self.scanner.next_token();
+        let mut values = vec![self.expression()?];
+        while values.len() < names && self.scanner.symbol(",") {
+            values.push(self.expression()?);
+        }
+        if values.len() == 1 { Ok(values.remove(0)) } else { self.node(start, Form::Tuple(values)) }
     }
 
     /// Reads `k`, `u,v` or `(u,v)`.
@@ -218,7 +229,9 @@ pub(in crate::syntax) fn starts_all_but(scanner: &mut Scanner) -> Result<bool> {
     }
     scanner.eat('-');
     if !keyword(scanner, "but") && !keyword(scanner, "except") {
-        return Err(scanner.expected("`but`").with_hint("as in `take all but 2,3,7`; to take any amount, play `nim`"));
+        return Err(scanner
+            .expected("`but`")
+            .with_hint("as in `take all but 2,3,7`; the whole heap is `n`, and any amount is `1..n`"));
     }
     Ok(true)
 }

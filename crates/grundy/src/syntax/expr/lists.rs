@@ -71,12 +71,13 @@ pub(super) fn split_all(items: Vec<Ast>, used_as: Use, scanner: &mut Scanner) ->
 }
 
 fn split(item: Ast, used_as: Use, scanner: &mut Scanner) -> Result<Vec<Ast>> {
+    let is_bare = !scanner.slice(item.span.clone()).starts_with('(');
+    if used_as == Use::Amounts && is_bare && item.is_bits_of_numbers() {
+        let error = Error::input(item.span, "`&` and `|` work on bits, and do not make a list");
+        return Err(error.with_hint("write commas between the numbers"));
+    }
     let Ast { span, form } = item;
     let form = match form {
-        Form::Infix(Infix::BitAnd | Infix::BitOr, a, b) if is_typed_number(&a) && b.is_number() => {
-            let error = Error::input(span, "`&` and `|` work on bits, and do not make a list");
-            return Err(error.with_hint("write commas between the numbers"));
-        }
         Form::Infix(Infix::And | Infix::Or, ..) => {
             let item = Ast { span, form };
             return Ok(if is_list(&item, used_as, false, scanner) { operands(item) } else { vec![item] });
@@ -105,14 +106,6 @@ fn split(item: Ast, used_as: Use, scanner: &mut Scanner) -> Result<Vec<Ast>> {
     Ok(vec![Ast { span, form }])
 }
 
-/// Whether it is a number, or numbers with `&` or `|` between them.
-fn is_typed_number(ast: &Ast) -> bool {
-    match &ast.form {
-        Form::Infix(Infix::BitAnd | Infix::BitOr, a, b) => is_typed_number(a) && b.is_number(),
-        _ => ast.is_number(),
-    }
-}
-
 /// What `or` and `and` join, from left to right.
 fn operands(ast: Ast) -> Vec<Ast> {
     match ast.form {
@@ -128,9 +121,10 @@ fn operands(ast: Ast) -> Vec<Ast> {
 /// Whether Python's reading leaves an operand with no effect. Nobody lists a comparison as an amount.
 fn is_list(ast: &Ast, used_as: Use, is_end: bool, scanner: &mut Scanner) -> bool {
     let Form::Infix(Infix::And | Infix::Or, a, b) = &ast.form else { return false };
+    let is_constant = a.is_number() || numeric::expr(a, &[], scanner.parser).is_some();
     if ast.has_condition() {
         return false;
-    } else if a.is_number() || is_list(a, used_as, is_end, scanner) || is_list(b, used_as, is_end, scanner) {
+    } else if is_constant || is_list(a, used_as, is_end, scanner) || is_list(b, used_as, is_end, scanner) {
         return true;
     }
     let names = numeric::free_names(ast, scanner.parser);
@@ -150,8 +144,8 @@ fn is_list(ast: &Ast, used_as: Use, is_end: bool, scanner: &mut Scanner) -> bool
         }
     }
     let is_list = !left_counts || !right_counts;
-    // Trials are no proof, so the reading is shown where they decided it.
-    if is_list && a.number().is_none() {
+    // Trials are no proof, so the reading is shown.
+    if is_list {
         scanner.note(format!("`{}` is read as a list, as if it had commas", brief(ast)));
     }
     is_list

@@ -136,7 +136,8 @@ impl<'s, 'a> Reader<'s, 'a> {
         Err(Error::new(ErrorKind::Size, message).at(self.start..self.scanner.at()))
     }
 
-    fn deeper(&mut self, read: impl FnOnce(&mut Self) -> Result<Ast>) -> Result<Ast> {
+    /// Runs `read` one level further down. A set and a generator are levels of their own, as they take more stack.
+    fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.check_length()?;
         if self.nesting + 1 >= DEEPEST {
             return Err(self.too_deep());

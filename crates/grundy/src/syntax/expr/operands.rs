@@ -18,8 +18,8 @@ impl Reader<'_, '_> {
         } else {
             match self.scanner.peek() {
                 Some('(') => self.bracketed(Self::round)?,
-                Some('{') => self.bracketed(|reader| reader.listed("}"))?,
-                Some('[') => self.bracketed(|reader| reader.listed("]"))?,
+                Some('{') => self.bracketed(|reader| reader.deeper(|reader| reader.listed("}")))?,
+                Some('[') => self.bracketed(|reader| reader.deeper(|reader| reader.listed("]")))?,
                 Some('0'..='9') => {
                     let number = literal(self.scanner, "a number")
                         .map_err(|error| error.with_hint("numbers are whole, and `/` rounds down"))?;
@@ -164,7 +164,7 @@ impl Reader<'_, '_> {
 
     /// Reads the clauses after an element. `for` comes next.
     fn generator(&mut self, element: Ast, is_set: bool) -> Result<Ast> {
-        let clauses = self.clauses()?;
+        let clauses = self.deeper(Self::clauses)?;
         self.node(element.span.start, Form::Generator { element: element.into(), clauses, is_set })
     }
 

@@ -26,10 +26,11 @@ impl Printer {
         self.within(ast, 1)
     }
 
-    /// An item of a set, where `5-1` would be a range and `not` and `or` bind as in a list.
+    /// An item of a set, where `5-1` would be a range, and `1&3` is refused as a list.
     pub fn item(self, ast: &Ast) -> String {
         match &ast.form {
             Form::Infix(Infix::Subtract, a, b) if a.is_number() && b.is_number() => format!("({})", Inside.bare(ast)),
+            _ if ast.is_bits_of_numbers() => format!("({})", Inside.bare(ast)),
             _ => self.expression(ast),
         }
     }

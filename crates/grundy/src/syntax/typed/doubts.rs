@@ -143,6 +143,9 @@ fn doubt(ast: &Ast, role: Role) -> Option<String> {
         Form::Infix(Infix::Remainder, a, b) if role == Role::Item && is_residue(ast) => Some(format!(
             "`{a} mod {b}` is read as the one number {a}; for all that leave this remainder, write `1..n if k%{b}=={a}`"
         )),
+        _ if role == Role::Item && ast.is_bits_of_numbers() => {
+            Some(format!("`{}` is read as one number, made of bits; for several, write commas between them", whole()))
+        }
         Form::Chain(first, links) => match &links[..] {
             [(Relation::Is(Comparison::Equal | Comparison::Unequal), right)] if is_residue(right) => {
                 let [a, b] = right.operands()[..] else { return None };
@@ -158,9 +161,9 @@ fn doubt(ast: &Ast, role: Role) -> Option<String> {
         },
         Form::Infix(Infix::Multiply, fraction, other) => match &fraction.form {
             Form::Infix(Infix::Divide, a, b) if is_inexact(a, b) => Some(format!(
-                "in `{}`, {a}/{b} is rounded down first; to round last, write `{a}*({})/{b}`",
+                "in `{}`, {a}/{b} is rounded down first; to round last, write `{a}*{}/{b}`",
                 whole(),
-                brief(other)
+                brief(if other.operands().is_empty() { other.to_string() } else { format!("({other})") })
             )),
             _ => None,
         },
@@ -197,6 +200,10 @@ fn last_comparison(ast: &Ast) -> Option<(&Ast, Comparison, &Ast)> {
 
 /// `k==1 or 2`, `a and b>0`, `k!=1 or k!=2`
 fn in_condition(ast: &Ast, op: Infix, a: &Ast, b: &Ast) -> Option<String> {
+    // One note is enough for `k==1 or 2 or 3`.
+    if matches!(a.form, Form::Infix(Infix::And | Infix::Or, ..)) && doubt(a, Role::Condition).is_some() {
+        return None;
+    }
     let compared = |left: &Ast, sign: Comparison, right: &Ast| Ast {
         span: ast.span.clone(),
         form: Form::Chain(left.clone().into(), vec![(Relation::Is(sign), right.clone())]),
@@ -272,6 +279,18 @@ fn as_value(ast: &Ast, op: Infix, a: &Ast, b: &Ast, role: Role) -> Option<String
         _ => return None,
     };
     Some(format!("`{whole}` is read as in Python: {meaning}; {likely}"))
+}
+
+/// `take 1+2` and `take 4/2` may be lists.
+pub(super) fn of_constant(amount: &Ast, scanner: &mut Scanner) {
+    let typed = scanner.slice(amount.span.clone());
+    let is_listlike = typed.contains(['+', '/']) && typed.chars().all(|c| c.is_ascii_digit() || " +/".contains(c));
+    if let Some(value) = numeric::expr(amount, &[], scanner.parser).filter(|_| is_listlike) {
+        scanner.note(format!(
+            "`{}` is read as the one amount {value}; for several, write commas between them",
+            brief(typed)
+        ));
+    }
 }
 
 /// In `take n^2`, n is the heap and not any number, so the amount is too large to be a move.

@@ -8,6 +8,8 @@ mod doubts;
 pub(super) mod numeric;
 mod starts;
 mod take;
+#[cfg(test)]
+pub(super) mod tests;
 mod words;
 
 use std::ops::Range;
@@ -214,6 +216,8 @@ fn end_of_rule(scanner: &mut Scanner, expected: &str) -> Result<()> {
         "|" | "+" if expected.starts_with("`,`") => "write commas between amounts",
         "+" => "square brackets hold independent parts, so a list is written in round ones, as in `(k,)+h`",
         "where" | "when" | "with" => "a condition comes after `if`, a loop after `for`, and a definition after `let`",
+        "step" => "leave numbers out of a range with a condition, as in `if k%2==0`",
+        found if found.starts_with(|c: char| c.is_ascii_digit()) => "`from` comes between the rule and the start",
         _ => return Err(scanner.expected(expected)),
     };
     Err(scanner.expected(expected).with_hint(hint))

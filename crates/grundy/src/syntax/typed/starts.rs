@@ -267,11 +267,11 @@ impl<'s> Starts<'s, '_> {
         let opened = self.open();
         let closing = opened.as_ref().map_or("]", |(_, closing)| closing);
         if opened.is_none() && (!may_be_bare || self.is_at_end(Some(closing))) {
-            let (what, example) = (variable.kind.ty(), example(std::slice::from_ref(variable)));
+            let (what, example) = (variable.kind.ty(), example(&self.rule.variables));
             return Err(self
                 .scanner
                 .expected(&what.to_string())
-                .with_hint(format!("write it in brackets, as in `{example}`")));
+                .with_hint(format!("it needs its brackets, as in `{example}`")));
         }
         let mut members = Vec::new();
         while !self.is_at_end(Some(closing)) {

@@ -333,6 +333,9 @@ fn hint_for_operator(op: Infix, a: &Type, b: &Type) -> Option<&'static str> {
         (Infix::Subtract, Type::List(_) | Type::Word, _) => {
             "`drop(h,i)` leaves out one entry, and `(x-1 for x in h)` changes every one"
         }
+        (_, Type::Number, Type::Set(_) | Type::List(_)) => {
+            "for a choice of numbers, loop over them, as in `n-k for k in 1,2`"
+        }
         (Infix::BitOr, ..) => "between moves, `|` stands outside all brackets",
         (_, Type::Word, Type::Number) | (_, Type::Number, Type::Word) => {
             "a letter is a word, and stands in quotes, as in \"1\""

@@ -178,6 +178,11 @@ impl Checker<'_> {
             (Type::Number, _) if matches!(typed.form, Form::Generator { .. }) => {
                 "independent parts go in square brackets".into()
             }
+            (Type::Number, Type::Set(_)) if matches!(typed.form, Form::Set(_)) => "write `|` between moves".into(),
+            (Type::Number, Type::List(_)) if matches!(typed.form, Form::Name(_)) => {
+                format!("for one part for each of its members, write `[x for x in {}]`", brief(typed))
+            }
+            (_, Type::List(member)) if **member == wanted => "independent parts go in square brackets".into(),
             (Type::Number, _) => {
                 format!("loop over it with `for`, or give the variable a kind, as in `{} -> …`", example(&found.ty))
             }

@@ -58,7 +58,7 @@ fn has_formula(scanner: &mut Scanner, start: usize) -> bool {
     scanner.go_to(start);
     let amounts = hints::amounts_text(scanner);
     let is_name = |word: &str| word.starts_with(char::is_alphabetic) && !constants::WORDS.contains(&word);
-    amounts.contains(['*', '/', '%', '&'])
+    amounts.contains(['*', '/', '%', '&', '|'])
         || amounts.contains(" - ")
         || amounts.split(|c: char| !c.is_alphanumeric()).any(is_name)
 }
@@ -103,6 +103,7 @@ fn formulas(scanner: &mut Scanner) -> Result<Take> {
     for item in take.listed.iter().chain(&take.excluded) {
         doubts::look(item, Role::Item, scanner);
         doubts::of_amount(item, scanner);
+        doubts::of_constant(item, scanner);
         runs.push(constant_run(item, numeric::item(item, &scope[..1], parser))?);
     }
     if let Some(guard) = &take.guard {

@@ -1,8 +1,28 @@
-use proptest::prelude::*;
+mod fuzz;
+mod wording;
 
-use crate::engine::heap::HeapRule;
-use crate::engine::heap::naive::{any_code, seeded};
-use crate::{ErrorKind, Position, Rule, catalog, parse_number};
+use crate::{ErrorKind, Position, parse_number};
+
+/// Each text is read as the position that prints as the first of its row.
+fn assert_same(table: &[(&str, &[&str])]) {
+    for (printed, spellings) in table {
+        for spelling in spellings.iter().chain([printed]) {
+            let read = spelling.parse::<Position>().map(|position| position.to_string());
+            assert_eq!(read, Ok(printed.to_string()), "{spelling}");
+        }
+    }
+}
+
+/// Each text has its fault between « and », and then a piece of the message or the hint.
+fn assert_refused(table: &[(&str, &str)]) {
+    for &(marked, said) in table {
+        let text = marked.replace(['«', '»'], "");
+        let error = text.parse::<Position>().expect_err(marked);
+        let span = error.span().unwrap();
+        assert_eq!(format!("{}«{}»{}", &text[..span.start], &text[span.clone()], &text[span.end..]), marked);
+        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(said), "{marked}: {error}");
+    }
+}
 
 #[test]
 fn spellings_that_mean_the_same() {
@@ -70,18 +90,9 @@ fn spellings_that_mean_the_same() {
         ("treblecross row ...X.", &["treblecross row …x_"]),
         ("treblecross 4 + treblecross 5", &["treblecross 4 5"]),
     ];
-    for (printed, spellings) in table {
-        for spelling in spellings.iter().chain([printed]) {
-            assert_eq!(
-                spelling.parse::<Position>().map(|position| position.to_string()),
-                Ok(printed.to_string()),
-                "{spelling}"
-            );
-        }
-    }
+    assert_same(table);
 }
 
-/// Each text has its fault between « and », and then a piece of the message or the hint.
 #[test]
 fn errors_point_at_the_cause() {
     let table = [
@@ -152,13 +163,7 @@ fn errors_point_at_the_cause() {
         ("kayles «0110»", "kayles row 0110"),
         ("treblecross row ..«O».", "a cross"),
     ];
-    for (marked, said) in table {
-        let text = marked.replace(['«', '»'], "");
-        let error = text.parse::<Position>().expect_err(marked);
-        let span = error.span().unwrap();
-        assert_eq!(format!("{}«{}»{}", &text[..span.start], &text[span.clone()], &text[span.end..]), marked);
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(said), "{marked}: {error}");
-    }
+    assert_refused(&table);
 }
 
 #[test]
@@ -202,59 +207,4 @@ fn sizes_past_the_limits_are_refused() {
     }
     assert_eq!(parse_number("1e99999").unwrap().to_string().len(), 100_000);
     assert_eq!(parse_number(&format!("2{}", "^1".repeat(100_000))).unwrap(), 2u32.into());
-}
-
-/// Text made of the notation's own pieces gets much further than random characters do.
-fn nearly_valid() -> impl Strategy<Value = String> {
-    let pieces = "wythoff|limit|ruler|by|H|T|moore|n|n|k|->|for|in|if|to|not|squares|min|/|%|<|rule|nim|take|kayles|treblecross|row|from|all|but|Dawson's|code| | | | |+|,|;|.|..|...|…|-|–|^|**|e|_|(|)|[|]|{|}|!|?|=|X|·|⁵|0|1|2|4|7|10|99999999999999999999|\u{200b}|\u{202f}|５|．|é";
-    let piece = || prop::sample::select(pieces.split('|').collect::<Vec<_>>());
-    let examples: Vec<&str> = catalog().iter().flat_map(|game| game.examples).copied().collect();
-    let edited = (
-        prop::sample::select(examples),
-        prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, piece()), 1..3),
-    );
-    let edited = edited.prop_map(|(example, edits)| {
-        let mut text: Vec<char> = example.chars().collect();
-        for (place, removed, piece) in edits {
-            let place = place.index(text.len() + 1);
-            text.splice(place..text.len().min(place + removed), piece.chars());
-        }
-        String::from_iter(text)
-    });
-    let random = prop::collection::vec(any::<char>(), 0..12).prop_map(String::from_iter);
-    prop_oneof![3 => edited, 2 => prop::collection::vec(piece(), 0..10).prop_map(|pieces| pieces.concat()), 1 => random]
-}
-
-proptest! {
-    #![proptest_config(seeded(30_000))]
-
-    #[test]
-    fn every_text_gives_a_position_that_reads_back_or_an_error_within_it(text in nearly_valid()) {
-        let kayles: Rule = "kayles".parse().unwrap();
-        let mut errors = vec![parse_number(&text).err()];
-        for parsed in [text.parse::<Position>(), kayles.position(&text)] {
-            match parsed {
-                Ok(position) => prop_assert_eq!(position.to_string().parse(), Ok(position)),
-                Err(error) => errors.push(Some(error)),
-            }
-        }
-        match text.parse::<Rule>() {
-            Ok(rule) => prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap().describe(), rule.describe()),
-            Err(error) => errors.push(Some(error)),
-        }
-        for error in errors.into_iter().flatten() {
-            prop_assert!(error.span().is_some_and(|span| text.get(span).is_some()), "{:?}", error);
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn codes_read_back(rule in any_code()) {
-        if let HeapRule::TakeAndBreak(code) = &rule {
-            prop_assert_eq!(&crate::engine::heap::naive::rule(&code.to_string()), &rule);
-        }
-    }
 }
