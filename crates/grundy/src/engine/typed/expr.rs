@@ -69,6 +69,18 @@ pub(crate) enum Fault {
     LongSet,
     ManyMoves,
     ManyParts,
+    NoSuchIndex,
+    NoMembers,
+    NegativeShift,
+    NoValuation,
+    NoFactors,
+    NoDigits,
+    NegativeNimber,
+    NoSuchVertex,
+    WrongLength,
+    LongCollection,
+    LongPosition,
+    ManySubsets,
 }
 
 impl Fault {
@@ -83,6 +95,20 @@ impl Fault {
             Self::LongSet => (ErrorKind::Size, "a set passes the limit of 10^7 members, or of primes to 10^8,"),
             Self::ManyMoves => (ErrorKind::Size, "the moves from one position pass the limit of 10^8"),
             Self::ManyParts => (ErrorKind::Size, "the parts that one move leaves pass the limit of 10^6"),
+            Self::NoSuchIndex => (ErrorKind::Input, "an index is out of range"),
+            Self::NoMembers => (ErrorKind::Input, "`min` or `max` of nothing"),
+            Self::NegativeShift => (ErrorKind::Input, "a shift by a negative number"),
+            Self::NoValuation => (ErrorKind::Input, "the valuation of 0, or by a number below 2,"),
+            Self::NoFactors => (ErrorKind::Input, "the factors of a number below 1"),
+            Self::NoDigits => (ErrorKind::Input, "the digits of a negative number, or in a base below 2,"),
+            Self::NegativeNimber => (ErrorKind::Input, "the nim-product of a negative number"),
+            Self::NoSuchVertex => (ErrorKind::Input, "a number that is no vertex of the graph is used as one"),
+            Self::WrongLength => {
+                (ErrorKind::Input, "the names before `in` and the members to put in them differ in number")
+            }
+            Self::LongCollection => (ErrorKind::Size, "a list, a word or a set passes the limit of 10^7 members"),
+            Self::LongPosition => (ErrorKind::Size, "a position grows past the limit of 5,000 members"),
+            Self::ManySubsets => (ErrorKind::Size, "a loop over subsets or partitions passes the limit of 10^8 turns"),
         };
         let error = Error::new(kind, format!("{what} {place}"));
         if kind == ErrorKind::Input {

@@ -7,14 +7,12 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::sets::{Lister, Span};
-use super::{Clause, Compiled, Expr, Fault, Program, Set, written};
+use super::tree_machine::TreeMachine;
+use super::{Clause, Compiled, Expr, Fault, MOST_MOVES, MOST_PARTS, Program, Set, written};
 use crate::base::error::{Error, Flow, Halt};
 use crate::base::job::Work;
 use crate::base::words::{brief, joined, shortened};
 
-/// The values that the loops of one position may take in all.
-pub(super) const MOST_MOVES: u64 = 100_000_000;
-const MOST_PARTS: usize = 1_000_000;
 /// A shorter line costs more to set up than to walk.
 const SHORTEST_LINE: u64 = 4;
 /// Rough cycles for one turn of a loop.
@@ -110,6 +108,8 @@ impl<F: FnMut(&[i64]) -> Flow> Visitor for (&mut Work, F) {
 pub(crate) struct Machine {
     program: Arc<Program>,
     state: State,
+    /// It does all the work for a rule that has a tree.
+    tree: Option<Box<TreeMachine>>,
 }
 
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Machine {
         let loops = program.clauses.iter().map(|clause| clause.loops.len() + 1).max().unwrap_or(0);
         let state =
             State { variables: vec![0; program.arity() + loops], spans: vec![Vec::new(); loops], ..State::default() };
-        Self { program: program.clone(), state }
+        Self { program: program.clone(), state, tree: program.tree.as_ref().map(|tree| TreeMachine::new(tree).into()) }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -135,10 +135,16 @@ impl Machine {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.state.lister.bytes() + self.state.spans.iter().map(|spans| 16 * spans.capacity() as u64).sum::<u64>()
+        self.tree.as_ref().map_or(0, |tree| tree.bytes())
+            + self.state.lister.bytes()
+            + self.state.spans.iter().map(|spans| 16 * spans.capacity() as u64).sum::<u64>()
     }
 
+    /// Positions are in their flat form.
     pub fn options(&mut self, position: &[i64], visitor: &mut impl Visitor) -> Flow {
+        if let Some(tree) = &mut self.tree {
+            return tree.options(position, visitor);
+        }
         self.state.variables[..position.len()].copy_from_slice(position);
         self.state.tried = 0;
         let (program, state) = (&*self.program, &mut self.state);

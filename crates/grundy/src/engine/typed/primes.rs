@@ -41,17 +41,34 @@ impl Primes {
     pub fn divisors(&mut self, mut number: u64, divisors: &mut Vec<u64>) {
         let start = divisors.len();
         divisors.extend((number > 0).then_some(1));
-        if number >= self.factors.len() as u64 && number < TABLED as u64 {
-            self.missed += 1;
-            if self.missed as u64 > number / 256 {
-                self.tabulate((2 * number as usize + 2).min(TABLED));
-            }
-        }
+        self.expect(number);
         while number > 1 {
             let (prime, count) = (self.prime_factor(number), divisors.len() - start);
             while number.is_multiple_of(prime) {
                 number /= prime;
                 (0..count).for_each(|_| divisors.push(divisors[divisors.len() - count] * prime));
+            }
+        }
+    }
+
+    /// Appends the prime factors of a positive number, with repeats, in rising order.
+    pub fn factors(&mut self, mut number: u64, factors: &mut Vec<i64>) {
+        let start = factors.len();
+        self.expect(number);
+        while number > 1 {
+            let prime = self.prime_factor(number);
+            factors.push(prime as i64);
+            number /= prime;
+        }
+        factors[start..].sort_unstable();
+    }
+
+    /// Extends the table to a number that is about to be factored, once that pays.
+    fn expect(&mut self, number: u64) {
+        if number >= self.factors.len() as u64 && number < TABLED as u64 {
+            self.missed += 1;
+            if self.missed as u64 > number / 256 {
+                self.tabulate((2 * number as usize + 2).min(TABLED));
             }
         }
     }

@@ -1,17 +1,19 @@
 //! Finds values by depth-first search with a memo. The stack is its own, since play may be millions of moves long.
 //!
-//! A position is expanded at most twice: once to put its unknown parts on the stack, and once to take the mex.
+//! A position is expanded at most twice: once to put its unknown parts on the stack, and once to take the mex. A rule
+//! that has a tree is searched so only within a range of positions, and otherwise by `keyed`.
 
 use std::sync::Arc;
 
+use super::keyed::KeyedSearch;
 use super::memo::Memo;
-use super::{Machine, Marks, Program, Progression, Visitor, written};
+use super::{Machine, Marks, Program, Progression, Visitor};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
-use crate::base::words::joined;
+use crate::base::words::{joined, shortened};
 use crate::engine::shelf::Kept;
 
-const LONGEST_PLAY: usize = 20_000_000;
+pub(super) const LONGEST_PLAY: usize = 20_000_000;
 /// The most cells in a box that only a start, and no range, asks for.
 const LARGEST_BOX: u64 = 1 << 25;
 const MOST_HASHED: usize = u32::MAX as usize - 1;
@@ -23,6 +25,7 @@ const KNOWN: u32 = 2;
 
 pub(crate) struct Search {
     machine: Machine,
+    keyed: Option<KeyedSearch>,
     memo: Memo,
     marks: Marks,
     stack: Vec<usize>,
@@ -40,18 +43,38 @@ impl Kept for Search {
         let mut marks = Marks::default();
         marks.fit(0);
         let memo = Memo::new(vec![0; program.arity()]);
-        Self { machine: Machine::new(program), memo, marks, stack: Vec::new(), path: Vec::new(), solved: 0, highest: 0 }
+        let keyed = program.tree.as_ref().map(KeyedSearch::new);
+        Self {
+            machine: Machine::new(program),
+            keyed,
+            memo,
+            marks,
+            stack: Vec::new(),
+            path: Vec::new(),
+            solved: 0,
+            highest: 0,
+        }
     }
 
     fn bytes(&self) -> u64 {
-        self.memo.bytes() + self.marks.bytes() + self.machine.bytes()
+        self.memo.bytes()
+            + self.marks.bytes()
+            + self.machine.bytes()
+            + self.keyed.as_ref().map_or(0, KeyedSearch::bytes)
     }
 }
 
 impl Search {
     /// Starts afresh with a box that holds `corner`, unless the present one does, or that would be too large.
     pub fn make_room(&mut self, corner: &[i64], work: &Work) {
-        self.make_box(corner, LARGEST_BOX.min(work.room() / 16));
+        if self.keyed.is_none() {
+            self.make_box(corner, LARGEST_BOX.min(work.room() / 16));
+        }
+    }
+
+    /// The same, before every position up to `corner` is asked for. Such a box may take far more of the memory.
+    pub fn hold_range(&mut self, corner: &[i64], work: &Work) {
+        self.make_box(corner, work.room() / 8);
     }
 
     fn make_box(&mut self, corner: &[i64], most_cells: u64) {
@@ -88,10 +111,15 @@ impl Search {
         self.value_within(position, u64::MAX, work).map(Option::unwrap_or_default)
     }
 
-    /// `None` if it would take more than `moves` moves. What was learned is kept.
+    /// `None` if it would take more than `moves` moves, or for a tree so many positions. What was learned is kept.
     pub fn value_within(&mut self, position: &[i64], moves: u64, work: &mut Work) -> Result<Option<u32>> {
-        let place = self.memo.place(position);
         self.highest = position[0];
+        if let Some(keyed) = &mut self.keyed
+            && self.memo.in_box(position.iter().copied()).is_none()
+        {
+            return keyed.value(position, moves, work);
+        }
+        let place = self.memo.place(position);
         if self.memo.cells[place] < KNOWN {
             self.stack.push(place);
             let ended = self.run(moves, work);
@@ -119,10 +147,7 @@ impl Search {
             self.memo.position(place, position);
             self.highest = self.highest.max(position[0]);
             if self.path.len() > LONGEST_PLAY {
-                let message = format!("play goes on past the limit of {LONGEST_PLAY} moves, to {}", self.shown(place));
-                return Err(
-                    Error::new(ErrorKind::Size, message).with_hint("if the rule can grow for ever, bound it with `if`")
-                );
+                return Err(endless(&self.shown(place)));
             }
             (work.progress.done, work.progress.searching) = (self.solved + self.path.len() as u64, true);
             work.spend(100)?;
@@ -162,20 +187,30 @@ impl Search {
     fn shown(&self, place: usize) -> String {
         let mut position = vec![0; self.memo.sides.len()];
         self.memo.position(place, &mut position);
-        written(&position, position.len()).collect()
+        self.machine.program().written(&position)
     }
 
     fn cycle(&self, again: usize) -> Error {
         let open = self.path.iter().map(|&open| self.stack[open]);
-        let cycle: Vec<usize> = open.skip_while(|&place| place != again).chain([again]).collect();
-        let shown = |places: &[usize]| joined(places.iter().map(|&place| self.shown(place)), " -> ");
-        let cycle = match cycle.len() {
-            ..=12 => shown(&cycle),
-            len => format!("{} -> … -> {}, in {} moves", shown(&cycle[..6]), shown(&cycle[len - 4..]), len - 1),
-        };
-        Error::illegal(format!("play can return to a position, and so need never end: {cycle}"))
-            .with_hint("rule out one of these moves with `if`")
+        let places: Vec<usize> = open.skip_while(|&place| place != again).chain([again]).collect();
+        cycle(places.len(), &|step| self.shown(places[step]))
     }
+}
+
+pub(super) fn endless(reached: &str) -> Error {
+    let message = format!("play goes on past the limit of {LONGEST_PLAY} moves, to {}", shortened(reached, 400));
+    Error::new(ErrorKind::Size, message).with_hint("if the rule can grow for ever, bound it with `if`")
+}
+
+/// `shown` writes each of the `len` positions of a cycle, whose first is its last too.
+pub(super) fn cycle(len: usize, shown: &dyn Fn(usize) -> String) -> Error {
+    let shown = |steps: std::ops::Range<usize>| joined(steps.map(|step| shortened(shown(step), 400)), " -> ");
+    let cycle = match len {
+        ..=12 => shown(0..len),
+        _ => format!("{} -> … -> {}, in {} moves", shown(0..6), shown(len - 4..len), len - 1),
+    };
+    Error::illegal(format!("play can return to a position, and so need never end: {cycle}"))
+        .with_hint("rule out one of these moves with `if`")
 }
 
 /// Marks the values of one position's options, and puts unknown parts on the stack.

@@ -6,14 +6,14 @@ use super::primes::Primes;
 use super::{Compiled, Family, Fault, Item, Set};
 
 const MOST_MEMBERS: i64 = 10_000_000;
-const LARGEST_PRIME: i64 = 100_000_000;
+pub(super) const LARGEST_PRIME: i64 = 100_000_000;
 
 /// The least and the most of a run, which is never empty.
 pub(crate) type Span = (i64, i64);
 
 #[derive(Default)]
 pub(crate) struct Lister {
-    primes: Primes,
+    pub(super) primes: Primes,
     divisors: Vec<u64>,
 }
 
@@ -49,7 +49,8 @@ impl Lister {
         Ok(())
     }
 
-    fn item(
+    /// Appends the members of one item.
+    pub(super) fn item(
         &mut self,
         item: &Item<Compiled>,
         variables: &[i64],
@@ -102,7 +103,7 @@ impl Lister {
 }
 
 /// Sorts, and joins runs that overlap or touch.
-fn merge(spans: &mut Vec<Span>) {
+pub(super) fn merge(spans: &mut Vec<Span>) {
     spans.sort_unstable();
     spans.dedup_by(|next, last| {
         let joins = next.0 <= last.1.saturating_add(1);
