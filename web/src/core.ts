@@ -1,13 +1,14 @@
 /** What the Rust core answers. `crates/grundy-web` makes these, and `picture/scene` in the library makes a Scene. */
 
 export interface Fault {
+  /** The library's kind of error. The page's own faults have none. */
+  kind?: "input" | "size" | "memory" | "time" | "interrupted" | "io";
   message: string;
   hint?: string | null;
   /** The text at fault. It is empty where something is missing. */
   span?: [number, number] | null;
   /** Which move of the game was refused, counted from 0. */
   move?: number;
-  isLimit?: boolean;
 }
 
 export interface Entry {
@@ -110,6 +111,17 @@ export interface Period {
   provable: boolean;
 }
 
+/** The fields of `grundy guess --json` that the page shows. */
+export interface Guess {
+  status: "proved" | "observed" | "unknown";
+  asked: "values" | "losing";
+  variables: string[];
+  laws: { formula: string; words: string }[];
+  evidence: string;
+  notes: string[];
+  views: { title: string; rows: [label: string, text: string][] }[];
+}
+
 export interface Progress {
   done: number;
   total: number | undefined;
@@ -128,6 +140,7 @@ export interface Answers {
   values: Uint32Array;
   csv: Uint8Array<ArrayBuffer>;
   period: Period;
+  guess: Guess;
   map: string;
 }
 

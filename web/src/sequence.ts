@@ -1,9 +1,10 @@
-/** The values of a rule: their plot, their period and their CSV. */
+/** The values of a rule: their plot, their period, their law and their CSV. */
 
 import type { Address, Go } from "./address.ts";
 import type { Period, Rule } from "./core.ts";
 import { byId, capital, type Child, grouped, h, onSubmit, shortened } from "./dom.ts";
 import { attempt, type Engine, Latest, type Refusal } from "./engine.ts";
+import { LawView } from "./law.ts";
 import { Plot } from "./plot.ts";
 import { trouble } from "./trouble.ts";
 
@@ -25,6 +26,7 @@ function verdict({ status, period, preperiod, saltus, theorem, provable, compute
 export class SequenceView {
   private readonly latest = new Latest();
   private readonly plot: Plot;
+  private readonly law: LawView;
   private asked: { rule: string; last: string; signal: AbortSignal } | undefined;
   private zoom: Address["zoom"] = null;
 
@@ -33,6 +35,7 @@ export class SequenceView {
     go: Go,
   ) {
     this.plot = new Plot((zoom) => go({ zoom }));
+    this.law = new LawView(engine);
     onSubmit("range", () => {
       this.asked = undefined;
       go({ to: byId<HTMLInputElement>("last").value.trim(), zoom: null }, "push");
@@ -55,17 +58,23 @@ export class SequenceView {
     byId("sequence-heading").replaceChildren("Values of ", h("code", {}, shortened(rule.name, 100)));
     byId("sequence-words").textContent = `${capital(shortened(rule.words, 600))}.`;
     byId<HTMLInputElement>("last").value = last;
+    this.law.offer(rule);
     this.load(rule, last);
   }
 
   leave(): void {
+    this.law.offer(undefined);
+    this.clear();
+  }
+
+  private clear(): void {
     this.latest.next();
     this.asked = undefined;
     this.plot.clear();
   }
 
   private load(rule: Rule, last: string): void {
-    this.leave();
+    this.clear();
     const signal = this.latest.next();
     this.asked = { rule: rule.name, last, signal };
     for (const id of ["sequence-trouble", "period", "map"]) byId(id).replaceChildren();

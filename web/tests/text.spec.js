@@ -31,6 +31,16 @@ test("a fault shows during typing, and goes when it is mended", async ({ page, o
   await expect(page.locator("#game-notes")).toContainText("Note:");
 });
 
+test("a rule that may be a position with a word missing gets a note", async ({ page, open }) => {
+  await open();
+  await enter(page, "take 1..6 31");
+  await expect(page.locator("#game-notes")).toContainText("from");
+  await open({ game: "take 1..6 31" });
+  await expect(page.locator("#game-notes")).toContainText("from");
+  await enter(page, "take 1..6 from 31");
+  await expect(page.locator("#game-notes")).toBeEmpty();
+});
+
 test("markup stays text", async ({ page, open }) => {
   const isClean = () => expect(page.locator("#planted, main img, main script, .steps b")).toHaveCount(0);
   await open();

@@ -23,7 +23,7 @@ impl Fault {
     }
 
     pub fn too_large(message: &str) -> Self {
-        Self(json!({ "isLimit": true, "message": message, "hint": FURTHER }))
+        Self(json!({ "kind": ErrorKind::Size.name(), "message": message, "hint": FURTHER }))
     }
 }
 
@@ -32,8 +32,7 @@ const FURTHER: &str = "the grundy command can go further";
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         let can_be_raised = matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory);
-        let hint = if can_be_raised { Some(FURTHER) } else { error.hint() };
-        Self(json!({ "isLimit": error.kind() != ErrorKind::Input, "message": error.message(), "hint": hint }))
+        Self(if can_be_raised { error.with_hint(FURTHER) } else { error }.json(None))
     }
 }
 

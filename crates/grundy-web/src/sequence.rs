@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use grundy::{Job, Rule, Solver, Status, Values};
+use grundy::{Guessing, Job, Rule, Solver, Status, Values};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -57,6 +57,12 @@ impl Core {
             "computedTo": period.computed_to, "theorem": period.theorem, "provable": period.provable,
         });
         Ok(told.to_string())
+    }
+
+    /// The law of the values or of the P-positions, as `grundy guess --json` gives it.
+    pub fn guess(&mut self, rule: &str, losing: bool, misere: bool) -> Reply {
+        let guessing = if losing { Guessing::new().losing() } else { Guessing::new() };
+        Ok(self.under(misere).guess(&rule.parse()?, &guessing)?.json().to_string())
     }
 
     /// The map of a rule on pairs, as an SVG document.

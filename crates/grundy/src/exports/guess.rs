@@ -1,1 +1,3 @@
 //! Public names.
+
+pub use crate::ask::guess::{Assumption, Guess, GuessedLaw, Guessing, Law, Prediction, View};
