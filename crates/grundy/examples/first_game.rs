@@ -4,7 +4,8 @@
 
 use grundy::{Convention, Error, Flow, Game, Level, Markup, Moves, Ruleset, Solver};
 
-struct Flips;
+/// Turn two heads that lie side by side.
+pub struct Flips;
 
 impl Ruleset for Flips {
     /// The coins, as `H` and `T`.

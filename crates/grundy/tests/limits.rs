@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use grundy::{ErrorKind, Job, Outcome, Rule, Solver, Status};
+use grundy::{Convention, ErrorKind, Job, Outcome, Rule, Solver, Status};
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap()
@@ -11,17 +11,49 @@ fn rule(text: &str) -> Rule {
 
 #[test]
 fn an_interrupted_question_goes_on_to_the_same_answer() {
-    for (text, last) in [("0.6", 1_500_000), ("0.007", 70_000), ("0.F6", 2500), ("0.[7]", 20_000)] {
-        let looks = AtomicU32::new(0);
-        let watcher = move |_: &_| {
-            if looks.fetch_add(1, Ordering::Relaxed) < 3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    for (text, mut last) in [("0.6", 200_000), ("0.007", 20_000), ("0.F6", 1000), ("0.[7]", 5000)] {
+        // A short question ends before the watcher is called, so the range grows until one is interrupted.
+        let finished = loop {
+            let looks = AtomicU32::new(0);
+            let watcher = move |_: &_| match looks.fetch_add(1, Ordering::Relaxed) {
+                0..3 => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            };
+            let (mut solver, mut interruptions) = (Solver::new(Job::new().watch(watcher)), 0);
+            let summary = loop {
+                match solver.summary(&rule(text), last) {
+                    Ok(summary) => break summary,
+                    Err(error) => assert_eq!(error.kind(), ErrorKind::Interrupted),
+                }
+                interruptions += 1;
+            };
+            if interruptions > 0 {
+                break summary;
+            }
+            last *= 2;
         };
-        let mut solver = Solver::new(Job::new().watch(watcher));
-        let mut tries = std::iter::repeat_with(|| solver.summary(&rule(text), last)).take(4);
-        let finished =
-            tries.find_map(|result| result.map_err(|error| assert_eq!(error.kind(), ErrorKind::Interrupted)).ok());
-        assert_eq!(finished, Solver::default().summary(&rule(text), last).ok(), "{text}");
+        assert_eq!(finished, Solver::default().summary(&rule(text), last).unwrap(), "{text}");
     }
+}
+
+/// Each of these would take minutes, if it did not look at the clock.
+#[test]
+fn every_question_heeds_its_watcher() {
+    let stopped = || Solver::new(Job::new().watch(|_| ControlFlow::Break(())));
+    let mut misere = stopped();
+    misere.set_convention(Convention::Misere);
+    let tall_bar = misere.solve(&"chomp 4000x4".parse().unwrap()).err();
+
+    let heaps = rule("nim").position_of((1..=200_000u32).chain([200_000])).unwrap();
+    let answer = Solver::default().solve(&heaps).unwrap();
+    let working = stopped().explain(&answer, 1).err();
+
+    let graph = stopped().graph(&"take 1..20 from 990".parse().unwrap()).err();
+    let count = stopped().count_winning_moves(&"kayles 10^30".parse().unwrap()).err();
+    assert_eq!(
+        [tall_bar, working, graph, count].map(|error| error.map(|error| error.kind())),
+        [Some(ErrorKind::Interrupted); 4]
+    );
 }
 
 #[test]

@@ -159,6 +159,10 @@ impl Args {
         let bind = |parser: grundy::Parser, text: &String| {
             parser.bind(text).map_err(|error| Failure::in_text(&error, text).after("--let"))
         };
-        self.lets.iter().try_fold(grundy::Parser::new().files(lines::read_file), bind)
+        let mut parser = grundy::Parser::new().files(lines::read_file);
+        if let Some(memory) = self.memory {
+            parser = parser.memory(memory);
+        }
+        self.lets.iter().try_fold(parser, bind)
     }
 }

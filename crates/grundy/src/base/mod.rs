@@ -4,6 +4,7 @@ pub(crate) mod error;
 pub(crate) mod field;
 pub(crate) mod frames;
 pub(crate) mod graph;
+pub(crate) mod ground;
 pub(crate) mod interner;
 pub(crate) mod job;
 pub(crate) mod nimber;

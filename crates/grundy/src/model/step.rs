@@ -1,7 +1,7 @@
 //! One step of an explanation, before it is given a markup.
 //!
-//! In a step's text, notation stands between backticks and mathematics between dollar signs. The notation
-//! itself has neither character.
+//! In a step's text, notation stands between backticks and mathematics between dollar signs. Users' text
+//! may hold those characters too, so it goes through [`verbatim`], or a function that calls it.
 
 use std::fmt::{self, Display};
 
@@ -134,6 +134,25 @@ impl Step {
     }
 }
 
+/// What stands for a user's backtick and dollar sign until a step is set. Unicode keeps these for such internal use.
+const STAND_INS: [(char, char); 2] = [('`', '\u{fdd0}'), ('$', '\u{fdd1}')];
+
+/// Users' text, so that it cannot begin notation or mathematics.
+pub(crate) fn verbatim(text: impl Display) -> String {
+    let safe = |c: char| match STAND_INS.iter().find(|(mark, _)| *mark == c) {
+        Some(&(_, stand_in)) => stand_in,
+        None if c.is_control() => ' ',
+        None => c,
+    };
+    text.to_string().chars().map(safe).collect()
+}
+
+/// Undoes [`verbatim`].
+pub(crate) fn restored(text: &str) -> String {
+    let original = |c: char| STAND_INS.iter().find(|(_, stand_in)| *stand_in == c).map_or(c, |&(mark, _)| mark);
+    text.chars().map(original).collect()
+}
+
 pub(crate) fn code(notation: impl Display) -> String {
     format!("`{}`", abridged(notation, LONGEST_CODE))
 }
@@ -161,7 +180,7 @@ pub(crate) fn abridged(text: impl Display, most: usize) -> String {
         let is_number = before != "row" && digits.bytes().all(|digit| digit.is_ascii_digit());
         if is_number { short_number(digits, longest) + &word[digits.len()..] } else { word.into() }
     });
-    shortened(joined(words, " "), most)
+    verbatim(shortened(joined(words, " "), most))
 }
 
 /// `1 xor 3 = 2`, or a lone value.

@@ -45,15 +45,14 @@ fn rules() -> impl Strategy<Value = (HeapRule, u64)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(ProptestConfig { max_global_rejects: u32::MAX, ..seeded(150) })]
 
     #[test]
     fn only_the_true_period_is_valid((rule, last) in rules(), mask in 0..32u32) {
-        if let Some(certificate) = certificate(&rule.to_string(), last) {
-            hold_to_the_truth(&certificate);
-            let any_mask = json!({ "mask": mask });
-            prop_assert!(verdict(&certificate, any_mask).valid);
-        }
+        let certificate = certificate(&rule.to_string(), last).ok_or_else(|| TestCaseError::reject("no period was proved"))?;
+        hold_to_the_truth(&certificate);
+        let any_mask = json!({ "mask": mask });
+        prop_assert!(verdict(&certificate, any_mask).valid);
     }
 }
 

@@ -1,7 +1,8 @@
 //! Sets steps as plain text, Markdown, LaTeX or HTML.
 
+use super::latex::{latex, latex_math};
 use crate::base::words::{escaped, joined, wrapped};
-use crate::model::step::{Block, Step, Table};
+use crate::model::step::{Block, Step, Table, restored, verbatim};
 
 const WIDTH: usize = 80;
 /// Keeps a formula on one line until the lines are set.
@@ -38,10 +39,10 @@ enum Span {
     Math,
 }
 
-fn spans(line: &str) -> impl Iterator<Item = (Span, &str)> {
+fn spans(line: &str) -> impl Iterator<Item = (Span, String)> {
     line.split('`').zip([Span::Words, Span::Code].into_iter().cycle()).flat_map(|(text, span)| {
         let kinds = [span, Span::Math].into_iter().cycle();
-        kinds.zip(text.split(move |c| c == '$' && span == Span::Words))
+        kinds.zip(text.split(move |c| c == '$' && span == Span::Words).map(restored))
     })
 }
 
@@ -91,9 +92,19 @@ impl Markup {
     }
 
     pub(super) fn line(self, line: &str) -> String {
-        let set = spans(line).map(|(span, text)| match (self, span) {
+        let set = spans(line).map(|(span, text)| self.span(span, &text));
+        set.collect()
+    }
+
+    fn span(self, span: Span, text: &str) -> String {
+        match (self, span) {
             (Self::Text, _) => text.into(),
             (Self::Markdown, Span::Words) => markdown(text),
+            (Self::Markdown, Span::Code) if text.contains('`') => {
+                // A fence must be longer than any run of backticks inside it.
+                let fence = "`".repeat(text.matches('`').count() + 1);
+                format!("{fence} {text} {fence}")
+            }
             (Self::Markdown, Span::Code) => format!("`{text}`"),
             (Self::Markdown, Span::Math) => markdown(&symbols(text)),
             (Self::Html, Span::Words) => escaped(text),
@@ -102,8 +113,7 @@ impl Markup {
             (Self::Latex, Span::Words) => latex(text),
             (Self::Latex, Span::Code) => format!("\\texttt{{{}}}", latex(text)),
             (Self::Latex, Span::Math) => format!("${}$", latex_math(text)),
-        });
-        set.collect()
+        }
     }
 
     fn table(self, table: &Table) -> String {
@@ -119,7 +129,7 @@ impl Markup {
         let crowded = widths.iter().sum::<usize>() + 2 * widths.len() > WIDTH;
         if self == Self::Text && crowded && table.first_number == widths.len() {
             let stacked = |row: &Vec<String>| -> String {
-                let cells = rows[0].iter().zip(row).map(|(head, cell)| format!("{head}: {cell}"));
+                let cells = rows[0].iter().zip(row).map(|(head, cell)| verbatim(format!("{head}: {cell}")));
                 cells
                     .enumerate()
                     .map(|(column, cell)| filled(&cell, if column == 0 { "  - " } else { "    " }, "      "))
@@ -178,9 +188,8 @@ impl Markup {
 
 /// A paragraph of plain text, in which a short formula or position is not broken.
 fn filled(text: &str, first: &str, others: &str) -> String {
-    let tied = spans(text).map(|(span, text)| {
-        if span == Span::Words || text.len() > WIDTH / 2 { text.into() } else { text.replace(' ', TIE) }
-    });
+    let tied = spans(text)
+        .map(|(span, text)| if span == Span::Words || text.len() > WIDTH / 2 { text } else { text.replace(' ', TIE) });
     let lines = wrapped(tied.collect::<String>().split(' '), WIDTH - others.len());
     let indents = std::iter::once(first).chain(std::iter::repeat(others));
     indents.zip(lines).map(|(indent, line)| format!("{indent}{}\n", line.replace(TIE, " "))).collect()
@@ -206,54 +215,7 @@ fn html_table(table: &Table, rows: &[Vec<String>]) -> String {
 }
 
 fn markdown(text: &str) -> String {
-    text.chars().flat_map(|c| "\\*_[]<>#|~&^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
-fn latex(text: &str) -> String {
-    let (mut set, mut unbroken) = (String::new(), 0);
-    for c in text.chars() {
-        match c {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => set.extend(['\\', c]),
-            '\\' => set += r"\textbackslash{}",
-            '^' => set += r"\textasciicircum{}",
-            '~' => set += r"\textasciitilde{}",
-            '<' => set += r"\textless{}",
-            '>' => set += r"\textgreater{}",
-            '|' => set += r"\textbar{}",
-            '…' => set += r"\dots{}",
-            'è' => set += r"\`e",
-            c => set.push(c),
-        }
-        // A long number or row must be able to break.
-        unbroken = if c == ' ' { 0 } else { unbroken + 1 };
-        if unbroken >= 30 && unbroken % 10 == 0 {
-            set += r"\allowbreak{}";
-        }
-    }
-    set
-}
-
-fn latex_math(text: &str) -> String {
-    let words = text.split(' ').map(|word| match word {
-        "xor" => r"\oplus".into(),
-        "mod" => r"\bmod".into(),
-        "×" => r"\times".into(),
-        "<=" => r"\le".into(),
-        ">=" => r"\ge".into(),
-        _ => {
-            let word = word.replace('{', r"\{").replace('}', r"\}").replace("mex", r"\operatorname{mex}");
-            let word = word.replace('…', r"\dots ").replace('∞', r"\infty").replace(',', r",\allowbreak");
-            match word.split_once('^') {
-                Some((base, rest)) => {
-                    let (exponent, rest) =
-                        rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-                    format!("{base}^{{{exponent}}}{rest}")
-                }
-                None => word,
-            }
-        }
-    });
-    joined(words, " ")
+    text.chars().flat_map(|c| "\\*_[]<>#|~&^$`".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 impl Step {

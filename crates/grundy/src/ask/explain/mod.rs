@@ -1,6 +1,7 @@
 //! The working behind an answer, sized to the position. It is built afterwards from queries, through the
 //! `Builtin` trait alone.
 
+mod latex;
 mod markup;
 mod mex;
 mod misere;
@@ -17,7 +18,7 @@ use crate::base::error::Result;
 use crate::base::words::shortened;
 use crate::model::builtin::Worth;
 use crate::model::engines::Engines;
-use crate::model::step::abridged;
+use crate::model::step::{abridged, verbatim};
 use crate::model::summand::Summand;
 use crate::sum::loopy::Infinite;
 use crate::{Answer, Convention, Move, Nimber, Outcome, Position, Solver};
@@ -39,10 +40,11 @@ fn normal_pieces(engines: &mut Engines, position: &Position) -> Result<Option<Ve
     if engines.wins_without_value(position)? {
         return Ok(None);
     }
-    let mut pieces = Vec::new();
+    let (mut pieces, mut bytes) = (Vec::new(), 0);
     for (part, summand) in position.summands().iter().enumerate() {
         for (place, component) in summand.components() {
-            engines.work.spend(2000)?;
+            bytes += (2 * size_of::<Piece>() + component.bytes()) as u64;
+            engines.work.spend(5000 + 10 * component.bytes() as u64).and(engines.work.afford(bytes))?;
             let (Worth::Value(value), _) = component.worth(engines)? else { return Ok(None) };
             pieces.push(Piece { place: position.place(part, &place), summand: component, value });
         }
@@ -114,7 +116,7 @@ impl Solver {
 
 fn rules(answer: &Answer) -> Step {
     let rules = answer.position.rules().into_iter().take(MOST_RULES);
-    let rules = rules.map(|rule| format!("{}: {}.", code(&rule), shortened(rule.describe(), 600))).collect();
+    let rules = rules.map(|rule| format!("{}: {}.", code(&rule), verbatim(shortened(rule.describe(), 600)))).collect();
     let turn = if answer.parts.len() > 1 { "A turn is one move in any one part" } else { "The players take turns" };
     let end = match answer.convention {
         Convention::Normal => "whoever cannot move loses",
@@ -183,11 +185,12 @@ fn conclusion(engines: &mut Engines, answer: &Answer) -> Result<Step> {
     let mut moves = Vec::new();
     for winning_move in &answer.winning_moves {
         engines.work.spend(winning_move.bytes() as u64)?;
-        let words = winning_move.describe();
+        let words = verbatim(winning_move.describe());
         // The positions reached are left out where they would bury the moves.
-        let to = (answer.position.text().len() <= 80).then(|| winning_move.to()).filter(|to| to.len() <= 80);
+        let to =
+            (answer.position.text().len() <= 80).then(|| winning_move.to()).filter(|to| to.len() <= 80).map(verbatim);
         moves.push(match to {
-            None => words.into(),
+            None => words,
             Some(to) => match worked_after(engines, winning_move)? {
                 Some(value) => format!("{words}: `{to}` has value ${value}$"),
                 None => format!("{words}: `{to}`"),

@@ -1,6 +1,6 @@
 //! Answers to moves: to each move from a P-position, and to one that the user tries.
 
-use super::{Step, StepKind, Table, abridged, allowance, code, number, worked_after};
+use super::{Step, StepKind, Table, abridged, allowance, code, number, verbatim, worked_after};
 use crate::ask::play::read_move;
 use crate::base::error::Result;
 use crate::model::engines::Engines;
@@ -44,7 +44,7 @@ impl Solver {
         let (wins, reply) = (answer.outcome == Outcome::P, answer.winning_moves.pop());
         let mut leaves = |made: &Move| -> Result<String> {
             let value = worked_after(engines, made)?.map(|value| format!(", of value ${value}$"));
-            Ok(format!("{}. That leaves {}{}.", made.describe(), code(made.to()), value.unwrap_or_default()))
+            Ok(format!("{}. That leaves {}{}.", verbatim(made.describe()), code(made.to()), value.unwrap_or_default()))
         };
         let draws = answer.outcome == Outcome::D;
         let result = if wins {

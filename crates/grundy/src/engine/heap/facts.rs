@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Code, Digit, HeapRule, Pattern, Run, Shape, Table};
-use crate::model::answer::Ground;
+use crate::base::ground::Ground;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Law {

@@ -1,4 +1,6 @@
 //! Periods, formulas and winning moves against the definition.
+//!
+//! A rule for which nothing is proved is rejected, and does not count among the cases.
 
 use std::collections::BTreeSet;
 
@@ -73,23 +75,22 @@ fn table_limit(rule: &HeapRule) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(ProptestConfig { max_global_rejects: u32::MAX, ..seeded(250) })]
 
     /// Short tables are where a theorem with a wrong range would slip.
     #[test]
     fn no_proved_period_fails_on_a_sequence_ten_times_as_long(rule in provable(), share in 0.0..1.0f64) {
         let len = 1 + (share.powi(3) * table_limit(&rule) as f64) as usize;
-        if let Some(sequence) = with_law(&rule, len) {
-            let table = long_table(&rule, (10 * len).max(300));
-            prop_assert!((0..table.len()).all(|heap| sequence.facts.at(heap as u64) == u64::from(table.get(heap))));
-            if let Some(Law::Periodic(pattern)) = sequence.facts.law {
-                let holds = |period: usize, from: usize| {
-                    let steps = (from..table.len() - period).map(|heap| i64::from(table.get(heap + period)) - i64::from(table.get(heap)));
-                    steps.collect::<BTreeSet<_>>().len() == 1
-                };
-                prop_assert!(pattern.preperiod == 0 || !holds(pattern.period, pattern.preperiod - 1));
-                prop_assert!((1..pattern.period).all(|period| pattern.period % period > 0 || !holds(period, pattern.preperiod)));
-            }
+        let sequence = with_law(&rule, len).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
+        let table = long_table(&rule, (10 * len).max(300));
+        prop_assert!((0..table.len()).all(|heap| sequence.facts.at(heap as u64) == u64::from(table.get(heap))));
+        if let Some(Law::Periodic(pattern)) = sequence.facts.law {
+            let holds = |period: usize, from: usize| {
+                let steps = (from..table.len() - period).map(|heap| i64::from(table.get(heap + period)) - i64::from(table.get(heap)));
+                steps.collect::<BTreeSet<_>>().len() == 1
+            };
+            prop_assert!(pattern.preperiod == 0 || !holds(pattern.period, pattern.preperiod - 1));
+            prop_assert!((1..pattern.period).all(|period| pattern.period % period > 0 || !holds(period, pattern.preperiod)));
         }
     }
 
@@ -97,11 +98,14 @@ proptest! {
     #[test]
     fn theorems_accept_only_true_patterns(rule in provable(), len in 1..40usize) {
         let (theorem, short, long) = (Theorem::for_rule(&rule).unwrap(), long_table(&rule, len), long_table(&rule, 400));
+        let mut accepted = 0;
         for (preperiod, period, saltus) in (0..len).flat_map(|a| (1..len).flat_map(move |b| (0..4).map(move |c| (a, b, c)))) {
             if theorem.holds(&short, Pattern { preperiod, period, saltus }) {
                 prop_assert!((preperiod..400 - period).all(|heap| long.get(heap + period) == long.get(heap) + saltus));
+                accepted += 1;
             }
         }
+        prop_assume!(accepted > 0);
     }
 
     #[test]
@@ -118,14 +122,13 @@ proptest! {
 
     #[test]
     fn totals_by_a_law_match_a_plain_count(rule in provable(), last in 0..3000u64) {
-        if let Some(sequence) = with_law(&rule, 150) {
-            check_totals(&sequence, last);
-        }
+        let sequence = with_law(&rule, 150).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
+        check_totals(&sequence, last);
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(ProptestConfig { max_global_rejects: u32::MAX, ..seeded(100) })]
 
     #[test]
     fn options_from_a_table_are_complete(rule in prop_oneof![any_code(), subtraction()], heap in 0..20usize) {
@@ -136,30 +139,28 @@ proptest! {
 
     #[test]
     fn options_from_a_law_are_complete(rule in provable(), beyond in 0..60usize) {
-        if let Some(mut sequence) = with_law(&rule, table_limit(&rule) / 2) {
-            let heap = sequence.facts.table.len() + beyond;
-            check_options(&mut sequence, &naive::values(&rule, heap + 1), heap);
-        }
+        let mut sequence = with_law(&rule, table_limit(&rule) / 2).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
+        let heap = sequence.facts.table.len() + beyond;
+        check_options(&mut sequence, &naive::values(&rule, heap + 1), heap);
     }
 
     /// From a huge heap there are options of every smaller value, and none of its own.
     #[test]
     fn options_of_huge_heaps_obey_the_mex_rule(rule in prop_oneof![provable(), Just(naive::rule("lasker"))], offset: u32) {
-        if let Some(mut sequence) = with_law(&rule, table_limit(&rule)) {
-            let heap = BigUint::from(10u32).pow(30) + offset;
-            let value = sequence.facts.value(&heap);
-            prop_assert!(first_options(&mut sequence, &heap, &value, 1).is_empty());
-            for target in (1..6u32).map(|share| &value * share / 6u32).filter(|target| *target < value) {
-                let options = first_options(&mut sequence, &heap, &target, 5);
-                prop_assert!(!options.is_empty());
-                for parts in options {
-                    prop_assert_eq!(&parts.iter().fold(BigUint::ZERO, |xor, part| xor ^ sequence.facts.value(part)), &target);
-                    let taken = &heap - parts.iter().sum::<BigUint>();
-                    prop_assert!(match &rule {
-                        HeapRule::Subtraction(amounts) => amounts.within(&taken).last().is_some_and(|run| run.most == taken),
-                        HeapRule::TakeAndBreak(code) => usize::try_from(taken).ok().and_then(|taken| code.head().get(taken)).or(code.cycle().first()).is_some_and(|digit| digit.allows(parts.len())),
-                    }, "{parts:?} is no option");
-                }
+        let mut sequence = with_law(&rule, table_limit(&rule)).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
+        let heap = BigUint::from(10u32).pow(30) + offset;
+        let value = sequence.facts.value(&heap);
+        prop_assert!(first_options(&mut sequence, &heap, &value, 1).is_empty());
+        for target in (1..6u32).map(|share| &value * share / 6u32).filter(|target| *target < value) {
+            let options = first_options(&mut sequence, &heap, &target, 5);
+            prop_assert!(!options.is_empty());
+            for parts in options {
+                prop_assert_eq!(&parts.iter().fold(BigUint::ZERO, |xor, part| xor ^ sequence.facts.value(part)), &target);
+                let taken = &heap - parts.iter().sum::<BigUint>();
+                prop_assert!(match &rule {
+                    HeapRule::Subtraction(amounts) => amounts.within(&taken).last().is_some_and(|run| run.most == taken),
+                    HeapRule::TakeAndBreak(code) => usize::try_from(taken).ok().and_then(|taken| code.head().get(taken)).or(code.cycle().first()).is_some_and(|digit| digit.allows(parts.len())),
+                }, "{parts:?} is no option");
             }
         }
     }

@@ -107,16 +107,50 @@ fn a_reversible_move_may_answer_a_large_heap() {
     check(&mut solver(), &text.parse::<Position>().unwrap().to_string());
 }
 
+/// A search of whole positions, which uses the games' moves and none of their theorems.
+fn loses_by_play(position: &Position, known: &mut HashMap<Position, bool>) -> bool {
+    let key = Position::new(position.summands().iter().map(|part| part.simplest()).collect(), Vec::new());
+    if let Some(&loses) = known.get(&key) {
+        return loses;
+    }
+    let moves = solver().moves(position, usize::MAX).unwrap();
+    let loses = !moves.is_empty() && !moves.iter().any(|made| loses_by_play(&made.play(), known));
+    known.insert(key, loses);
+    loses
+}
+
+/// A large example is played on at random, until a plain search can follow it.
 #[test]
 fn every_example_in_the_catalog_agrees_with_search() {
-    let is_small = |example: &&&str| {
-        !["treblecross", "dawsons", "0.137", "officers", "nim", "take", "lasker"]
-            .iter()
-            .any(|game| example.starts_with(game))
-    };
-    for example in crate::catalog().iter().flat_map(|game| game.examples).filter(is_small).chain(&["fibonacci-nim 6"]) {
-        check(&mut solver(), example);
+    let (mut dice, mut refused) = (fastrand::Rng::with_seed(7), Vec::new());
+    for (game, example) in crate::catalog().iter().flat_map(|game| game.examples.iter().map(move |text| (game, text))) {
+        let mut line = vec![example.parse::<Position>().unwrap()];
+        if line[0].allow_misere().is_err() {
+            refused.push(game.name);
+            continue;
+        } else if super::retrograde::can_circle(&line[0], solver().begin()).unwrap() {
+            // A plain search would not end. These have tests of their own.
+            continue;
+        }
+        while let Some(made) = dice.choice(solver().moves(&line[line.len() - 1], 100).unwrap()) {
+            line.push(made.play());
+        }
+        let (known, mut checked) = (&mut HashMap::new(), 0);
+        for position in line.iter().rev().take(5) {
+            let answer = solver().solve_listing(position, usize::MAX).unwrap();
+            let mut wins = solver().moves(position, usize::MAX).unwrap();
+            wins.retain(|made| loses_by_play(&made.play(), known));
+            let names = |moves: &[crate::Move]| moves.iter().map(ToString::to_string).sorted().collect_vec();
+            assert_eq!(answer.outcome == Outcome::P, loses_by_play(position, known), "{position}");
+            assert_eq!(names(&answer.winning_moves), names(&wins), "{position}");
+            checked += 1;
+            if known.len() > 300 {
+                break;
+            }
+        }
+        assert!(checked > 1, "{example}");
     }
+    assert_eq!(refused.into_iter().unique().collect_vec(), ["treblecross"]);
 }
 
 #[test]
