@@ -25,16 +25,12 @@ use crate::watch;
 
 /// Runs the command, and returns the exit code.
 pub fn run(args: &Args) -> Result<u8, Failure> {
-    let file = match &args.command {
-        Command::Values(values) => values.output.as_deref().filter(|path| path.as_os_str() != "-"),
-        _ => None,
-    };
-    let writing = || file.map_or("write the answer".into(), |path| format!("write {}", path.display()));
     let run = || {
         watch::catch_signals();
         let (solver, json, parser) = (&mut Solver::new(watch::job(args)), args.json, &args.parser()?);
         solver.set_convention(if args.misere { Convention::Misere } else { Convention::Normal });
-        let mut out = file.map_or_else(|| Ok(Output::stdout()), Output::file)?;
+        let mut out = Output::stdout();
+        out.allow(args.time);
         let mut code = 0;
         match &args.command {
             Command::Solve(solve) => code = solve::run(solve, json, parser, solver, &mut out)?,
@@ -56,5 +52,5 @@ pub fn run(args: &Args) -> Result<u8, Failure> {
         out.finish()?;
         Failure::any_put_off().map(|()| code)
     };
-    run().map_err(|failure: Failure| failure.doing(writing))
+    run().map_err(|failure: Failure| failure.doing(|| "write the answer".into()))
 }

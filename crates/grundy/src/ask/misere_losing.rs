@@ -56,18 +56,4 @@ impl Solver {
             None => by_search(misere, engines),
         })
     }
-
-    /// For each tuple in dictionary order, 0 if it loses and otherwise 1.
-    pub(crate) fn misere_marks(&mut self, rule: &Rule, last: u64) -> Result<Vec<u32>> {
-        let (program, _) = self.fit_tuples(rule, 0, last)?;
-        self.engines.work.begin(Patience::WhileHopeful);
-        self.engines.with_misere(|misere, engines| {
-            let mut marks = Vec::new();
-            for position in (0..program.arity()).map(|_| 0..=last as i64).multi_cartesian_product() {
-                let tree = misere.forest.of_tuples(&program, &position, engines)?;
-                marks.push((!misere.forest.loses(tree, &mut engines.work)?).into());
-            }
-            Ok(marks)
-        })
-    }
 }

@@ -92,14 +92,10 @@ pub(crate) trait Builtin: Ruleset + Sized {
 
     /// How many moves `changing` and `retreats` would report.
     fn count_changing(&self, position: &Self::Position, change: &Nimber, engines: &mut Engines) -> Result<BigUint> {
-        let mut count = 0u64;
-        let add = &mut |_| {
-            count += 1;
-            Ok(())
-        };
-        Halt::was_enough(self.changing(position, change, engines, add))?;
-        Halt::was_enough(self.retreats(position, change, engines, add))?;
-        Ok(count.into())
+        count(|found| {
+            self.changing(position, change, engines, found)?;
+            self.retreats(position, change, engines, found)
+        })
     }
 
     /// Reports at most `each` moves from each component. A game whose first heap could crowd out the others says how.
@@ -122,6 +118,11 @@ pub(crate) trait Builtin: Ruleset + Sized {
     /// Reports the winning moves that this theorem gives.
     fn wins_by_theorem(&self, _: &Self::Position, _: &mut Engines, _found: &mut Receiver<Self::Move>) -> Flow {
         Ok(())
+    }
+
+    /// How many those are.
+    fn count_wins_by_theorem(&self, position: &Self::Position, engines: &mut Engines) -> Result<BigUint> {
+        count(|found| self.wins_by_theorem(position, engines, found))
     }
 
     /// Whether those are all the winning moves.
@@ -216,6 +217,16 @@ pub(crate) trait Builtin: Ruleset + Sized {
     fn move_bytes(&self, _made: &Self::Move) -> usize {
         0
     }
+}
+
+/// How many moves `list` reports.
+fn count<M>(list: impl FnOnce(&mut Receiver<M>) -> Flow) -> Result<BigUint> {
+    let mut count = 0u64;
+    Halt::was_enough(list(&mut |_| {
+        count += 1;
+        Ok(())
+    }))?;
+    Ok(count.into())
 }
 
 /// Passes on at most `most` of the moves that `list` reports. Running out of those ends only this listing.

@@ -59,6 +59,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn components(&self) -> Vec<(String, Summand)>;
     fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
     fn wins_without_value(&self, engines: &mut Engines) -> Result<bool>;
+    fn count_wins_by_theorem(&self, engines: &mut Engines) -> Result<BigUint>;
     fn knows_every_win(&self) -> bool;
     fn has_ended(&self) -> bool;
     fn is_subtraction(&self) -> bool;
@@ -207,6 +208,10 @@ impl<R: Builtin> AnyPosition for Adapter<R> {
 
     fn wins_without_value(&self, engines: &mut Engines) -> Result<bool> {
         self.0.ruleset.wins_without_value(&self.0.position, engines)
+    }
+
+    fn count_wins_by_theorem(&self, engines: &mut Engines) -> Result<BigUint> {
+        self.0.ruleset.count_wins_by_theorem(&self.0.position, engines)
     }
 
     fn knows_every_win(&self) -> bool {

@@ -104,8 +104,13 @@ pub(super) fn answer(position: &Position, wanted: Wanted, engines: &mut Engines)
 
 fn find_wins(answer: &mut Answer, goal: Goal, wanted: Wanted, engines: &mut Engines) -> Result<BigUint> {
     let position = answer.position.clone();
-    if let (Goal::Change(change), Wanted::Count) = (goal, wanted) {
-        return position.summands().iter().map(|summand| summand.count_changing(change, engines)).sum();
+    let summands = position.summands().iter();
+    match (wanted, goal) {
+        (Wanted::Count, Goal::Change(change)) => {
+            return summands.map(|part| part.count_changing(change, engines)).sum();
+        }
+        (Wanted::Count, Goal::Win) => return summands.map(|part| part.count_wins_by_theorem(engines)).sum(),
+        _ => {}
     }
     let mut listing = Listing::new(wanted, engines);
     answer.more_moves = wanted == Wanted::First(0)

@@ -30,7 +30,7 @@ const EFFORT: u64 = 5000;
 
 /// The bytes for the lists of moves along the lines of play.
 fn lists(work: &Work) -> u64 {
-    (work.room() / 4).max(64 << 20)
+    (work.room() / 4).max(4 << 20)
 }
 
 /// A finite impartial game, for a [`Search`] to solve.
@@ -142,6 +142,10 @@ impl<G: Impartial> Searcher<G> {
                 _ => error.knowing("no value is ruled out yet"),
             }
         })
+    }
+
+    pub fn table_bytes(&self) -> u64 {
+        self.table.bytes()
     }
 
     pub fn has_value(&mut self, components: &[G::Position], value: u32, work: &mut Work) -> Result<bool> {

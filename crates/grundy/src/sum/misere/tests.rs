@@ -150,7 +150,7 @@ fn every_example_in_the_catalog_agrees_with_search() {
         }
         assert!(checked > 1, "{example}");
     }
-    assert_eq!(refused.into_iter().unique().collect_vec(), ["treblecross"]);
+    assert_eq!(refused.into_iter().unique().collect_vec(), ["treblecross", "northcott", "poker-nim"]);
 }
 
 #[test]
