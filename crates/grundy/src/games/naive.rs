@@ -75,7 +75,7 @@ fn board_options(game: &str, start: &str) -> Vec<String> {
 pub fn options(term: &str) -> Option<Vec<String>> {
     if let Some((game @ ("cram" | "chomp"), start)) = term.split_once(' ') {
         return Some(board_options(game, start));
-    } else if let Some((game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph"), start)) = term.split_once(' ')
+    } else if let Some((game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph" | "geography" | "edge-geography" | "poset"), start)) = term.split_once(' ')
     {
         return Some(super::graphs::naive::options(game, start));
     } else if term.ends_with(['H', 'T']) {

@@ -23,6 +23,12 @@ impl Lists {
         Self { starts, items }
     }
 
+    /// For each of the vertices `0..len`, its edges by their places. A loop is there once.
+    pub fn incidence(len: usize, edges: &[[u32; 2]]) -> Self {
+        let ends = |(&[a, b], edge): (&[u32; 2], u32)| [(a, edge), (b, edge)].into_iter().take(1 + usize::from(a != b));
+        Self::new(len, || edges.iter().zip(0..).flat_map(ends))
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len().saturating_sub(1)
     }
@@ -30,6 +36,39 @@ impl Lists {
     #[inline]
     pub fn of(&self, vertex: u32) -> &[u32] {
         &self.items[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+
+    /// The vertices in an order in which every edge leads forwards, where each list holds the vertices that edges
+    /// lead to. Those that are on a cycle, or that one leads to, are left out.
+    pub fn forward_order(&self) -> Vec<u32> {
+        let mut waiting = vec![0u32; self.len()];
+        for &to in &self.items {
+            waiting[to as usize] += 1;
+        }
+        let mut order = Vec::from_iter((0..self.len() as u32).filter(|&vertex| waiting[vertex as usize] == 0));
+        let mut done = 0;
+        while let Some(&from) = order.get(done) {
+            for &to in self.of(from) {
+                waiting[to as usize] -= 1;
+                if waiting[to as usize] == 0 {
+                    order.push(to);
+                }
+            }
+            done += 1;
+        }
+        order
+    }
+
+    /// The vertices that the lists lead to from `start`, which comes first, by breadth.
+    pub fn reached_from(&self, start: u32) -> Vec<u32> {
+        let (mut reached, mut is_reached) = (vec![start], vec![false; self.len()]);
+        is_reached[start as usize] = true;
+        let mut done = 0;
+        while let Some(&from) = reached.get(done) {
+            reached.extend(self.of(from).iter().filter(|&&to| !std::mem::replace(&mut is_reached[to as usize], true)));
+            done += 1;
+        }
+        reached
     }
 
     /// Each list in rising order, with no repeats.

@@ -1,22 +1,21 @@
 //! A plain graph with named vertices, which games on graphs and typed rules share.
 
+mod builder;
 mod labels;
 mod lists;
 mod names;
 mod numbered;
+mod room;
 
-use std::fmt::Write;
+use std::ops::Range;
 use std::sync::OnceLock;
 
+pub(crate) use self::builder::Builder;
 pub(crate) use self::labels::Labels;
 pub(crate) use self::lists::Lists;
 pub(crate) use self::names::{Names, is_in_name, is_keyword, numeral};
-#[allow(unused_imports)]
 pub(crate) use self::numbered::NumberedGraph;
-use crate::base::error::{Error, ErrorKind, Result};
-
-const MOST_VERTICES: usize = 3_000_000;
-const MOST_EDGES: usize = 3_000_000;
+pub(crate) use self::room::{Room, Size};
 
 /// Loops and parallel edges are allowed. An edge keeps the direction in which it was given.
 #[derive(Clone, Default)]
@@ -24,8 +23,12 @@ pub(crate) struct Graph {
     pub names: Names,
     pub edges: Vec<[u32; 2]>,
     pub figure: Figure,
+    /// Whether it was given with arrows, or in a format for directed graphs.
+    pub has_arrows: bool,
+    /// Its name in the notation, such as `grid 3x3`, if it is one of a family.
+    pub family: Option<String>,
     /// The edges as text, with where each starts. Every move writes most of them again.
-    listing: OnceLock<(String, Vec<usize>)>,
+    listing: OnceLock<(String, Vec<u32>)>,
 }
 
 /// How books draw a family of graphs.
@@ -39,28 +42,7 @@ pub(crate) enum Figure {
     Rings,
 }
 
-/// Fails if a graph of this size is past the stated limit.
-pub(crate) fn fit(vertices: usize, edges: usize) -> Result<()> {
-    if vertices <= MOST_VERTICES && edges <= MOST_EDGES {
-        return Ok(());
-    }
-    Err(Error::new(
-        ErrorKind::Size,
-        format!("a graph may have at most {MOST_VERTICES} vertices and {MOST_EDGES} edges"),
-    ))
-}
-
 impl Graph {
-    pub fn numbered(vertices: std::ops::Range<usize>) -> Self {
-        let (mut graph, mut name) = (Self::default(), String::new());
-        for vertex in vertices {
-            name.clear();
-            let _ = write!(name, "{vertex}");
-            graph.names.add(&name);
-        }
-        graph
-    }
-
     pub fn drawn_as(self, figure: Figure) -> Self {
         Self { figure, ..self }
     }
@@ -73,49 +55,128 @@ impl Graph {
         self.names.len()
     }
 
-    pub fn vertex(&mut self, name: &str) -> Result<u32> {
-        let vertex = self.names.add(name);
-        fit(self.len(), 0).map(|()| vertex)
+    pub fn size(&self) -> Size {
+        let written = self.edges.iter().map(|&edge| self.written_len(edge)).sum();
+        Size { vertices: self.len(), edges: self.edges.len(), written }
     }
 
-    pub fn join(&mut self, edge: [u32; 2]) -> Result<()> {
-        self.edges.push(edge);
-        fit(0, self.edges.len())
+    pub fn vertices(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
+    /// The length of an edge as text, with the space before it.
+    fn written_len(&self, [a, b]: [u32; 2]) -> usize {
+        self.names.get(a).len() + self.names.get(b).len() + 2
     }
 
     pub fn edge_name(&self, edge: u32) -> String {
         self.edges[edge as usize].map(|end| self.names.get(end)).join("-")
     }
 
-    /// The edges that are kept, by their places, and some vertices, in the notation.
-    pub fn written(&self, is_kept: impl Fn(u32, [u32; 2]) -> bool, vertices: impl Iterator<Item = u32>) -> String {
+    /// The whole graph in the notation.
+    pub fn text(&self) -> String {
+        if let Some(family) = &self.family {
+            return family.clone();
+        }
+        let (mut text, mut is_written) = (String::from("edges"), vec![false; self.len()]);
+        text.reserve(self.size().written);
+        for &[a, b] in &self.edges {
+            text.extend([" ", self.names.get(a), "-", self.names.get(b)]);
+            (is_written[a as usize], is_written[b as usize]) = (true, true);
+        }
+        self.with_lone_vertices(text, self.vertices().filter(|&vertex| !is_written[vertex as usize]))
+    }
+
+    /// The text of what [`Self::left`] gives, which is quicker than to build that graph.
+    pub fn text_left(&self, is_kept: impl Fn(u32, [u32; 2]) -> bool, vertices: impl Iterator<Item = u32>) -> String {
         let (listing, starts) = self.listing.get_or_init(|| {
-            let (mut listing, mut starts) = (String::new(), vec![0]);
+            let (mut listing, mut starts) = (String::with_capacity(self.size().written), vec![0]);
+            starts.reserve_exact(self.edges.len());
             for edge in &self.edges {
                 listing.extend([" ", self.names.get(edge[0]), "-", self.names.get(edge[1])]);
-                starts.push(listing.len());
+                starts.push(listing.len() as u32);
             }
             (listing, starts)
         });
         let (mut text, mut is_written) = (String::with_capacity(listing.len() + 16), vec![false; self.len()]);
         text += "edges";
-        for (place, &edge) in self.edges.iter().enumerate().filter(|&(place, &edge)| is_kept(place as u32, edge)) {
-            text += &listing[starts[place]..starts[place + 1]];
-            edge.iter().for_each(|&end| is_written[end as usize] = true);
+        // Kept edges are copied a run at a time.
+        let mut run_start = 0;
+        for (place, &[a, b]) in self.edges.iter().enumerate() {
+            if is_kept(place as u32, [a, b]) {
+                (is_written[a as usize], is_written[b as usize]) = (true, true);
+            } else {
+                text += &listing[run_start..starts[place] as usize];
+                run_start = starts[place + 1] as usize;
+            }
         }
-        for name in vertices.filter(|&vertex| !is_written[vertex as usize]).map(|vertex| self.names.get(vertex)) {
+        text += &listing[run_start..];
+        self.with_lone_vertices(text, vertices.filter(|&vertex| !is_written[vertex as usize]))
+    }
+
+    fn with_lone_vertices(&self, mut text: String, vertices: impl Iterator<Item = u32>) -> String {
+        for name in vertices.map(|vertex| self.names.get(vertex)) {
             let quote = if is_keyword(name) { "\"" } else { "" };
             text.extend([" ", quote, name, quote]);
         }
         if text == "edges" { text + " none" } else { text }
     }
 
-    /// The graph of some edges and vertices, numbered anew.
+    /// What a move leaves: the edges that are kept, by their places and their ends, and at least these vertices.
+    pub fn left(&self, is_kept: impl Fn(u32, [u32; 2]) -> bool, vertices: impl Iterator<Item = u32>) -> Self {
+        let kept = self.edges.iter().zip(0..).filter(|&(&ends, edge)| is_kept(edge, ends));
+        self.part(kept.map(|(&ends, _)| ends), vertices)
+    }
+
+    /// The vertices that are marked as left, with all the edges between them.
+    pub fn induced(&self, is_left: &[bool]) -> Self {
+        let vertices = self.vertices().filter(|&vertex| is_left[vertex as usize]);
+        self.left(|_, [a, b]| is_left[a as usize] && is_left[b as usize], vertices)
+    }
+
+    /// The text of what [`Self::induced`] gives.
+    pub fn text_induced(&self, is_left: &[bool]) -> String {
+        let vertices = self.vertices().filter(|&vertex| is_left[vertex as usize]);
+        self.text_left(|_, [a, b]| is_left[a as usize] && is_left[b as usize], vertices)
+    }
+
+    /// The graph of some edges and vertices. They are numbered anew, in the order in which its text names them, so
+    /// it is just what reading that text gives.
     pub fn part(&self, edges: impl Iterator<Item = [u32; 2]>, vertices: impl Iterator<Item = u32>) -> Self {
         let mut names = Names::default();
         let edges = edges.map(|edge| edge.map(|end| names.add(self.names.get(end)))).collect();
-        vertices.for_each(|vertex| _ = names.add(self.names.get(vertex)));
-        Self { names, edges, ..Self::default() }
+        for vertex in vertices {
+            names.add(self.names.get(vertex));
+        }
+        Self::new(names, edges)
+    }
+
+    /// The connected parts, whatever the directions of the edges.
+    pub fn components(&self) -> Vec<Self> {
+        let (neighbours, mut parts, mut count) = (self.neighbours(), vec![None; self.len()], 0);
+        for first in self.vertices() {
+            let mut waiting = vec![first];
+            let is_new = parts[first as usize].is_none();
+            while let Some(vertex) = waiting.pop() {
+                if parts[vertex as usize].is_none() {
+                    parts[vertex as usize] = Some(count);
+                    waiting.extend(neighbours.of(vertex));
+                }
+            }
+            count += u32::from(is_new);
+        }
+        let part_of = |vertex: u32| parts[vertex as usize].unwrap_or_default();
+        let members = Lists::new(count as usize, || self.vertices().map(|vertex| (part_of(vertex), vertex)));
+        let edges = Lists::new(count as usize, || self.edges.iter().map(|edge| part_of(edge[0])).zip(0..));
+        let component = |part: u32| {
+            self.part(edges.of(part).iter().map(|&edge| self.edges[edge as usize]), members.of(part).iter().copied())
+        };
+        (0..count).map(component).collect()
+    }
+
+    /// The vertex that has the same name as a vertex of `whole`, of which this graph is a part.
+    pub fn counterpart(&self, whole: &Self, vertex: u32) -> u32 {
+        self.names.find(whole.names.get(vertex)).expect("the part keeps this vertex")
     }
 
     /// The same graph, where `order` lists the vertices in the order of their new places.
@@ -130,22 +191,11 @@ impl Graph {
         Self::new(names, self.edges.iter().map(|edge| edge.map(|end| places[end as usize])).collect())
     }
 
+    /// The same graph, with its vertices numbered in the order in which its text names them.
     pub fn in_written_order(self) -> Self {
         let next =
             self.edges.as_flattened().iter().try_fold(0, |next, &end| (end <= next).then_some(next.max(end + 1)));
         if next.is_some() { self } else { self.part(self.edges.iter().copied(), 0..self.len() as u32) }
-    }
-
-    pub fn whole(&self) -> String {
-        self.written(|_, _| true, 0..self.len() as u32)
-    }
-
-    /// For each vertex, its edges by their places. A loop is there once.
-    pub fn incidence(&self) -> Lists {
-        let ends = || self.edges.iter().zip(0..);
-        Lists::new(self.len(), || {
-            ends().flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)].into_iter().take(1 + usize::from(a != b)))
-        })
     }
 
     /// For each vertex, those that its edges lead to, in the order of the edges.
@@ -156,11 +206,5 @@ impl Graph {
     /// For each vertex, those that an edge joins it to, in rising order and each once.
     pub fn neighbours(&self) -> Lists {
         Lists::new(self.len(), || self.edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)])).simplified()
-    }
-
-    /// The other end of an edge.
-    pub fn across(&self, edge: u32, end: u32) -> u32 {
-        let [a, b] = self.edges[edge as usize];
-        a ^ b ^ end
     }
 }

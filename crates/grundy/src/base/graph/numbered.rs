@@ -1,5 +1,4 @@
 //! A graph as a typed rule sees it, where each vertex is a number.
-#![allow(dead_code)]
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

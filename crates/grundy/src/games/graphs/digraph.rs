@@ -1,71 +1,90 @@
 //! Tokens on a directed graph. With cycles, play may go on for ever.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::{Edges, Graph, Lists, notation};
-use crate::ask::explain::{Step, StepKind, Table, Theory, code};
 use crate::base::error::{Error, Flow, Result};
-use crate::base::graph::Labels;
+use crate::base::graph::{Graph, Labels, Lists};
+use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, shortened};
-use crate::games::boards::Named;
+use crate::engine::forest::{Forest, Sum};
+use crate::model::answer::Ground;
+use crate::model::builtin::{Builtin, MOST_READINGS, Receiver, Worth};
 use crate::model::engines::Engines;
-use crate::model::term::{Component, Goal, MOST_READINGS, Term, TermMove, Worth};
-use crate::render::picture::{Picture, Touch};
-use crate::sum::loopy::{Loopy, Way};
-use crate::sum::misere::{Forest, Sum};
+use crate::model::entry::CatalogEntry;
+use crate::model::loopy::{Loopy, Way};
+use crate::model::picture::{Picture, Touch};
+use crate::model::rule::Rule;
+use crate::model::ruleset::{Moves, Ruleset};
+use crate::model::step::{Step, StepKind, Table, Theory, code};
 use crate::syntax::Scanner;
-use crate::{Ground, Nimber, Rule};
+use crate::syntax::graph::{self as notation, Edges};
 
 const MOST_SHOWN: usize = 24;
-/// Each token as a component repeats the graph, so past this many bytes in all they stay together.
+/// The text of each token as a component repeats the graph, so past this many bytes in all they stay together.
 const LONGEST_SPLIT: usize = 1 << 20;
 
-pub(crate) fn rule() -> Rule {
-    let words = "slide one token along an edge, in its direction; play that never ends is a draw";
-    Rule::new(Named { name: "digraph", words, read_start })
-}
+pub(super) const ENTRY: CatalogEntry = CatalogEntry {
+    name: "digraph",
+    title: "Tokens on a directed graph",
+    summary: "slide a token along an edge",
+    rules: "Slide one token along an edge, from its first end to its second. Tokens do not block each other. The \
+            graph is given as for Node Kayles, and `at` names the vertex of each token. With cycles, play may \
+            never end, and that is a draw.",
+    examples: &["digraph edges a-b b-c a-c c-d at a c", "digraph edges a-b b-a b-c a-c c-d at c d"],
+    aliases: &[],
+    read: |_| Ok(Rule::named(Digraph, read_tokens)),
+};
 
-fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Box<dyn Term>> {
-    let (graph, text) = notation::graph(scanner, Edges::Directed, &["at"])?;
-    if !scanner.keyword("at") {
-        let hint = "say where the tokens are, as in `digraph edges a-b b-c at a`";
-        return Err(scanner.expected("`at`").with_hint(hint));
-    }
-    let tokens = notation::vertices(scanner, &graph)?;
-    let followers = graph.followers();
-    let map =
-        Map { rule: rule.clone(), opening: format!("digraph {text} at"), graph, followers, labels: OnceLock::new() };
-    Ok(Box::new(Tokens::new(map.into(), tokens)))
-}
+struct Digraph;
 
+/// The graph, which no move changes.
 struct Map {
-    rule: Rule,
     /// The text before the tokens.
     opening: String,
     graph: Graph,
     followers: Lists,
     labels: OnceLock<Labels>,
+    bytes: usize,
 }
 
+#[derive(Clone)]
 struct Tokens {
     map: Arc<Map>,
+    /// The vertex of each.
     tokens: Vec<u32>,
-    /// Where each token is in the text.
-    starts: Vec<usize>,
-    text: String,
+}
+
+/// A token, by its place among the others, and the vertex that it goes to.
+#[derive(Clone, Copy)]
+struct Slide {
+    token: usize,
+    to: u32,
+}
+
+fn read_tokens(_: &Digraph, _: &Rule, scanner: &mut Scanner) -> Result<Tokens> {
+    scanner.keyword("directed");
+    let graph = notation::graph(scanner, Edges::Directed, &["at"])?;
+    if !scanner.keyword("at") {
+        let hint = "say where the tokens are, as in `digraph edges a-b b-c at a`";
+        return Err(scanner.expected("`at`").with_hint(hint));
+    }
+    let tokens = notation::vertices(scanner, &graph)?;
+    let (opening, followers) = (format!("digraph {} at", graph.text()), graph.followers());
+    let map = Map { opening, followers, labels: OnceLock::new(), bytes: graph.size().bytes() as usize, graph };
+    Ok(Tokens { map: map.into(), tokens })
 }
 
 impl Tokens {
-    fn new(map: Arc<Map>, tokens: Vec<u32>) -> Self {
-        let (mut text, mut starts) = (map.opening.clone(), Vec::new());
-        for &token in &tokens {
-            starts.push(text.len() + 1);
-            text.extend([" ", map.graph.names.get(token)]);
-        }
-        Self { map, tokens, starts, text }
+    fn with(&self, tokens: Vec<u32>) -> Self {
+        Self { map: self.map.clone(), tokens }
+    }
+
+    fn name(&self, vertex: u32) -> &str {
+        self.map.graph.names.get(vertex)
     }
 
     fn labels(&self, engines: &mut Engines) -> Result<&Labels> {
@@ -76,24 +95,11 @@ impl Tokens {
         Ok(self.map.labels.get_or_init(|| labels))
     }
 
-    /// Each as a token's place and where it goes. Tokens on one vertex are alike, and so are parallel edges.
-    fn slides(&self) -> impl Iterator<Item = (usize, u32)> {
+    /// Tokens on one vertex are alike, and so are parallel edges.
+    fn slides(&self) -> impl Iterator<Item = Slide> {
         let tokens = self.tokens.iter().enumerate().unique_by(|(_, vertex)| **vertex);
-        tokens.flat_map(|(place, &from)| self.map.followers.of(from).iter().unique().map(move |&to| (place, to)))
-    }
-
-    fn sliding(&self, (place, to): (usize, u32)) -> TermMove {
-        let ends = [self.tokens[place], to];
-        let [from, to] = ends.map(|vertex| self.map.graph.names.get(vertex));
-        let (name, start) = (format!("{from} to {to}"), self.starts[place]);
-        TermMove {
-            heap: None,
-            words: format!("move {name}"),
-            name,
-            replaced: start..start + from.len(),
-            replacement: to.into(),
-            touch: Touch::Vertices(ends),
-        }
+        tokens
+            .flat_map(|(token, &from)| self.map.followers.of(from).iter().unique().map(move |&to| Slide { token, to }))
     }
 
     /// The finite values of a vertex's followers.
@@ -102,12 +108,12 @@ impl Tokens {
     }
 
     /// The slides that meet `way`, each after its rise in the counter, from the least.
-    fn ranked(&self, way: Way, engines: &mut Engines) -> Result<Vec<(i64, (usize, u32))>> {
+    fn ranked(&self, way: Way, engines: &mut Engines) -> Result<Vec<(i64, Slide)>> {
         let labels = self.labels(engines)?;
         let is = |value: u32, wanted: &Nimber| wanted.to_u64() == Some(value.into());
-        let meets = |&(place, to): &(usize, u32)| match (
+        let meets = |&Slide { token, to }: &Slide| match (
             way,
-            labels.values[self.tokens[place] as usize],
+            labels.values[self.tokens[token] as usize],
             labels.values[to as usize],
         ) {
             (Way::Change(change), Some(old), Some(new)) => is(old ^ new, change),
@@ -119,7 +125,7 @@ impl Tokens {
         };
         let counter = |vertex: u32| i64::from(labels.counters[vertex as usize]);
         let ranked =
-            self.slides().filter(meets).map(|(place, to)| (counter(to) - counter(self.tokens[place]), (place, to)));
+            self.slides().filter(meets).map(|slide| (counter(slide.to) - counter(self.tokens[slide.token]), slide));
         Ok(ranked.sorted_by_key(|(rise, _)| *rise).collect())
     }
 
@@ -129,7 +135,7 @@ impl Tokens {
     }
 }
 
-impl Loopy for Tokens {
+impl Loopy<Slide> for Tokens {
     fn tokens(&self) -> &[u32] {
         &self.tokens
     }
@@ -140,7 +146,7 @@ impl Loopy for Tokens {
 
     fn can_circle(&self) -> bool {
         // For each vertex that has been entered, whether it is still on the path.
-        let (mut is_open, mut path) = (vec![None; self.map.graph.len()], vec![(None, &self.tokens[..])]);
+        let (mut is_open, mut path) = (vec![None; self.map.graph.len()], vec![(None::<u32>, &self.tokens[..])]);
         while let Some((vertex, others)) = path.last_mut() {
             match others.split_off_first().map(|&next| (next, is_open[next as usize])) {
                 Some((_, Some(true))) => return true,
@@ -150,7 +156,9 @@ impl Loopy for Tokens {
                     path.push((Some(next), self.followers(next)));
                 }
                 None => {
-                    vertex.iter().for_each(|&vertex: &u32| is_open[vertex as usize] = Some(false));
+                    if let Some(vertex) = *vertex {
+                        is_open[vertex as usize] = Some(false);
+                    }
                     path.pop();
                 }
             }
@@ -170,94 +178,139 @@ impl Loopy for Tokens {
         Ok(self.ranked(Way::Change(change), engines)?.first().map_or(0, |(rise, _)| *rise))
     }
 
-    fn ways(&self, way: Way, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        self.ranked(way, engines)?.into_iter().try_for_each(|(_, slide)| found(self.sliding(slide)))
+    fn ways(&self, way: Way, engines: &mut Engines, found: &mut Receiver<Slide>) -> Flow {
+        self.ranked(way, engines)?.into_iter().try_for_each(|(_, slide)| found(slide))
     }
 }
 
-impl Term for Tokens {
-    fn rule(&self) -> Rule {
-        self.map.rule.clone()
+impl Ruleset for Digraph {
+    type Position = Tokens;
+    type Move = Slide;
+
+    fn name(&self) -> String {
+        "digraph".into()
     }
 
-    fn text(&self) -> &str {
-        &self.text
+    fn describe(&self) -> String {
+        "slide one token along an edge, in its direction; play that never ends is a draw".into()
     }
 
-    fn simplest(&self) -> String {
-        Self::new(self.map.clone(), self.tokens.iter().copied().sorted().collect()).text
+    fn moves(&self, position: &Tokens, moves: &mut Moves<Slide>) -> Flow {
+        position.slides().try_for_each(|slide| moves.add(slide))
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        let (finite, infinite) = self.infinite_tokens(engines)?;
+    fn play(&self, position: &Tokens, slide: &Slide) -> Tokens {
+        let mut after = position.clone();
+        after.tokens[slide.token] = slide.to;
+        after
+    }
+
+    fn name_position(&self, position: &Tokens) -> String {
+        let mut text = position.map.opening["digraph ".len()..].to_owned();
+        for &token in &position.tokens {
+            text.extend([" ", position.name(token)]);
+        }
+        text
+    }
+
+    fn name_move(&self, position: &Tokens, slide: &Slide) -> String {
+        format!("{} to {}", position.name(position.tokens[slide.token]), position.name(slide.to))
+    }
+
+    fn describe_move(&self, position: &Tokens, slide: &Slide) -> String {
+        format!("move {}", self.name_move(position, slide))
+    }
+
+    fn components(&self, position: &Tokens) -> Vec<Tokens> {
+        if position.tokens.len().saturating_mul(position.map.opening.len()) > LONGEST_SPLIT {
+            return vec![position.clone()];
+        }
+        position.tokens.iter().map(|&token| position.with(vec![token])).collect()
+    }
+
+    fn heap_bytes(&self, position: &Tokens) -> usize {
+        position.map.bytes + size_of_val(&position.tokens[..])
+    }
+}
+
+impl Builtin for Digraph {
+    const VERBS: &[(&str, &str)] = &[("move", "moved")];
+
+    fn worth(&self, position: &Tokens, engines: &mut Engines) -> Result<(Worth, Ground)> {
+        let (finite, infinite) = position.infinite_tokens(engines)?;
         Ok((if infinite.is_empty() { Worth::Value(finite) } else { Worth::Infinite }, Ground::Table))
     }
 
-    fn loopy(&self) -> Option<&dyn Loopy> {
-        Some(self)
+    fn changing(&self, position: &Tokens, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Slide>) -> Flow {
+        position.ways(Way::Change(change), engines, found)
     }
 
-    fn tree(&self, forest: &mut Forest, engines: &mut Engines) -> Result<Sum> {
-        forest.grow(&self.map.opening, self.tokens.iter().copied(), engines, |&vertex, moves, _| {
-            self.followers(vertex).iter().for_each(|&to| moves.add([to]));
+    fn loopy<'a>(&'a self, position: &'a Tokens) -> Option<&'a dyn Loopy<Slide>> {
+        Some(position)
+    }
+
+    fn tree(&self, position: &Tokens, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
+        let tree = forest.grow(&position.map.opening, position.tokens.iter().copied(), engines, |&vertex, moves, _| {
+            for &to in position.followers(vertex) {
+                moves.add([to]);
+            }
             Ok(0)
-        })
+        });
+        tree.map(Some)
     }
 
-    fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
-        match goal {
-            Goal::Any { each } => self.slides().take(each).try_for_each(|slide| found(self.sliding(slide))),
-            Goal::Change(change) => self.ways(Way::Change(change), engines, found),
-            _ => Ok(()),
-        }
+    fn simplest(&self, position: &Tokens) -> Option<Tokens> {
+        Some(position.with(position.tokens.iter().copied().sorted().collect()))
     }
 
-    fn read_move(&self, typed: &str, _: &mut Engines) -> Result<Vec<TermMove>> {
-        let named = notation::in_move(typed, &self.map.graph, &[2, 1], self.how_to_move())?;
+    fn placed_components(&self, position: &Tokens) -> Vec<(String, Tokens)> {
+        let components = self.components(position);
+        let is_alone = components.len() == 1;
+        (1..).map(|token| if is_alone { String::new() } else { format!("token {token}") }).zip(components).collect()
+    }
+
+    fn read_move(&self, position: &Tokens, typed: &str, _: &mut Engines) -> Result<Vec<Slide>> {
+        let named = notation::in_move(typed, &position.map.graph, &[2, 1], &self.how_to_move(position))?;
         let (from, to) = (named.first().filter(|_| named.len() == 2), named[named.len() - 1]);
-        let fits =
-            |&(place, reached): &(usize, u32)| reached == to && from.is_none_or(|&from| from == self.tokens[place]);
-        let readings = Vec::from_iter(self.slides().filter(fits).take(MOST_READINGS).map(|slide| self.sliding(slide)));
-        let name = |vertex: u32| brief(self.map.graph.names.get(vertex));
+        let fits = |slide: &Slide| slide.to == to && from.is_none_or(|&from| from == position.tokens[slide.token]);
+        let readings = Vec::from_iter(position.slides().filter(fits).take(MOST_READINGS));
+        let name = |vertex: u32| brief(position.name(vertex));
         Err(Error::illegal(match from {
             _ if !readings.is_empty() => return Ok(readings),
-            Some(from) if !self.tokens.contains(from) => format!("there is no token at `{}`", name(*from)),
+            Some(from) if !position.tokens.contains(from) => format!("there is no token at `{}`", name(*from)),
             Some(&from) => format!("no edge leads from `{}` to `{}`", name(from), name(to)),
             None => format!("no token can move to `{}`", name(to)),
         }))
     }
 
-    fn how_to_move(&self) -> &'static str {
-        "where the token is and where it goes, as in `a to b`"
+    fn how_to_move(&self, _: &Tokens) -> String {
+        "where the token is and where it goes, as in `a to b`".into()
     }
 
-    fn components(&self) -> Vec<Component> {
-        let component =
-            |place, tokens: &[u32]| Component { place, term: Box::new(Self::new(self.map.clone(), tokens.into())) };
-        if self.tokens.len() == 1 || self.tokens.len() * self.map.opening.len() > LONGEST_SPLIT {
-            return vec![component(String::new(), &self.tokens)];
-        }
-        self.tokens.iter().zip(1..).map(|(&token, place)| component(format!("token {place}"), &[token])).collect()
+    fn edit(&self, position: &Tokens, start: &str, slide: &Slide) -> Option<(Range<usize>, String)> {
+        let later: usize = position.tokens[slide.token + 1..].iter().map(|&token| 1 + position.name(token).len()).sum();
+        let end = start.len() - later;
+        Some((end - position.name(position.tokens[slide.token]).len()..end, position.name(slide.to).into()))
     }
 
-    fn theory(&self, _: bool, engines: &mut Engines) -> Result<Theory> {
-        let (labels, graph) = (self.labels(engines)?, &self.map.graph);
+    fn theory(&self, position: &Tokens, _: bool, engines: &mut Engines) -> Result<Theory> {
+        let (labels, graph) = (position.labels(engines)?, &position.map.graph);
         // A small graph is shown whole, in the order of the working.
         let is_small = graph.len() <= MOST_SHOWN;
         let shown = if is_small {
             Vec::from_iter(0..graph.len() as u32)
         } else {
-            self.tokens.iter().copied().unique().take(MOST_SHOWN).collect()
+            position.tokens.iter().copied().unique().take(MOST_SHOWN).collect()
         };
         let order = |&vertex: &u32| (labels.values[vertex as usize].is_none(), labels.counters[vertex as usize]);
         let rows = shown.into_iter().sorted_by_key(order).map(|vertex| {
-            let followers = Vec::from_iter(self.map.followers.of(vertex).iter().unique().take(7));
-            let values = followers.iter().take(6).map(|&&to| self.written_value(labels, to));
+            let followers = Vec::from_iter(position.map.followers.of(vertex).iter().unique().take(7));
+            let values = followers.iter().take(6).map(|&&to| position.written_value(labels, to));
             let values = joined(values.chain((followers.len() > 6).then(|| "…".into())), ", ");
             [
                 code(graph.names.get(vertex)),
                 if values.is_empty() { "none".into() } else { values },
-                self.written_value(labels, vertex),
+                position.written_value(labels, vertex),
             ]
         });
         let step = Step::new(StepKind::Theorem, "The values of the vertices").says(match labels.values.contains(&None) {
@@ -273,7 +326,11 @@ impl Term for Tokens {
         Ok(Theory { steps: vec![step], settles: true })
     }
 
-    fn picture(&self) -> Picture<'_> {
-        Picture::Graph { graph: &self.map.graph, is_directed: true, ground: &[], tokens: &self.tokens }
+    fn picture<'a>(&'a self, position: &'a Tokens) -> Picture<'a> {
+        Picture::Graph { graph: &position.map.graph, is_directed: true, ground: &[], tokens: &position.tokens }
+    }
+
+    fn touch(&self, position: &Tokens, slide: &Slide) -> Touch {
+        Touch::Vertices([position.tokens[slide.token], slide.to])
     }
 }

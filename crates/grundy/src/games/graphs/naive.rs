@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{Edges, notation};
 use crate::base::words::joined;
 use crate::syntax::Scanner;
+use crate::syntax::graph::{self as notation, Edges};
 
 type Edge<'a> = [&'a str; 2];
 
@@ -19,7 +19,8 @@ fn written(edges: &[Edge], vertices: &[&str]) -> String {
 
 pub fn options(game: &str, start: &str) -> Vec<String> {
     let (text, marked) = start.split_once(" ground ").or(start.split_once(" at ")).unwrap_or((start, "0"));
-    let (graph, _) = notation::graph(&mut Scanner::new(text).unwrap(), Edges::Simple, &["+"]).unwrap();
+    let (directed, text) = text.strip_prefix("directed ").map_or(("", text), |text| ("directed ", text));
+    let graph = notation::graph(&mut Scanner::new(text).unwrap(), Edges::Simple, &[]).unwrap();
     let edges = Vec::from_iter(graph.edges.iter().map(|edge| edge.map(|end| graph.names.get(end))));
     let (vertices, marks) =
         ((0..graph.len() as u32).map(|vertex| graph.names.get(vertex)), marked.split(' ').collect_vec());
@@ -56,6 +57,30 @@ pub fn options(game: &str, start: &str) -> Vec<String> {
         }
         "arc-kayles" => edges.iter().unique_by(|[a, b]| (a.min(b), a.max(b))).map(|edge| without(edge)).collect(),
         "hackenbush" => (0..edges.len()).map(cut).filter(|(stood, _)| *stood).map(|(_, text)| text).collect(),
+        "geography" | "edge-geography" => {
+            let leads_to = |edge: &Edge<'_>| match edge.map(|end| end == marked) {
+                [true, _] => Some(edge[1].to_owned()),
+                [_, true] if directed.is_empty() => Some(edge[0].to_owned()),
+                _ => None,
+            };
+            let hops = edges.iter().enumerate().filter_map(|(place, edge)| Some((place, leads_to(edge)?)));
+            let hops = hops.filter(|(_, to)| game != "geography" || to != marked).unique_by(|(_, to)| to.clone());
+            let left = |place: usize| match game {
+                "geography" => without(&[marked]).replacen("geography ", "", 1),
+                _ => written(&[&edges[..place], &edges[place + 1..]].concat(), &vertices.clone().collect_vec()),
+            };
+            hops.map(|(place, to)| format!("{game} {directed}{} at {to}", left(place))).collect()
+        }
+        "poset" => {
+            let take = |element| {
+                let mut taken = vec![element];
+                while let Some(edge) = edges.iter().find(|[low, high]| taken.contains(low) && !taken.contains(high)) {
+                    taken.push(edge[1]);
+                }
+                without(&taken)
+            };
+            vertices.clone().map(take).collect()
+        }
         _ => {
             let tokens = marks.iter().enumerate().unique_by(|(_, vertex)| **vertex);
             let slides = tokens.flat_map(|(place, from)| {

@@ -120,6 +120,79 @@ proptest! {
     }
 }
 
+/// A small position of Geography or of a poset game.
+fn new_game(dice: &mut fastrand::Rng, most_vertices: u32, most_edges: u32) -> (&'static str, String) {
+    let games = ["geography", "geography directed", "edge-geography", "edge-geography directed", "poset"];
+    let (game, len) = (games[dice.usize(..games.len())], dice.u32(2..=most_vertices));
+    let count = dice.u32(1..=if game.starts_with("edge") { most_edges * 2 / 3 } else { most_edges });
+    let mut edges = (0..count).map(|_| [dice.u32(..len), dice.u32(..len)]).collect_vec();
+    if game != "poset" {
+        return (game, format!("{game} {} at {}", listed(&edges), edges[0][0]));
+    }
+    for edge in &mut edges {
+        edge.sort_unstable();
+    }
+    (game, format!("{game} {}", listed(&edges)))
+}
+
+#[test]
+fn geography_and_posets_agree_with_plain_search() {
+    let (mut dice, mut solver, mut methods) = (fastrand::Rng::with_seed(3), Solver::default(), HashMap::new());
+    for _ in 0..400 {
+        let ((game, text), mut known) = (new_game(&mut dice, 8, 14), HashMap::new());
+        check_moves(&mut solver, &text, 0..4, |option| plain_value(option, &mut known));
+        let position: Position = text.parse().unwrap();
+        for made in solver.moves(&position, usize::MAX).unwrap() {
+            assert_eq!(made.play().to_string(), made.to());
+            assert_eq!(solver.read_move(&position, made.describe()).as_ref(), Ok(&made));
+        }
+        let answer = solver.solve(&position).unwrap();
+        assert!(solver.explain(&answer, 1).is_ok(), "{text}");
+        *methods.entry(format!("{game} {:?}", answer.parts[0].ground)).or_insert(0) += 1;
+    }
+    // Each game is solved by search and without, and undirected Geography by matchings too.
+    assert!(methods.len() == 11 && methods.values().all(|&count| count >= 3), "{methods:?}");
+}
+
+#[test]
+fn geography_and_posets_agree_with_plain_search_in_misere_sums() {
+    let (mut dice, mut solver, mut counts) = (fastrand::Rng::with_seed(4), Solver::default(), [0; 2]);
+    solver.set_convention(Convention::Misere);
+    for _ in 0..120 {
+        let text = format!("{} + {}", new_game(&mut dice, 6, 9).1, new_game(&mut dice, 3, 3).1);
+        let all = retrograde(&text, Convention::Misere);
+        let (outcome, options) = &all[&text];
+        let losing = options.iter().filter(|option| all[*option].0 == Outcome::P).cloned().sorted().collect_vec();
+        let answer = solver.solve_listing(&text.parse().unwrap(), usize::MAX).unwrap();
+        let found = answer.winning_moves.iter().map(|made| made.to()).sorted().collect_vec();
+        assert_eq!((answer.outcome, found), (*outcome, losing), "{text}");
+        counts[usize::from(*outcome == Outcome::N)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count >= 10), "{counts:?}");
+}
+
+/// Without its least element, a grid is a bar of Chomp. With it, the colon principle adds 1.
+#[test]
+fn a_poset_that_is_a_grid_is_chomp_on_a_stalk() {
+    for sides in ["2x2", "3x4", "4x5", "2x33"] {
+        assert_eq!(value(&format!("poset grid {sides}")), value(&format!("chomp {sides}")) + 1, "{sides}");
+    }
+    assert_eq!(value("poset path 100000"), 100_000);
+}
+
+#[test]
+fn winning_cuts_are_counted_without_being_built() {
+    let count = Solver::default().count_winning_moves(&"hackenbush star 200002".parse().unwrap()).unwrap();
+    assert_eq!(count, 200_001u32.into());
+}
+
+#[test]
+fn arrows_without_the_word_directed_get_a_note() {
+    let notes = |text: &str| text.parse::<Position>().unwrap().notes().concat();
+    assert!(notes("geography edges a->b b->c at b").contains("put `directed`"));
+    assert_eq!(notes("geography directed edges a->b b->c at b") + &notes("geography edges a-b b--c at b"), "");
+}
+
 #[test]
 fn the_formulas_of_kayles_agree_with_plain_search() {
     let mut known = HashMap::new();
@@ -175,9 +248,12 @@ fn graphs_are_read_as_people_type_them() {
         ("hackenbush edges 1-2", "no vertex 0"),
         ("digraph edges a-b at c", "no vertex `c`"),
         ("digraph edges a-b", "`at`"),
+        ("poset edges a-b b-c c-b c-d", "in a circle"),
+        ("geography path 3 at 0 1", "just one token"),
+        ("edge-geography path 3", "`at`"),
         ("node-kayles edges 1-", "a vertex"),
         ("node-kayles edges", "an edge"),
-        ("node-kayles wheel 5", "a graph"),
+        ("node-kayles ladder 5", "a graph"),
         ("node-kayles petersen 6 3", "under half"),
         ("node-kayles graph6 DQ", "need 2 more"),
         ("digraph graph6 DQc at 0", "which way"),

@@ -4,8 +4,11 @@
 //! principle a bridge under a part of value g is a stalk of g + 1. Cutting an edge inside a blob turns into bridges
 //! just those edges that made a cut of two with it. Such edges form a ring, which the cut opens into two chains.
 
-use super::super::Graph;
 use super::chains::Chains;
+use crate::base::error::Result;
+use crate::base::graph::Lists;
+use crate::base::job::Work;
+use crate::base::nimber::Nimber;
 
 const NONE: u32 = u32::MAX;
 
@@ -22,7 +25,7 @@ struct Node {
     weight: u32,
 }
 
-pub(super) struct Bush {
+pub(in crate::games::graphs) struct Bush {
     nodes: Vec<Node>,
     /// The edges outside the tree: the upper end, the lower end and the edge.
     backs: Vec<[u32; 3]>,
@@ -31,20 +34,22 @@ pub(super) struct Bush {
 }
 
 impl Bush {
-    pub fn new(graph: &Graph, ground: &[u32]) -> Self {
-        let (incidence, mut numbers) = (graph.incidence(), vec![NONE; graph.len()]);
-        let (mut nodes, mut backs, mut is_used) = (vec![Node::default()], Vec::new(), vec![false; graph.edges.len()]);
+    /// The graph has the vertices `0..len`.
+    pub fn new(len: usize, edges: &[[u32; 2]], ground: &[u32]) -> Self {
+        let (incidence, mut numbers) = (Lists::incidence(len, edges), vec![NONE; len]);
+        let (mut nodes, mut backs, mut is_used) = (vec![Node::default()], Vec::new(), vec![false; edges.len()]);
         ground.iter().for_each(|&vertex| numbers[vertex as usize] = 0);
         let mut stack = Vec::from_iter(ground.iter().map(|&vertex| (vertex, incidence.of(vertex))));
-        while let Some((vertex, edges)) = stack.last_mut() {
-            let Some(&edge) = edges.split_off_first() else {
+        while let Some((vertex, untried)) = stack.last_mut() {
+            let Some(&edge) = untried.split_off_first() else {
                 stack.pop();
                 continue;
             };
             if std::mem::replace(&mut is_used[edge as usize], true) {
                 continue;
             }
-            let (here, other) = (numbers[*vertex as usize], graph.across(edge, *vertex));
+            let [a, b] = edges[edge as usize];
+            let (here, other) = (numbers[*vertex as usize], if a == *vertex { b } else { a });
             match numbers[other as usize] {
                 NONE => {
                     numbers[other as usize] = nodes.len() as u32;
@@ -113,7 +118,9 @@ impl Bush {
     }
 
     /// The edges whose cutting changes the value by xor with `change`, in rising order.
-    pub fn cuts(&self, change: u32) -> Vec<u32> {
+    pub fn cuts(&self, change: &Nimber, work: &mut Work) -> Result<Vec<u32>> {
+        let Some(change) = change.to_u64().and_then(|change| u32::try_from(change).ok()) else { return Ok(Vec::new()) };
+        work.spend(100 * self.nodes.len() as u64)?;
         // For each node, the change that its blob needs, if one would do.
         let (mut needs, mut cuts) = (vec![Some(change); self.nodes.len()], Vec::new());
         for (number, node) in self.nodes.iter().enumerate().skip(1) {
@@ -122,6 +129,10 @@ impl Bush {
                 cuts.extend((stalk == 0).then_some(node.edge));
                 needs[number] = stalk.checked_sub(1).map(|above| above ^ node.weight);
             }
+        }
+        if self.backs.is_empty() {
+            cuts.sort_unstable();
+            return Ok(cuts);
         }
         let (above, mut chains) = (self.ring_links(), Chains::default());
         let (mut is_done, mut in_rings, mut ring) = (vec![false; self.nodes.len()], Vec::new(), Vec::new());
@@ -140,6 +151,7 @@ impl Bush {
                 ring.push((node.edge, below.map_or(0, |below| node.weight ^ below ^ 1)));
                 (below, is_done[number]) = (Some(node.weight), true);
             }
+            work.spend(200 * ring.len() as u64)?;
             let whole = ring.iter().fold(ring.len() as u32 % 2, |xor, (_, weight)| xor ^ weight);
             let onward = chains.values(Vec::from_iter(ring[1..].iter().map(|(_, weight)| *weight)));
             let back = chains.values(Vec::from_iter(ring[1..].iter().rev().map(|(_, weight)| *weight)));
@@ -151,7 +163,7 @@ impl Bush {
             |[_, lower, edge]: &&[u32; 3]| needs[*lower as usize] == Some(1) && in_rings.binary_search(edge).is_err();
         cuts.extend(self.backs.iter().filter(is_spare).map(|[.., edge]| edge));
         cuts.sort_unstable();
-        cuts
+        Ok(cuts)
     }
 
     /// For each node, the nearest above it whose edge makes a cut of two with its own. That one has as many covers,

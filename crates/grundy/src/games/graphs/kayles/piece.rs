@@ -1,9 +1,8 @@
 //! Node and Arc Kayles for the search: a piece is a connected graph, numbered so that like graphs are mostly equal.
 
-use super::super::Lists;
+use crate::base::graph::Lists;
 use crate::engine::heap::Facts;
-use crate::engine::search::Saved;
-use crate::{Impartial, Options};
+use crate::engine::search::{Impartial, Options, Saved};
 
 /// In vertices and twice the edges. Past this, one list of moves would fill the memory.
 pub(super) const LARGEST_SEARCHED: usize = 10_000;

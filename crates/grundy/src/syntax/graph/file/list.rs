@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::super::normal;
 use super::{lines, on_line, refusal};
 use crate::base::error::{Error, Result};
-use crate::base::graph::{Graph, fit, numeral};
+use crate::base::graph::{Builder, Graph, Room, numeral};
 use crate::base::words::{brief, plural};
+use crate::syntax::plain;
 
 /// The names that headers give to the two ends, with letters and digits alone.
 const HEADS: [[&str; 2]; 17] = [
@@ -72,31 +73,51 @@ fn cells<'a>(line: &'a str, usual: Option<char>, cells: &mut Cells<'a>) {
         }
         _ => {}
     }
-    // Data frames save whole numbers as `12.0`.
     for cell in cells {
-        if let Some(whole) = cell.strip_suffix(".0").filter(|whole| numeral(whole).is_some()) {
-            *cell = whole.to_owned().into();
+        if whole(cell).len() < cell.len() {
+            *cell = whole(cell).to_owned().into();
         }
     }
 }
 
-fn row(line: &str) -> Cells<'_> {
+/// Data frames save whole numbers as `12.0`.
+pub(super) fn whole(cell: &str) -> &str {
+    cell.strip_suffix(".0").filter(|whole| numeral(whole).is_some()).unwrap_or(cell)
+}
+
+/// Whether a line is written as only an edge is: with a dash or an arrow, in brackets, or with attributes.
+fn is_surely_edge(line: &str) -> bool {
+    line.contains(|c| matches!(plain(c), '-' | '>' | '→' | '{' | '(' | '['))
+}
+
+pub(super) fn row(line: &str) -> Cells<'_> {
     let mut row = Vec::new();
     cells(line, None, &mut row);
     row
 }
 
+fn words(row: &Cells) -> Vec<String> {
+    row.iter().map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")).collect()
+}
+
 /// The columns that a header names, and whether its words could hardly be vertices.
 fn head(row: &Cells) -> Option<(Columns, bool)> {
-    let words = Vec::from_iter(row.iter().map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")));
+    let words = words(row);
     HEADS.iter().enumerate().find_map(|(place, names)| {
         let [first, second] = names.map(|name| words.iter().position(|word| word == name));
         Some((Columns { ends: [first?, second?], count: row.len() }, place < PLAIN_HEADS || row.len() > 2))
     })
 }
 
+/// Whether a line is a header of edges. The second answer says that its words could hardly be vertices.
+pub(super) fn is_header(line: &str) -> (bool, bool) {
+    let words = words(&row(line));
+    let place = HEADS.iter().position(|names| names.iter().all(|name| words.iter().any(|word| word == name)));
+    (place.is_some(), place.is_some_and(|place| place < PLAIN_HEADS))
+}
+
 /// Why a cell cannot be a vertex.
-fn fault(cell: &str) -> Option<&'static str> {
+pub(super) fn cell_fault(cell: &str) -> Option<&'static str> {
     let is_numeric = || {
         cell.contains(|c: char| c.is_ascii_digit())
             && cell.chars().all(|c| c.is_ascii_digit() || " ,.+-'eE".contains(c))
@@ -113,10 +134,16 @@ fn fault(cell: &str) -> Option<&'static str> {
 }
 
 /// `header` is the text of one, which may come again where files were joined.
-fn edges<'a>(rows: impl Iterator<Item = (usize, &'a str)>, columns: Columns, header: &str) -> Result<Graph> {
-    let (mut graph, mut row, mut usual) = (Graph::default(), Vec::new(), separator(header, None));
+fn edges<'a>(
+    rows: impl Iterator<Item = (usize, &'a str)> + Clone,
+    columns: Columns,
+    header: &str,
+    room: Room,
+) -> Result<Builder> {
+    let (mut builder, mut row, mut usual) = (Builder::new(room), Vec::new(), separator(header, None));
+    let all = rows.clone();
     for (line, text) in rows.filter(|(_, text)| *text != header) {
-        if graph.edges.is_empty() {
+        if builder.graph.edges.is_empty() {
             usual = usual.or(separator(text, None));
         }
         cells(text, usual, &mut row);
@@ -124,24 +151,35 @@ fn edges<'a>(rows: impl Iterator<Item = (usize, &'a str)>, columns: Columns, hea
             return Err(refusal(line, "this quotation is not closed"));
         } else if row.len() > columns.count {
             let error = refusal(line, format!("an edge has two ends, and `{}` has {} cells", brief(text), row.len()));
-            return Err(
-                error.with_hint("if the others are weights, name the columns in a header: source, target, weight")
-            );
+            return Err(error.with_hint(too_many_cells_hint(all, row.len())));
         } else if columns.ends.iter().any(|&end| row.get(end).is_none_or(|cell| cell.is_empty())) {
             let error = refusal(line, format!("an edge has two ends, and `{}` lacks one", brief(text)));
             return Err(error.with_hint("put # before a title; a vertex with no edge needs a count line, or DOT"));
         }
-        let [from, to] = columns.ends.map(|end| match fault(&row[end]) {
+        let [from, to] = columns.ends.map(|end| match cell_fault(&row[end]) {
             Some(fault) => Err(refusal(line, format!("`{}` {fault}", brief(&row[end])))),
-            None => graph.vertex(&row[end]).map_err(|error| on_line(line, error)),
+            None => builder.vertex(&row[end]).map_err(|error| on_line(line, error)),
         });
-        graph.join([from?, to?]).map_err(|error| on_line(line, error))?;
+        builder.join([from?, to?]).map_err(|error| on_line(line, error))?;
     }
-    Ok(graph)
+    Ok(builder)
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
-    let (mut rows, plain) = (lines(text), Columns { ends: [0, 1], count: 2 });
+/// What a row of too many cells may be. Weights would give the rows after the first one length.
+fn too_many_cells_hint<'a>(rows: impl Iterator<Item = (usize, &'a str)>, cells: usize) -> &'static str {
+    let rows = Vec::from_iter(rows.take(100).map(|(_, text)| row(text)));
+    if rows.iter().all(|row| row.len() == 3 && row[0].eq_ignore_ascii_case("e")) {
+        "DIMACS needs a line such as `p edge 4 5` before its edges"
+    } else if rows.iter().skip(1).all(|row| row.len() == cells) && cells <= 4 {
+        "if the others are weights, name the columns in a header: source, target, weight; an adjacency list needs the \
+         ending .adjlist"
+    } else {
+        "put one edge on each line, or give an adjacency list the ending .adjlist"
+    }
+}
+
+pub(super) fn read(text: &str, room: Room, notes: &mut Vec<String>) -> Result<Graph> {
+    let (mut rows, pair) = (lines(text), Columns { ends: [0, 1], count: 2 });
     // Titles may stand above a header.
     let header = rows.clone().take(6).enumerate().find_map(|(place, (_, text))| {
         let titles =
@@ -149,7 +187,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
         head(&row(text)).filter(|&(_, is_plain)| is_plain && titles).map(|(columns, _)| (place, columns, text))
     });
     if let Some((place, columns, text)) = header {
-        let graph = edges(rows.clone().skip(place + 1), columns, text)?;
+        let graph = edges(rows.clone().skip(place + 1), columns, text, room)?.graph;
         if graph.edges.is_empty() {
             return Err(Error::illegal("there is a header, but no edge under it"));
         } else if columns.count > 2 || row(text).iter().all(|name| graph.names.find(name).is_none()) {
@@ -159,16 +197,21 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
     }
     let (all, (line, text)) = (rows.clone(), rows.next().unwrap_or_default());
     let first = row(text);
-    let mut rest = match edges(rows.clone(), plain, "") {
-        Ok(rest) if first.len() <= 2 => rest,
-        rest => return edges(all, plain, "").and(rest),
+    let mut builder = match edges(rows.clone(), pair, "", room) {
+        Ok(builder) if first.len() <= 2 => builder,
+        Ok(_) => return edges(all, pair, "", room).map(|builder| builder.graph),
+        // The first line's fault comes first, unless that line may be a count.
+        Err(error) if first.len() == 1 && numeral(&first[0]).is_some() => return Err(error),
+        Err(error) => return edges(all, pair, "", room).and(Err(error)),
     };
+    let rest = &builder.graph;
     let numbers: Option<Vec<usize>> = (0..rest.len() as u32).map(|vertex| numeral(rest.names.get(vertex))).collect();
     let is_apart = first.iter().all(|name| rest.names.find(name).is_none()) && !rest.edges.is_empty();
     match (&Vec::from_iter(first.iter().map(|cell| numeral(cell)))[..], numbers) {
+        ([_, _], _) if is_surely_edge(text) && first.iter().all(|cell| numeral(cell).is_some()) => {}
         ([None, None], Some(_)) if is_apart => {
             notes.push(format!("line {line} was read as a header"));
-            return Ok(rest);
+            return Ok(builder.graph);
         }
         ([None, None], None) if is_apart && head(&first).is_some() => {
             let error = refusal(line, format!("`{}` could be a header or an edge", brief(text)));
@@ -178,7 +221,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
             notes.push(format!("line {line} was read as an edge; if it is a header, put # before it"));
         }
         (&[Some(len)], numbers) => {
-            return counted(len, &rest, numbers.as_deref(), line, notes)?.ok_or_else(|| {
+            return counted(len, rest, numbers.as_deref(), line, room, notes)?.ok_or_else(|| {
                 let first = usize::from(rest.names.find("0").is_none());
                 let is_stray =
                     |name: &Cow<str>| !numeral(name).is_some_and(|number| (first..first + len).contains(&number));
@@ -188,7 +231,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
             });
         }
         (&[Some(len), Some(count)], Some(numbers)) if count == rest.edges.len() => {
-            match counted(len, &rest, Some(&numbers), line, notes)? {
+            match counted(len, rest, Some(&numbers), line, room, notes)? {
                 Some(graph) => return Ok(graph),
                 None => {
                     notes.push(format!("line {line} was read as an edge: as a count line it would leave vertices out"))
@@ -206,11 +249,11 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph> {
         _ => {}
     }
     // The first line is an edge after all.
-    let alone = edges(all.take(1), plain, "")?;
-    let [from, to] = alone.edges[0].map(|end| rest.vertex(alone.names.get(end)));
-    rest.join([from?, to?])?;
-    rest.edges.rotate_right(1);
-    Ok(rest)
+    let alone = edges(all.take(1), pair, "", room)?.graph;
+    let [from, to] = alone.edges[0].map(|end| builder.vertex(alone.names.get(end)));
+    builder.join([from?, to?])?;
+    builder.graph.edges.rotate_right(1);
+    Ok(builder.graph)
 }
 
 /// The graph under a count line of `len` vertices, unless one of them is out of its range.
@@ -219,6 +262,7 @@ fn counted(
     rest: &Graph,
     numbers: Option<&[usize]>,
     line: usize,
+    room: Room,
     notes: &mut Vec<String>,
 ) -> Result<Option<Graph>> {
     let Some(numbers) = numbers else { return Ok(None) };
@@ -226,10 +270,10 @@ fn counted(
     if numbers.iter().any(|number| number - first >= len) {
         return Ok(None);
     }
-    fit(len, 0).map_err(|error| on_line(line, error))?;
+    let vertices = Builder::numbered(first..len.saturating_add(first), room).map_err(|error| on_line(line, error))?;
     let range =
         if len == 0 { "there is no vertex".into() } else { format!("the vertices are {first}..{}", first + len - 1) };
     notes.push(format!("line {line} was read as a count line, so {range}"));
     let edges = rest.edges.iter().map(|edge| edge.map(|end| (numbers[end as usize] - first) as u32)).collect();
-    Ok(Some(Graph::new(Graph::numbered(first..first + len).names, edges)))
+    Ok(Some(Graph::new(vertices.graph.names, edges)))
 }

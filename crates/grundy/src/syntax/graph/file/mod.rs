@@ -1,16 +1,20 @@
-//! Graphs in files: lists of edges, graph6 and DOT. The text decides the format, and an error names its line.
+//! Graphs in files: lists of edges, adjacency lists, DOT, DIMACS, and graph6 with its kin. The text decides the
+//! format wherever it can, and an error names its line.
 
+mod adjacency;
+mod dimacs;
 mod dot;
+mod foreign;
 mod list;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Edges, graph6, normal};
 use crate::base::error::{Error, Result};
-use crate::base::graph::{Graph, Names, is_in_name, numeral};
+use crate::base::graph::{Graph, Names, Room, is_in_name, numeral};
 use crate::base::words::brief;
 
 fn on_line(line: usize, error: Error) -> Error {
@@ -32,7 +36,7 @@ fn bare(line: &str) -> &str {
     if line.bytes().all(|c| c.is_ascii_digit() || c == b' ') {
         return line;
     }
-    let line = crate::ask::compare::without_comment(line);
+    let line = crate::syntax::lists::without_comment(line);
     let line = line.split_once(" //").map_or(line, |(before, _)| before).trim_end();
     let is_markup = ["%", "//", "```", "sep="].iter().any(|opening| line.starts_with(opening))
         || line.chars().all(|c| "-=|:+ \t,;\"".contains(c));
@@ -40,35 +44,45 @@ fn bare(line: &str) -> &str {
 }
 
 /// The graph, and remarks on how it was read.
-pub(super) fn read(text: &str, edges: Edges) -> Result<(Graph, Vec<String>)> {
+pub(super) fn read(text: &str, path: &str, edges: Edges, room: Room) -> Result<(Graph, Vec<String>)> {
+    let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default();
     let mut notes = Vec::new();
     let graph = match lines(text).next() {
         None => return Err(Error::illegal("there is no graph in it")),
         _ if text.contains('\0') => return Err(Error::illegal("it is not text").with_hint("save it as CSV")),
-        _ if dot::is_like(text) => dot::read(text, edges)?,
-        Some((first, line)) if lines(text).all(|(_, line)| graph6::is_like(line)) => {
-            let graph = graph6::read(line, edges).map_err(|error| on_line(first, error))?;
+        _ if dot::is_like(text) => dot::read(text, edges, room, &mut notes)?,
+        _ if dimacs::is_like(text) => dimacs::read(text, edges, room, &mut notes)?,
+        Some((first, line)) if ending != "adjlist" && lines(text).all(|(_, line)| graph6::is_like(line)) => {
+            let graph = graph6::read(line, edges, room).map_err(|error| on_line(first, error))?;
             if let Some((second, _)) = lines(text).nth(1) {
                 return Err(refusal(second, "a second graph begins here").with_hint("keep one graph in a file"));
             }
             graph
         }
-        _ => list::read(text, &mut notes)?,
+        _ => match foreign::refusal(text, &ending) {
+            Some(error) => return Err(error),
+            None if ending == "adjlist" || adjacency::is_like(text) => adjacency::read(text, edges, room, &mut notes)?,
+            None => list::read(text, room, &mut notes)?,
+        },
     };
     if edges == Edges::Parallel && is_doubled(&graph) {
         let error = Error::illegal("each edge is listed in both directions, which could mean one edge or two");
         return Err(error.with_hint("list an edge once, and parallel edges the same way round"));
     }
     notes.extend(odd_name(&graph));
-    Ok((renamed(graph, &mut notes)?, notes))
+    let has_arrows = graph.has_arrows || lines(text).take(3).any(|(_, line)| line.contains("->") || line.contains('→'));
+    let mut graph = renamed(graph, &mut notes)?;
+    graph.has_arrows = has_arrows;
+    Ok((graph, notes))
 }
 
 fn is_doubled(graph: &Graph) -> bool {
     let links = || graph.edges.iter().filter(|[a, b]| a != b);
     let rising = links().filter(|[a, b]| a < b).count();
     rising > 0 && 2 * rising == links().count() && {
-        let all = HashSet::<_>::from_iter(links());
-        links().all(|&[a, b]| all.contains(&[b, a]))
+        let mut all = Vec::from_iter(links().copied());
+        all.sort_unstable();
+        links().all(|&[a, b]| all.binary_search(&[b, a]).is_ok())
     }
 }
 
