@@ -71,8 +71,30 @@ fn board_options(game: &str, start: &str) -> Vec<String> {
         .collect()
 }
 
+fn sylver_options(term: &str) -> Vec<String> {
+    let named: Vec<usize> = term.split(' ').filter_map(|number| number.parse().ok()).collect();
+    let mut is_sum = vec![true];
+    for number in 1..named.iter().min().unwrap() * named.iter().max().unwrap() {
+        is_sum.push(named.iter().any(|&coin| coin <= number && is_sum[number - coin]));
+    }
+    (2..is_sum.len()).filter(|&number| !is_sum[number]).map(|number| format!("{term} {number}")).collect()
+}
+
+fn divisor_options(term: &str) -> Vec<String> {
+    let numbers: Vec<usize> = term.split(' ').filter_map(|number| number.parse().ok()).collect();
+    let left = (1..=numbers[0]).filter(|number| numbers[1..].iter().all(|chosen| chosen % number != 0));
+    left.map(|number| format!("{term}{} {number}", if numbers.len() == 1 { " after" } else { "" })).collect()
+}
+
 /// `None` for any other game.
 pub fn options(term: &str) -> Option<Vec<String>> {
+    if let Some(options) = super::disguised::naive::options(term) {
+        return Some(options);
+    } else if term.starts_with("sylver") {
+        return Some(sylver_options(term));
+    } else if term.starts_with("divisor-game") {
+        return Some(divisor_options(term));
+    }
     if let Some((game @ ("cram" | "chomp"), start)) = term.split_once(' ') {
         return Some(board_options(game, start));
     } else if let Some((game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph" | "geography" | "edge-geography" | "poset"), start)) = term.split_once(' ')
@@ -153,6 +175,12 @@ pub fn position(size: u64) -> impl Strategy<Value = String> {
         (1..2 * size, 1..2 * size).prop_map(|(a, b)| format!("grossman {a} {b}")),
         (0..2 * size).prop_map(|heap| format!("fibonacci-nim {heap}")),
         (0..2 * size, 0..size).prop_map(|(heap, limit)| format!("fibonacci-nim {heap} limit {limit}")),
+        numbers(size.min(5)).prop_map(|heaps| format!("rims {heaps}")),
+        prop::collection::vec(0..size, 1..=few)
+            .prop_map(|coins| format!("nimble {}", joined(coins.into_iter().sorted(), " "))),
+        (2..=few as u64 + 1, 2..3 * size).prop_map(|(least, other)| format!("sylver {least} {} {other}", least + 1)),
+        (0..size.min(8)).prop_map(|last| format!("divisor-game {last}")),
+        (2..size.min(10)).prop_map(|chosen| format!("divisor-game {} after {chosen}", chosen.max(5))),
         numbers(4).prop_map(|stairs| format!("staircase 1 {stairs}")),
         (1..4, numbers(size.min(6))).prop_map(|(most, heaps)| format!("moore {most} from {heaps}")),
         (prop::sample::select(&["welter", "silver-dollar"][..]), prop::collection::btree_set(0..size + 1, 1..=few))

@@ -1,8 +1,10 @@
 //! Whole positions against a plain search, which knows nothing of nimbers.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use crate::engine::heap::naive::{self, seeded};
 use crate::{Outcome, Position, Solver, catalog};
@@ -59,7 +61,9 @@ fn term_options(term: &str) -> Vec<String> {
 
 pub(crate) fn options(position: &str) -> Vec<String> {
     let terms: Vec<&str> = position.split(" + ").filter(|_| !position.contains("XXX")).collect();
-    let replace = |place: usize, term: &str| [&terms[..place], &[term], &terms[place + 1..]].concat().join(" + ");
+    let passed: Vec<String> = terms.iter().map(|term| super::disguised::naive::passed(term)).collect();
+    let replace =
+        |place: usize, term: &str| [&passed[..place], &[term.into()], &passed[place + 1..]].concat().join(" + ");
     (0..terms.len())
         .flat_map(|place| term_options(terms[place]).into_iter().map(move |term| replace(place, &term)))
         .collect()
@@ -76,7 +80,35 @@ pub(crate) fn is_won(position: &str, known: &mut HashMap<String, bool>) -> bool 
     won
 }
 
-fn check_against_search(text: &str) {
+/// Runs `check` on so many seeded cases, and adds up the counts that it returns of what it checked.
+pub(crate) fn counting<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value) -> usize) -> usize {
+    let checked = Cell::new(0);
+    let run = TestRunner::new(seeded(cases)).run(&strategy, |case| {
+        checked.set(checked.get() + check(case));
+        Ok(())
+    });
+    run.unwrap_or_else(|failure| panic!("{failure}"));
+    checked.get()
+}
+
+/// Each spelling is the move from `position` to `to`.
+pub(crate) fn assert_reads(position: &str, to: &str, spellings: &[&str]) {
+    for typed in spellings {
+        let read = Solver::default().read_move(&position.parse().unwrap(), typed);
+        assert_eq!(read.map(|made| made.to()).as_deref(), Ok(to), "{typed} in {position}");
+    }
+}
+
+/// Each case is a position, a move that is typed there, and some words of the reason why it is refused.
+pub(crate) fn assert_refuses(cases: &[(&str, &str, &str)]) {
+    for (position, typed, reason) in cases {
+        let read = Solver::default().read_move(&position.parse().unwrap(), typed);
+        assert!(read.as_ref().is_err_and(|error| error.message().contains(reason)), "{typed} in {position}: {read:?}");
+    }
+}
+
+/// Returns the number of winning moves.
+fn check_against_search(text: &str) -> usize {
     let answer = Solver::default().solve_listing(&text.parse().unwrap(), usize::MAX).unwrap();
     let mut known = HashMap::new();
     let mut expected: Vec<String> = options(text).into_iter().filter(|option| !is_won(option, &mut known)).collect();
@@ -86,6 +118,7 @@ fn check_against_search(text: &str) {
     assert_eq!((answer.outcome == Outcome::N, &found), (!expected.is_empty(), &expected), "{text}");
     let names: BTreeSet<String> = answer.winning_moves.iter().map(ToString::to_string).collect();
     assert_eq!(names.len(), found.len(), "{text}: each move needs a name of its own");
+    found.len()
 }
 
 pub(crate) fn small_term() -> impl Strategy<Value = String> {
@@ -114,13 +147,11 @@ pub(crate) fn small_term() -> impl Strategy<Value = String> {
     ]
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn mixed_sums_agree_with_search(terms in prop::collection::vec(small_term(), 1..3)) {
-        check_against_search(&terms.join(" + "));
-    }
+#[test]
+fn mixed_sums_agree_with_search() {
+    let checked =
+        counting(300, prop::collection::vec(small_term(), 1..3), |terms| check_against_search(&terms.join(" + ")));
+    assert!(checked > 300, "{checked}");
 }
 
 #[test]

@@ -1,14 +1,17 @@
-//! Named games on a few numbers. Each has a file or a folder, and the other files are what they share.
+//! Named games on numbers. Each has a file or a folder, and the other files are what they share.
 
+pub(super) mod divisors;
 mod euclid;
 mod fibonacci;
 pub(super) mod lowering;
 mod moore;
+mod naming;
 pub(super) mod notation;
 mod searched;
 mod silver_dollar;
 mod staircase;
 pub(super) mod strip;
+pub(super) mod sylver;
 #[cfg(test)]
 mod tests;
 mod welter;
@@ -25,4 +28,6 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[
     moore::ENTRY,
     welter::ENTRY,
     silver_dollar::ENTRY,
+    sylver::ENTRY,
+    divisors::ENTRY,
 ];

@@ -139,7 +139,11 @@ impl Builtin for OnStrip {
     }
 
     fn read_move(&self, coins: &Coins, typed: &str, _: &mut Engines) -> Result<Vec<Slide>> {
-        lowering::read(coins, Phrase::on_squares(typed, HOW_TO_MOVE)?, HOW_TO_MOVE, |coin, to| {
+        let phrase = Phrase::on_squares(typed, HOW_TO_MOVE)?;
+        if let Some(square) = phrase.size.as_ref().filter(|square| coins.binary_search(&square.number).is_err()) {
+            return Err(Error::input(square.span.clone(), format!("there is no coin on {}", brief(&square.number))));
+        }
+        lowering::read(coins, phrase, HOW_TO_MOVE, |coin, to| {
             // Of the coins on one square, the first stands for all.
             let slide = Slide { coin: coins_below(coins, &coins[coin]), to };
             self.0.check(coins, &slide).map(|()| slide)

@@ -52,6 +52,11 @@ pub(crate) fn below(end: &BigUint, least: BigUint) -> impl Iterator<Item = BigUi
     std::iter::successors(lower(end), lower).take_while(move |number| *number >= least)
 }
 
+/// The numbers above `start`, up to `most`.
+pub(crate) fn above(start: &BigUint, most: BigUint) -> impl Iterator<Item = BigUint> + use<> {
+    std::iter::successors(Some(start + 1u32), |number| Some(number + 1u32)).take_while(move |number| *number <= most)
+}
+
 /// How many moves `list` reports.
 pub(crate) fn counted<M>(list: impl FnOnce(&mut Receiver<M>) -> Flow) -> Result<BigUint> {
     let mut count = 0u64;

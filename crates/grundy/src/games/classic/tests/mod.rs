@@ -1,13 +1,16 @@
 //! The classic games, the coin games, the boards and the graphs, against the definition of a value.
 
+mod counts;
 mod limits;
+mod naming;
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::engine::heap::naive::seeded;
 use crate::games::naive::{options, position};
+use crate::games::tests::{assert_reads, assert_refuses, counting};
 use crate::{BigUint, ErrorKind, Markup, Nimber, Outcome, Position, Solver, mex};
 
 fn value(term: &str, known: &mut HashMap<String, u64>) -> u64 {
@@ -20,58 +23,70 @@ fn value(term: &str, known: &mut HashMap<String, u64>) -> u64 {
     found
 }
 
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    /// Beside a Nim heap, the winning moves in a term are those that leave the heap's value.
-    #[test]
-    fn each_formula_and_each_move_to_a_value_follows_the_definition(term in position(11), beside in 0..16u64) {
-        let (mut solver, mut known) = (Solver::default(), HashMap::new());
+/// Beside a Nim heap, the winning moves in a part are those that leave the heap's value.
+#[test]
+fn each_formula_and_each_move_to_a_value_follows_the_definition() {
+    let checked = counting(500, (position(11), 0..16u64), |(term, beside)| {
+        let (mut solver, mut known, mut checked) = (Solver::default(), HashMap::new(), 0);
         for heap in [0, beside] {
             let answer = solver.solve_listing(&format!("{term} + nim {heap}").parse().unwrap(), usize::MAX).unwrap();
-            prop_assert_eq!(answer.value, Some((value(&term, &mut known) ^ heap).into()));
-            let in_term = answer.winning_moves.iter().filter(|made| made.to_string().starts_with("part 1"));
+            assert_eq!(answer.value, Some((value(&term, &mut known) ^ heap).into()));
+            let in_term = answer.winning_moves.iter().filter(|made| made.part() == 0);
             let mut found: Vec<String> = in_term.map(|made| made.to().split(" + ").next().unwrap().into()).collect();
             found.sort();
-            let mut expected: Vec<String> = options(&term).unwrap().into_iter().filter(|option| value(option, &mut known) == heap).collect();
+            let mut expected = options(&term).unwrap();
+            expected.retain(|option| value(option, &mut known) == heap);
             expected.sort();
-            prop_assert_eq!(found, expected);
+            assert_eq!(found, expected);
+            checked += found.len();
         }
-    }
+        checked
+    });
+    assert!(checked > 500, "{checked}");
+}
 
-    #[test]
-    fn tables_agree_with_formulas(game in prop::sample::select(&["wythoff", "euclid", "grossman"][..]), a in 1..25u64, b in 1..25u64) {
+#[test]
+fn tables_agree_with_formulas() {
+    let mut solver = Solver::default();
+    for game in ["wythoff", "euclid", "grossman"] {
         let grid = Solver::default().grid(&game.parse().unwrap(), 24).unwrap();
-        prop_assert_eq!(crate::solve(&format!("{game} {a} {b}")).unwrap().value, grid.get(&[a, b]).map(Nimber::from));
+        for (a, b) in (1..25).cartesian_product(1..25) {
+            let answer = solver.solve_listing(&format!("{game} {a} {b}").parse().unwrap(), 0).unwrap();
+            assert_eq!(answer.value, Some(Nimber::from(grid.get(&[a, b]).unwrap())), "{game} {a} {b}");
+        }
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn positions_of_a_hundred_digits_are_solved_and_explained(
-        game in prop::sample::select(&["wythoff", "euclid", "grossman", "fibonacci-nim", "staircase", "moore 2 from", "moore 3 from", "welter", "silver-dollar"][..]),
-        numbers in prop::collection::vec(any::<[u32; 11]>().prop_map(|digits| BigUint::from_slice(&digits)), 7),
-    ) {
-        let count = match game {
-            "fibonacci-nim" => 1,
-            "wythoff" | "euclid" | "grossman" => 2,
-            _ => 7,
-        };
+#[test]
+fn positions_of_a_hundred_digits_are_solved_and_explained() {
+    let games = [
+        ("wythoff", 2),
+        ("euclid", 2),
+        ("grossman", 2),
+        ("fibonacci-nim", 1),
+        ("staircase", 7),
+        ("moore 2 from", 7),
+        ("moore 3 from", 7),
+        ("welter", 7),
+        ("silver-dollar", 7),
+    ];
+    let numbers = prop::collection::vec(any::<[u32; 11]>().prop_map(|digits| BigUint::from_slice(&digits)), 7);
+    let checked = counting(40, (prop::sample::select(games.to_vec()), numbers), |((game, count), numbers)| {
         let mut solver = Solver::default();
-        let position: Position = format!("{game} {}", crate::base::words::joined(&numbers[..count], " ")).parse().unwrap();
+        let position: Position = format!("{game} {}", numbers[..count].iter().join(" ")).parse().unwrap();
         let answer = solver.solve_listing(&position, 3).unwrap();
-        prop_assert_eq!(answer.outcome == Outcome::N, !answer.winning_moves.is_empty());
-        prop_assert_eq!(answer.unknown_value, answer.value.is_none());
-        prop_assert!(Markup::Latex.document(&solver.explain(&answer, 1).unwrap()).is_ascii());
+        assert_eq!(answer.outcome == Outcome::N, !answer.winning_moves.is_empty());
+        assert_eq!(answer.unknown_value, answer.value.is_none());
+        assert!(Markup::Latex.document(&solver.explain(&answer, 1).unwrap()).is_ascii());
         for made in &answer.winning_moves {
-            prop_assert_eq!(&solver.read_move(&position, &made.to_string()).unwrap(), made);
+            assert_eq!(&solver.read_move(&position, &made.to_string()).unwrap(), made);
             let reached = solver.solve(&made.to().parse().unwrap()).unwrap();
-            prop_assert_eq!(&reached.value, &Some(0.into()));
-            prop_assert!(solver.explain(&reached, 1).is_ok());
+            assert_eq!((&reached.position, &reached.value), (&made.play(), &Some(0.into())));
+            assert!(solver.explain(&reached, 1).is_ok());
         }
-    }
+        answer.winning_moves.len()
+    });
+    assert!(checked > 40, "{checked}");
 }
 
 /// From the tests of CGSuite, Conway's examples of Welter's function, and Whinihan's theorem.
@@ -113,8 +128,6 @@ fn a_value_is_searched_for_only_when_it_is_near_or_needed() {
 
 #[test]
 fn moves_as_people_say_them() {
-    let read =
-        |position: &str, typed| Solver::default().read_move(&position.parse().unwrap(), typed).map(|made| made.to());
     let legal: [(&str, &str, &[&str]); 8] = [
         ("wythoff 10 7", "wythoff 7 4", &["3 from both", "take 3 from each", "7 4", "(7,4)", "10 7 -> 7 4"]),
         ("wythoff 10 7", "wythoff 2 7", &["8", "10 to 2", "take 8 from heap 1"]),
@@ -126,9 +139,9 @@ fn moves_as_people_say_them() {
         ("ruler by ruler HTH/TTH", "ruler by ruler HTH/THT", &["row 2, columns 2-3"]),
     ];
     for (position, to, spellings) in legal {
-        spellings.iter().for_each(|typed| assert_eq!(read(position, typed).as_deref(), Ok(to), "{typed}"));
+        assert_reads(position, to, spellings);
     }
-    let illegal = [
+    assert_refuses(&[
         ("wythoff 10 7", "3", "could be"),
         ("wythoff 10 7", "8 from both", "smaller heap"),
         ("wythoff 10 7", "9 5", "same number"),
@@ -138,12 +151,10 @@ fn moves_as_people_say_them() {
         ("staircase 1 2", "1 from stair 1", "not from stair 1"),
         ("moore 2 from 3 5 7", "2 4 6", "at most 2 heaps"),
         ("welter 1 4 9", "9 to 4", "has a coin"),
+        ("welter 1 4 9", "8 to 2", "no coin on 8"),
         ("welter 1 4 9", "9", "two squares"),
         ("silver-dollar 1 4 9", "9 to 2", "in the way"),
         ("ruler HTH", "1 3", "side by side"),
         ("ruler HTH", "1 2", "must be a head"),
-    ];
-    for (position, typed, reason) in illegal {
-        assert!(read(position, typed).unwrap_err().message().contains(reason), "{typed} in {position}");
-    }
+    ]);
 }
