@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,7 @@ from ._errors import LimitError
 from ._job import Limits, Progress, job
 from ._numbers import Whole, shown, word
 from ._position import Lets, Rule
+from ._region import ENDLESS, Within, bounds, end, scope
 
 # A period up to this long is set as the rows of a table, and so many rows are shown.
 _WIDEST, _MOST_ROWS = 40, 24
@@ -21,7 +23,8 @@ class Period:
     """G(n + period) = G(n) + saltus for every n from the preperiod on.
 
     `status` is "proved" by `theorem`, or only "observed" on heaps 0 to `computed_to`, or "unknown", when the three
-    numbers are None. `stopped_by` is "time" or "memory" if that limit ended a search without `to`.
+    numbers are None. `stopped_by` is "time" or "memory" if that limit ended a search without `to`. `region` says in
+    words which positions were looked at, unless they are the heaps from 0.
     """
 
     rule: Rule
@@ -33,13 +36,20 @@ class Period:
     theorem: str | None
     stopped_by: str | None
     _found: _core.Period | None = field(compare=False, repr=False)
+    region: str | None = None
+    #: The bounds and the condition that give the region again.
+    _asked: tuple[tuple[str, ...], str | None] = field(default=((), None), compare=False, repr=False)
 
     def _values(self) -> _core.Period:
         """A pickle leaves the values out, so they may have to be computed again."""
         if self._found is not None:
             return self._found
+        texts, where = self._asked
         with job(None) as work:
-            return _core.period(work, str(self.rule), self.computed_to)
+            return _core.period(work, _core.Scope(str(self.rule), [], texts, where), (0, self.computed_to))
+
+    def _range(self) -> str:
+        return self.region or f"heaps 0 to {self.computed_to}"
 
     def repeating_values(self, most: Whole | None = None) -> list[int]:
         """The values of one period from the preperiod on, or the first `most` of them."""
@@ -61,7 +71,7 @@ class Period:
 
     def _verdict(self) -> str:
         if self.period is None:
-            return f"No period shows in heaps 0 to {self.computed_to}"
+            return f"No period shows in {self._range()}"
         saltus = f", saltus {self.saltus}" if self.saltus else ""
         return f"Period {shown(self.period)}{saltus}, preperiod {self.preperiod}: {self.status}"
 
@@ -69,7 +79,7 @@ class Period:
         return f"<{self.rule}. {self._verdict()}>"
 
     def _repr_html_(self) -> str:
-        heaps = f"heaps 0 to {self.computed_to}"
+        heaps = self._range()
         ground = {
             "proved": f"By {self.theorem}{f', checked on {heaps}' if self.computed_to else ''}.",
             "observed": f"It holds in {heaps}, and may fail later.",
@@ -87,9 +97,9 @@ class Period:
             return ""
         start, length, saltus = self.preperiod, self.period, self.saltus or 0
         cycle, width = self.repeating_values(min(length, 100)), length * max(1, 12 // length)
-        if length > _WIDEST or start > _MOST_ROWS * width:
+        if self.region or length > _WIDEST or start > _MOST_ROWS * width:
             rest = ", …" if length > len(cycle) else ""
-            return f"<p>From heap {start}: {', '.join(map(str, cycle))}{rest}</p>"
+            return f"<p>From {'' if self.region else 'heap '}{start}: {', '.join(map(str, cycle))}{rest}</p>"
         exceptions = self.exceptions()
 
         def cell(heap: int) -> str:
@@ -107,16 +117,27 @@ def period(
     rule: str | Rule,
     to: Whole | None = None,
     *,
+    within: Within = None,
+    where: str | None = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
 ) -> Period:
     """Finds the least period, computing no heap past `to`. Without `to`, it looks for a minute.
 
+    For a rule on tuples, `within` must fix all coordinates but one. With a condition `where`, the positions that meet
+    it are the terms of the sequence, counted from 0. Such a period is only ever observed.
+
     >>> period("kayles")
     <kayles. Period 12, preperiod 71: proved>
     """
     game = Rule(rule, let=let)
+    asked = scope(game, bounds(within), where, let)
     with job(limits, progress) as work:
-        found = _core.period(work, str(game), None if to is None else word(to, "to"))
-    return Period(game, **found.fields(), _found=found)
+        found = _core.period(work, asked, (0, ENDLESS if to is None else end(to, "to")))
+    fields = json.loads(found.verdict())
+    for name in ("preperiod", "period", "saltus"):
+        fields[name] = None if fields[name] is None else _core.read_number(fields[name])
+    texts = tuple(f"{name}={first}..{last}" for name, (first, last) in fields.pop("ranges", {}).items())
+    again = texts, fields.pop("where", None)
+    return Period(game, **fields, _found=found, _asked=again)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 import os
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _core
-from ._errors import InputError
+from ._errors import InputError, LimitError, warn
 from ._game import Game
 from ._job import Limits, Progress, job, watching
-from ._numbers import Whole, ends, shown, whole, word
-from ._position import Lets, Rule, definitions
+from ._numbers import Whole, shown, whole
+from ._position import Lets, Position, Rule
+from ._region import Within, bounds, end, limits_of, scope, span
+from ._solve import solve
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,56 +30,141 @@ def as_rule(rule: AnyRule, let: Lets) -> Rule | Game:
     return Game(rule) if callable(rule) else Rule(rule, let=let)
 
 
-def values(
-    rule: AnyRule, to: Whole, *, let: Lets = None, limits: Limits | None = None, progress: Progress = False
-) -> NDArray[np.unsignedinteger[Any]]:
-    """The values of heaps 0 to `to`, which is included, as `uint16` unless a value needs more.
+def _heaps_of_game(start: Whole, to: Whole | None, limits: Limits | None, progress: Progress) -> Iterator[int]:
+    """The heaps that a game from a function is asked about, one at a time, while the time lasts."""
+    if to is None:
+        raise TypeError("a game from a function needs `to`, its last heap")
+    first, last, started = end(start, "start"), end(to, "to"), time.monotonic()
+    if first > last:
+        raise InputError(f"the range from {first} to {last} is empty")
+    seconds = None if limits is None else limits.time
+    with watching(progress) as watcher:
+        for heap in range(first, last + 1):
+            yield heap
+            if watcher and heap % 64 == 0:
+                watcher(heap, last + 1)
+            if seconds is not None and heap < last and time.monotonic() - started >= seconds:
+                raise LimitError(f"the time limit of {seconds:g}s was reached at heap {heap}", "time")
 
-    For a rule on tuples, `values(rule, to)[a, b]` is the value of (a,b).
+
+def refuse_for_game(**given: object) -> None:
+    """These arguments name the variables of a rule in the notation, and a function has none."""
+    for name, value in given.items():
+        if value is not None:
+            raise TypeError(f"`{name}` needs a rule in the notation; a game from a function takes `start` and `to`")
+
+
+def values(
+    rule: AnyRule,
+    to: Whole | None = None,
+    *,
+    start: Whole = 0,
+    within: Within = None,
+    where: str | None = None,
+    let: Lets = None,
+    limits: Limits | None = None,
+    progress: Progress = False,
+) -> NDArray[np.unsignedinteger[Any]]:
+    """The values of heaps `start` to `to`, which is included, as `uint16` unless a value needs more.
+
+    For a rule on tuples, `values(rule, to)[a, b]` is the value of (a,b). `within` gives coordinates ranges of their
+    own, or fixes them, and a fixed one has no axis. With a condition `where`, the values that it keeps are one list.
 
     >>> values("take 1,3,4", 6).tolist()
     [0, 1, 0, 1, 2, 3, 2]
+    >>> values("wythoff", 5, within={"a": 2}).tolist()
+    [2, 0, 1, 5, 3, 4]
     """
     # It takes a tenth of a second to import, which the command should not pay.
     import numpy as np
 
-    game, last = as_rule(rule, let), word(to, "to")
+    game = as_rule(rule, let)
     if isinstance(game, Game):
-        found = []
-        with watching(progress) as watcher:
-            for heap in range(last + 1):
-                found.append(game.value(heap))
-                if watcher and heap % 64 == 0:
-                    watcher(heap, last + 1)
+        refuse_for_game(within=within, where=where)
+        found = [game.value(heap) for heap in _heaps_of_game(start, to, limits, progress)]
         return np.array(found, dtype=np.uint16 if max(found) < 2**16 else np.uint32)
+    asked = scope(game, bounds(within), where, let)
     with job(limits, progress) as work:
-        data, width = _core.values(work, str(game), last)
-    return np.frombuffer(data, dtype=f"u{width}").reshape((last + 1,) * len(game.variables))
+        data, width, shape = _core.values(work, asked, limits_of(asked, start, to))
+    return np.frombuffer(data, dtype=f"u{width}").reshape(shape)
 
 
 def losing(
     rule: AnyRule,
-    to: Whole,
+    to: Whole | None = None,
     *,
+    start: Whole = 0,
+    within: Within = None,
+    where: str | None = None,
     misere: bool = False,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
 ) -> list[Any]:
-    """The P-positions among heaps 0 to `to`. They are integers, or tuples for a rule on tuples.
+    """The P-positions among heaps `start` to `to`. They are integers, or tuples for a rule on tuples.
+
+    `within` and `where` are as for `values`.
 
     >>> losing("take 1..6", 31)
     [0, 7, 14, 21, 28]
+    >>> losing("wythoff", 10, where="0<a<b")
+    [(1, 2), (3, 5), (4, 7), (6, 10)]
     """
     game = as_rule(rule, let)
     if isinstance(game, Game):
+        refuse_for_game(within=within, where=where)
+        heaps = _heaps_of_game(start, to, limits, progress)
         if misere:
-            raise InputError("a game from a function is solved in normal play only", hint="write it as a typed rule")
-        return list((values(game, to, progress=progress) == 0).nonzero()[0].tolist())
+            return [n for n in heaps if solve(game.position(n), misere=True, moves=0, limits=limits).outcome == "P"]
+        return [n for n in heaps if game.outcome(n) == "P"]
+    asked = scope(game, bounds(within), where, let)
     with job(limits, progress, misere) as work:
-        found = _core.losing(work, str(game), word(to, "to"))
-    arity = len(game.variables)
-    return found if arity == 1 else [tuple(found[first : first + arity]) for first in range(0, len(found), arity)]
+        return _core.losing(work, asked, limits_of(asked, start, to))
+
+
+@dataclass(frozen=True)
+class LosingSum:
+    """The `sum` of an expression over some P-positions, and their `count`."""
+
+    sum: int
+    count: int
+
+
+def sum_over_losing(
+    rule: str | Rule,
+    term: str,
+    to: Whole | None = None,
+    *,
+    start: Whole = 0,
+    within: Within = None,
+    where: str | None = None,
+    misere: bool = False,
+    let: Lets = None,
+    limits: Limits | None = None,
+    progress: Progress = False,
+) -> LosingSum:
+    """Adds up the expression `term` over the P-positions that `losing` would list, without listing them.
+
+    >>> sum_over_losing("wythoff", "a+b", 10, where="a<=b")
+    LosingSum(sum=38, count=5)
+    """
+    asked = scope(Rule(rule, let=let), bounds(within), where, let)
+    with job(limits, progress, misere) as work:
+        total, found, notes = _core.sum_over_losing(work, asked, limits_of(asked, start, to), term)
+    warn(notes)
+    return LosingSum(total, found)
+
+
+def read_contest(source: str | os.PathLike[str], rule: str | Rule, *, let: Lets = None) -> list[Position]:
+    """The positions in a judge's input, which is text or the `Path` of a file.
+
+    Its first line may hold the number of cases alone. Then each position is its length and its heaps.
+
+    >>> read_contest("2\\n2\\n3 3\\n3\\n1 2 4", "nim")
+    [Position('nim 3 3'), Position('nim 1 2 4')]
+    """
+    found = _core.read_contest(str(Rule(rule, let=let)), os.fspath(source), isinstance(source, os.PathLike))
+    return [Position._of(inner) for inner in found]
 
 
 @dataclass(frozen=True)
@@ -93,9 +180,11 @@ class Count:
 
 def count(
     rule: str | Rule,
-    heaps: Whole,
-    sizes: range,
+    heaps: Whole = 1,
+    sizes: range | None = None,
     *,
+    within: Within = None,
+    where: str | None = None,
     unordered: bool = False,
     distinct: bool = False,
     mod: Whole | None = None,
@@ -105,81 +194,14 @@ def count(
 ) -> Count:
     """Counts the positions of so many `heaps`, each with a size in `sizes`, without listing them.
 
+    For a rule on tuples, `sizes` bounds each coordinate that `within` does not. `where` is a condition on one heap.
+
     >>> count("nim", 3, range(1, 8))
     Count(losing=42, winning=301)
     """
-    text, modulus = str(Rule(rule, let=let)), None if mod is None else whole(mod, "mod")
+    texts = bounds(within) + ([] if sizes is None else [span(sizes, "sizes")])
+    asked, modulus = scope(Rule(rule, let=let), texts, where, let), None if mod is None else whole(mod, "mod")
+    if asked.is_open():
+        raise InputError("the range has no end", hint="give `sizes`, or a range for each coordinate in `within`")
     with job(limits, progress) as work:
-        kind = bool(unordered), bool(distinct)
-        return Count(*_core.count(work, text, whole(heaps, "heaps"), ends(sizes, "sizes"), kind, modulus))
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How many positions `agreed`, and the first that did not, with its two values. It is true if all agreed."""
-
-    agreed: int
-    first_difference: int | tuple[int, ...] | None = None
-    value: int | None = None
-    other_value: int | None = None
-
-    def __bool__(self) -> bool:
-        return self.first_difference is None
-
-
-def compare(
-    rule: AnyRule,
-    other: AnyRule | Iterable[SupportsIndex] | os.PathLike[str] | None = None,
-    to: Whole | None = None,
-    *,
-    formula: str | None = None,
-    start: Whole = 0,
-    let: Lets = None,
-    limits: Limits | None = None,
-    progress: Progress = False,
-) -> Comparison:
-    """Finds the first heap from `start` to `to` at which a rule's values differ from others.
-
-    `other` is a rule, a `Game`, values from heap `start` on, or the `Path` of a file of values. Or else `formula` is
-    an expression such as "n%3". `to` is 1000 unless given, or the last of a list or a file, or less for tuples.
-
-    >>> compare("0.161", "0.36")
-    Comparison(agreed=519, first_difference=519, value=2, other_value=4)
-    """
-    if (other is None) == (formula is None):
-        raise TypeError("compare takes either `other` or `formula`")
-    if callable(other) and not isinstance(other, Rule | Game):
-        # It could give options or values, and a wrong guess would be a wrong answer.
-        raise TypeError("pass Game(function) for one that gives options, or a list of the values that it gives")
-    game, first = as_rule(rule, let), word(start, "start")
-    arity = 1 if isinstance(game, Game) else len(game.variables)
-    is_file = isinstance(other, os.PathLike)
-    last = word(to, "to") if to is not None else 2**53 - 1 if is_file else {1: 1000, 2: 20, 3: 5}.get(arity, 1)
-    if isinstance(game, Game) and (formula is not None or is_file):
-        raise TypeError("a game from a function can be compared with a rule, another game, or a list")
-    if formula is not None:
-        kind, text = "formula", formula
-    elif isinstance(other, os.PathLike):
-        kind, text = "file", os.fspath(other)
-    elif isinstance(game, Rule) and isinstance(other, str | Rule):
-        kind, text = "rule", str(Rule(other, let=let))
-    elif arity != 1:
-        raise InputError("only a rule on single heaps can be compared with a list or a game")
-    else:
-        if isinstance(other, Iterable) and not isinstance(other, str):
-            listed = itertools.islice(other, None if to is None else max(last + 1 - first, 0))
-            others = [value.__index__() for value in listed]
-        else:
-            others = values(other, last, let=let, limits=limits, progress=progress)[first:].tolist()  # type: ignore[arg-type]
-        if not others:
-            raise InputError("there is no value to compare")
-        own = values(game, first + len(others) - 1, limits=limits, progress=progress)[first:].tolist()
-        pairs = enumerate(zip(own, others, strict=True))
-        differences = (Comparison(place, first + place, a, b) for place, (a, b) in pairs if a != b)
-        return next(differences, Comparison(len(others)))
-    with job(limits, progress) as work:
-        agreed, difference = _core.compare(work, str(game), kind, text, definitions(let), (first, last))
-    if difference is None:
-        return Comparison(agreed)
-    position, value, other_value = difference
-    return Comparison(agreed, position[0] if arity == 1 else tuple(position), value, other_value)
+        return Count(*_core.count(work, asked, whole(heaps, "heaps"), (bool(unordered), bool(distinct)), modulus))

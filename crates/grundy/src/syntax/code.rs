@@ -88,7 +88,12 @@ fn digits(scanner: &mut Scanner) -> Result<Vec<Digit>> {
                 scanner.bump();
                 Digit::from_bits(bits, shape(scanner))
             }
-            Some(('{', _)) => Digit::new(&counts(scanner)?, shape(scanner)),
+            Some(('{', _)) => braced_digit(scanner)?,
+            // CGSuite's digit for any number of parts.
+            Some(('*', _)) => {
+                scanner.bump();
+                Digit::new(&[Count { parts: 0, or_more: true }], shape(scanner))
+            }
             _ => return Ok(digits),
         };
         digits.push(digit);
@@ -104,8 +109,33 @@ fn shape(scanner: &mut Scanner) -> Shape {
     shapes.into_iter().find(|shape| shape.mark().chars().all(|mark| scanner.eat(mark))).unwrap_or_default()
 }
 
-/// Reads `{2,3}` or `{2+}`.
-fn counts(scanner: &mut Scanner) -> Result<Vec<Count>> {
+/// Reads `{2,3}!`, where the mark is on every count, or `{1,2!,3}`, where it is on one.
+fn braced_digit(scanner: &mut Scanner) -> Result<Digit> {
+    let start = scanner.at();
+    let (mut marked, outer) = (counts(scanner)?, shape(scanner));
+    let twice = |scanner: &Scanner, parts: usize| {
+        Error::input(scanner.since(start), format!("a split into {parts} parts has two different marks"))
+            .with_hint("put one mark after the braces, or one after each number that needs it")
+    };
+    for (count, shape) in &mut marked {
+        match (*shape, outer) {
+            (Shape::Any, _) => *shape = outer,
+            (inner, outer) if outer != Shape::Any && inner != outer => return Err(twice(scanner, count.parts)),
+            _ => {}
+        }
+    }
+    let digit = Digit::marked(&marked);
+    for parts in 2..=MOST_PARTS + 1 {
+        let kept = digit.shape_of(parts).filter(|&kept| kept != Shape::Any);
+        if kept.is_some_and(|kept| marked.iter().any(|&(count, shape)| count.allows(parts) && shape != kept)) {
+            return Err(twice(scanner, parts));
+        }
+    }
+    Ok(digit)
+}
+
+/// Reads the braces, with each count's own mark.
+fn counts(scanner: &mut Scanner) -> Result<Vec<(Count, Shape)>> {
     const HINT: &str = "in a code, braces list numbers of parts, as in `{2,3}.0`; a subtraction set is `take 1,3,4`";
     let mut counts = Vec::new();
     scanner.bump();
@@ -119,7 +149,10 @@ fn counts(scanner: &mut Scanner) -> Result<Vec<Count>> {
             let error = Error::new(ErrorKind::Size, format!("a code may count at most {MOST_PARTS} parts"));
             return Err(error.at(scanner.since(start)).with_hint(HINT));
         };
-        counts.push(Count { parts, or_more: scanner.eat('+') });
+        let marked = (Count { parts, or_more: scanner.eat('+') }, shape(scanner));
+        if !counts.contains(&marked) {
+            counts.push(marked);
+        }
         if scanner.symbol("}") {
             return Ok(counts);
         } else if !scanner.symbol(",") {

@@ -232,7 +232,7 @@ impl<'a> Breaking<'a> {
     fn new(code: &'a Code) -> Result<Self> {
         let limits = code.longest_move().zip(code.most_parts());
         let (longest, parts) =
-            limits.filter(|_| code.digits().all(|digit| digit.shape() == Shape::Any)).ok_or_else(no_theorem)?;
+            limits.filter(|_| code.digits().all(|digit| digit.is_unmarked())).ok_or_else(no_theorem)?;
         Ok(Self { code, longest, xors: vec![Vec::new(); parts.max(1) + 1] })
     }
 }

@@ -50,22 +50,33 @@ impl Count {
 pub(crate) struct Digit {
     /// Ascending and disjoint. Only the last may be open, and it then starts at two or more.
     counts: Vec<Count>,
-    shape: Shape,
+    /// For each count, what a split into so many parts must satisfy. Fewer than two parts have `Any`.
+    shapes: Vec<Shape>,
 }
 
 impl Digit {
+    /// The digit in which every split has one shape.
     pub fn new(counts: &[Count], shape: Shape) -> Self {
-        let allowed = |parts: usize| counts.iter().any(|count| count.allows(parts));
-        let open = counts
-            .iter()
-            .find(|count| count.or_more)
-            .map(|count| (2..count.parts).rfind(|&parts| !allowed(parts)).map_or(2, |gap| gap + 1));
-        let end = open.unwrap_or_else(|| counts.iter().map(|count| count.parts + 1).max().unwrap_or(0));
-        let exact = (0..end).filter(|&parts| allowed(parts));
-        let counts: Vec<Count> =
-            exact.map(Count::exactly).chain(open.map(|parts| Count { parts, or_more: true })).collect();
-        let splits = counts.iter().any(|count| count.parts >= 2);
-        Self { counts, shape: if splits { shape } else { Shape::Any } }
+        Self::marked(&Vec::from_iter(counts.iter().map(|&count| (count, shape))))
+    }
+
+    /// The digit in which each count has a shape of its own. Where two counts overlap, `Any` prevails, and otherwise
+    /// the first.
+    pub fn marked(marked: &[(Count, Shape)]) -> Self {
+        let shape_of = |parts: usize| {
+            let shapes = || marked.iter().filter(|(count, _)| count.allows(parts)).map(|&(_, shape)| shape);
+            let first = shapes().next()?;
+            Some(if parts < 2 || shapes().any(|shape| shape == Shape::Any) { Shape::Any } else { first })
+        };
+        // From `end` on, every number of parts is treated alike.
+        let mut end = marked.iter().map(|(count, _)| count.parts + 1).max().unwrap_or(0).max(2);
+        let open = shape_of(end);
+        while end > 2 && shape_of(end - 1) == open {
+            end -= 1;
+        }
+        let exact = (0..end).filter_map(|parts| Some((Count::exactly(parts), shape_of(parts)?)));
+        let (counts, shapes) = exact.chain(open.map(|shape| (Count { parts: end, or_more: true }, shape))).unzip();
+        Self { counts, shapes }
     }
 
     /// The digit whose bit i allows i parts.
@@ -78,8 +89,29 @@ impl Digit {
         &self.counts
     }
 
+    /// Each count with what its splits must satisfy.
+    pub fn marked_counts(&self) -> impl Iterator<Item = (Count, Shape)> {
+        self.counts.iter().copied().zip(self.shapes.iter().copied())
+    }
+
+    /// What a split into so many parts must satisfy, if there may be so many.
+    pub fn shape_of(&self, parts: usize) -> Option<Shape> {
+        self.marked_counts().find(|(count, _)| count.allows(parts)).map(|(_, shape)| shape)
+    }
+
+    /// What a split into the fewest parts, which are two where that is allowed, must satisfy.
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.splits().next().map_or(Shape::Any, |(_, shape)| shape)
+    }
+
+    /// Whether all its splits must satisfy the same.
+    pub fn has_one_shape(&self) -> bool {
+        self.splits().all(|(_, shape)| shape == self.shape())
+    }
+
+    /// Whether the parts of its splits may have any sizes.
+    pub fn is_unmarked(&self) -> bool {
+        self.shapes.iter().all(|&shape| shape == Shape::Any)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -90,9 +122,9 @@ impl Digit {
         self.counts.iter().any(|count| count.allows(parts))
     }
 
-    /// The counts of two or more parts.
-    pub fn splits(&self) -> impl Iterator<Item = Count> {
-        self.counts.iter().copied().filter(|count| count.parts >= 2)
+    /// The counts of two or more parts, with their shapes.
+    pub fn splits(&self) -> impl Iterator<Item = (Count, Shape)> {
+        self.marked_counts().filter(|(count, _)| count.parts >= 2)
     }
 
     /// The digit's bits, if it can be written as one of 0-9 and A-V.
@@ -104,11 +136,18 @@ impl Digit {
 impl fmt::Display for Digit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |count: &Count| format!("{}{}", count.parts, if count.or_more { "+" } else { "" });
+        if !self.has_one_shape() {
+            return write!(
+                f,
+                "{{{}}}",
+                joined(self.marked_counts().map(|(each, shape)| count(&each) + shape.mark()), ",")
+            );
+        }
         match self.bits().and_then(|bits| char::from_digit(bits, 32)) {
             Some(digit) => write!(f, "{}", digit.to_ascii_uppercase())?,
             None => write!(f, "{{{}}}", joined(self.counts.iter().map(count), ","))?,
         }
-        f.write_str(self.shape.mark())
+        f.write_str(self.shape().mark())
     }
 }
 

@@ -58,9 +58,20 @@ fn take(amounts: &str, digit: &Digit) -> String {
 }
 
 pub(super) fn heaps(digit: &Digit) -> String {
+    if digit.has_one_shape() {
+        return heaps_of_one_shape(digit.counts(), digit.shape());
+    }
+    let marked = Vec::from_iter(digit.marked_counts());
+    let groups = marked
+        .chunk_by(|a, b| a.1 == b.1)
+        .map(|group| heaps_of_one_shape(&Vec::from_iter(group.iter().map(|&(count, _)| count)), group[0].1));
+    joined(groups, ", or as ")
+}
+
+fn heaps_of_one_shape(counts: &[Count], shape: Shape) -> String {
     let count = |count: &Count| format!("{}{}", count.parts, if count.or_more { " or more" } else { "" });
-    let counts = series(digit.counts().iter().map(count), "or");
-    match digit.shape() {
+    let counts = series(counts.iter().map(count), "or");
+    match shape {
         Shape::Any if counts == "1" => "1 heap".into(),
         Shape::Any => format!("{counts} heaps"),
         Shape::AllDifferent => format!("{counts} heaps of different sizes"),

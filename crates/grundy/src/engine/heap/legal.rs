@@ -76,14 +76,14 @@ impl HeapRule {
         let mut sizes: Vec<&BigUint> = parts.iter().collect();
         sizes.sort_unstable();
         sizes.dedup();
-        let fits = match digit.shape() {
-            _ if parts.len() < 2 => true,
-            Shape::Any => true,
-            Shape::AllDifferent => sizes.len() == parts.len(),
-            Shape::NotAllEqual => sizes.len() > 1,
-            Shape::AllEqual => sizes.len() == 1,
+        let fits = match digit.shape_of(parts.len()) {
+            None => false,
+            Some(Shape::Any) => true,
+            Some(Shape::AllDifferent) => sizes.len() == parts.len(),
+            Some(Shape::NotAllEqual) => sizes.len() > 1,
+            Some(Shape::AllEqual) => sizes.len() == 1,
         };
-        if fits && digit.allows(parts.len()) { Ok(()) } else { Err(self.badly_left(&taken, &digit)) }
+        if fits { Ok(()) } else { Err(self.badly_left(&taken, &digit)) }
     }
 
     /// The digit for `taken`, and the rest of the heap.
@@ -130,8 +130,8 @@ fn ways(digit: &Digit, rest: &BigUint, work: &mut Work, found: &mut Found) -> Fl
     if digit.allows(usize::from(!rest.is_zero())) {
         found(Some(rest.clone()).into_iter().filter(|rest| !rest.is_zero()).collect())?;
     }
-    for count in digit.splits().filter(|_| !rest.is_zero()) {
-        if digit.shape() == Shape::AllEqual {
+    for (count, shape) in digit.splits().filter(|_| !rest.is_zero()) {
+        if shape == Shape::AllEqual {
             for parts in equal_counts(count, rest)? {
                 work.spend(MOVE_EFFORT * parts as u64)?;
                 found(vec![rest / parts; parts])?;
@@ -140,7 +140,7 @@ fn ways(digit: &Digit, rest: &BigUint, work: &mut Work, found: &mut Found) -> Fl
         }
         let most = if count.or_more { rest.to_usize().unwrap_or(usize::MAX) } else { count.parts };
         for parts in count.parts..=most {
-            if !splits(rest, parts, digit.shape(), work, found)? {
+            if !splits(rest, parts, shape, work, found)? {
                 break;
             }
         }

@@ -71,8 +71,7 @@ pub fn options(rule: &HeapRule, heap: usize, each: &mut dyn FnMut(&[usize])) {
         for parts in (0..=most).filter(|&parts| digit.allows(parts)) {
             partitions(heap - taken, parts, 1, &mut Vec::new(), &mut |split| {
                 let equal_neighbours = split.windows(2).filter(|pair| pair[0] == pair[1]).count();
-                let fits = match digit.shape() {
-                    _ if parts < 2 => true,
+                let fits = match digit.shape_of(parts).unwrap_or_default() {
                     Shape::Any => true,
                     Shape::AllDifferent => equal_neighbours == 0,
                     Shape::NotAllEqual => equal_neighbours < parts - 1,
@@ -115,7 +114,7 @@ pub fn rule(text: &str) -> HeapRule {
 }
 
 fn code(first: Digit, head: Vec<Digit>, cycle: Vec<Digit>) -> HeapRule {
-    let first = Digit::new(&first.splits().collect::<Vec<_>>(), first.shape());
+    let first = Digit::marked(&first.splits().collect::<Vec<_>>());
     Code::new([vec![first], head].concat(), cycle).into()
 }
 
@@ -136,8 +135,13 @@ pub fn any_code() -> impl Strategy<Value = HeapRule> {
     let digit = || {
         let count = (0..6usize, prop::bool::weighted(0.15)).prop_map(|(parts, or_more)| Count { parts, or_more });
         let shapes = &[Shape::Any, Shape::AllDifferent, Shape::NotAllEqual, Shape::AllEqual][..];
-        (prop::collection::vec(count, 0..3), prop::sample::select(shapes))
-            .prop_map(|(counts, shape)| Digit::new(&counts, shape))
+        (prop::collection::vec((count, prop::sample::select(shapes)), 0..3), any::<bool>()).prop_map(
+            |(mut marked, is_mixed)| {
+                let first = marked.first().map(|&(_, shape)| shape);
+                marked.iter_mut().filter(|_| !is_mixed).for_each(|(_, shape)| *shape = first.unwrap_or_default());
+                Digit::marked(&marked)
+            },
+        )
     };
     let digits = || prop::collection::vec(digit(), 0..3);
     (digit(), digits(), digits()).prop_map(|(first, head, cycle)| code(first, head, cycle))

@@ -94,8 +94,8 @@ impl Sequence {
                     if digit.allows(usize::from(rest > 0)) && facts.at(rest) == target {
                         found(&[rest])?;
                     }
-                    for count in digit.splits() {
-                        Partitions { facts, count, shape: digit.shape() }.each_worth(
+                    for (count, shape) in digit.splits() {
+                        Partitions { facts, count, shape }.each_worth(
                             rest,
                             target,
                             &mut self.sieves,

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::{HeapRule, Pattern, Shape, Table};
+use super::{Digit, HeapRule, Pattern, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Theorem {
@@ -23,7 +23,7 @@ impl Theorem {
             }
             HeapRule::TakeAndBreak(code) => {
                 let theorem = Self::GuySmith { longest: code.longest_move()?, parts: code.most_parts()?.max(1) };
-                code.digits().all(|digit| digit.shape() == Shape::Any).then_some(theorem)
+                code.digits().all(Digit::is_unmarked).then_some(theorem)
             }
         }
     }

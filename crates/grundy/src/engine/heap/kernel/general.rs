@@ -21,16 +21,16 @@ pub(super) struct General {
     next: usize,
 }
 
-fn needs_knapsack(digit: &Digit, count: Count) -> bool {
-    digit.shape() != Shape::AllEqual && count != Count::exactly(2)
+fn needs_knapsack(count: Count, shape: Shape) -> bool {
+    shape != Shape::AllEqual && count != Count::exactly(2)
 }
 
 impl General {
     pub fn new(code: &Code) -> Self {
         let mut wanted: Vec<(Shape, Count)> = (code.digits())
-            .flat_map(|digit| {
-                digit.splits().filter(|&count| needs_knapsack(digit, count)).map(|count| (digit.shape(), count))
-            })
+            .flat_map(Digit::splits)
+            .filter(|&(count, shape)| needs_knapsack(count, shape))
+            .map(|(count, shape)| (shape, count))
             .collect();
         wanted.sort_by_key(|(_, count)| std::cmp::Reverse(count.parts));
         let mut knapsacks: Vec<Knapsack> = Vec::new();
@@ -70,16 +70,16 @@ impl General {
             if digit.allows(rest.min(1)) {
                 insert(options, if rest == 0 { 0 } else { table.get(rest) as usize });
             }
-            for count in digit.splits().filter(|count| count.parts <= rest) {
-                if needs_knapsack(digit, count) {
-                    let fitting = self.knapsacks.iter().filter(|sack| sack.is_for(digit.shape(), count.or_more));
+            for (count, shape) in digit.splits().filter(|(count, _)| count.parts <= rest) {
+                if needs_knapsack(count, shape) {
+                    let fitting = self.knapsacks.iter().filter(|sack| sack.is_for(shape, count.or_more));
                     fitting.for_each(|knapsack| unite(options, knapsack.xors(count.parts, rest)));
-                } else if digit.shape() == Shape::AllEqual {
+                } else if shape == Shape::AllEqual {
                     for parts in equal_splits(count, rest) {
                         insert(options, parts % 2 * table.get(rest / parts) as usize);
                     }
                 } else {
-                    let most = (rest - usize::from(digit.shape() != Shape::Any)) / 2;
+                    let most = (rest - usize::from(shape != Shape::Any)) / 2;
                     each_width!(table, values => mark_pairs(values, rest, 1..most + 1, marks));
                     marked = true;
                 }

@@ -83,7 +83,7 @@ impl Monoid {
 pub(super) fn needed(rule: &HeapRule, preperiod: usize, period: usize) -> Option<usize> {
     let (longest, parts) = match rule {
         HeapRule::Subtraction(amounts) => (amounts.largest_listed().to_usize().filter(|_| !amounts.is_all_but())?, 1),
-        HeapRule::TakeAndBreak(code) if code.digits().any(|digit| digit.shape() != Shape::Any) => return None,
+        HeapRule::TakeAndBreak(code) if code.digits().any(|digit| !digit.is_unmarked()) => return None,
         HeapRule::TakeAndBreak(code) => (code.longest_move()?, code.most_parts()?.max(1)),
     };
     preperiod.max(1).checked_add(period)?.checked_mul(parts)?.checked_add(longest)
