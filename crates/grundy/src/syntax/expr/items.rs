@@ -216,7 +216,8 @@ impl Reader<'_, '_> {
         }
         let (start, most) = (first.span.start, self.binding(least)?);
         let range = self.node(start, Form::Range(first.into(), most.into()))?;
-        self.node(start, Form::Set(vec![range]))
+        let items = lists::split_all(vec![range], Use::Members, self.scanner)?;
+        self.node(start, Form::Set(items))
     }
 }
 
