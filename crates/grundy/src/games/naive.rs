@@ -97,7 +97,10 @@ pub fn options(term: &str) -> Option<Vec<String>> {
     }
     if let Some((game @ ("cram" | "chomp"), start)) = term.split_once(' ') {
         return Some(board_options(game, start));
-    } else if let Some((game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph" | "geography" | "edge-geography" | "poset"), start)) = term.split_once(' ')
+    } else if let Some((
+        game @ ("node-kayles" | "arc-kayles" | "hackenbush" | "digraph" | "geography" | "edge-geography" | "poset"),
+        start,
+    )) = term.split_once(' ')
     {
         return Some(super::graphs::naive::options(game, start));
     } else if term.ends_with(['H', 'T']) {

@@ -127,7 +127,6 @@ pub(crate) struct Searcher<G: Impartial> {
 }
 
 impl<G: Impartial> Searcher<G> {
-    pub fn table_bytes(&self) -> u64 { self.table.bytes() }
     pub fn new(game: G) -> Self {
         Self { game, table: Table::default(), expansions: 0 }
     }
