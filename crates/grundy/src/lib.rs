@@ -36,12 +36,6 @@
 mod ask;
 mod base;
 mod engine;
-mod exports {
-    pub mod guess;
-    pub mod platform;
-    pub mod ranges;
-    pub mod sweep;
-}
 mod games;
 mod model;
 mod notation;
@@ -51,29 +45,37 @@ mod syntax;
 
 pub use ask::certificate::Verdict;
 pub use ask::checkpoint::Subject;
+#[doc(hidden)]
+pub use ask::compare::{Antidiagonals, FileLayout, PositionList, ValueTable};
 pub use ask::compare::{Comparison, Difference, Formula, Listing, Reference};
+pub use ask::contest::ContestCase;
+#[doc(hidden)]
+pub use ask::contest::ContestShape;
 pub use ask::count::{Count, Counting};
 pub use ask::explain::{Markup, Trial};
 pub use ask::genus::Genus;
 pub use ask::grid::Grid;
+pub use ask::guess::{Assumption, Guess, GuessedLaw, Guessing, Law, Prediction, View};
+pub use ask::losing::{LosingPositions, LosingSum};
 pub use ask::period::{Period, Status};
 pub use ask::play::{Level, Mistake};
+#[doc(hidden)]
+pub use ask::region::Bounds;
+pub use ask::region::Region;
 pub use ask::solver::Solver;
+#[doc(hidden)]
+pub use ask::summary::Totals;
 pub use ask::summary::{RareHeaps, Summary};
+pub use ask::survey::{RuleFamily, Survey, SurveyRow};
+pub use ask::sweep::{Sweep, SweepRow, Tally};
+pub use ask::template::{Instance, Instances, Template};
 pub use ask::values::{Losing, Values};
-pub use base::error::{Error, ErrorKind};
+pub use base::error::{Error, ErrorKind, Flow, Halt};
+pub use base::ground::Ground;
 pub use base::job::{Job, Progress};
 pub use base::nimber::{Nimber, mex};
 pub use engine::search::{Impartial, Options, Search};
-#[allow(unused_imports)]
-pub use exports::guess::*;
-#[allow(unused_imports)]
-pub use exports::platform::*;
-#[allow(unused_imports)]
-pub use exports::ranges::*;
-#[allow(unused_imports)]
-pub use exports::sweep::*;
-pub use model::answer::{Answer, Convention, Ground, NoValue, Outcome, Part};
+pub use model::answer::{Answer, Convention, NoValue, Outcome, Part};
 pub use model::entry::CatalogEntry;
 pub use model::game::Game;
 pub use model::moves::Move;
@@ -87,6 +89,14 @@ pub use num_bigint::BigUint;
 pub use render::picture::scene::Scene;
 pub use sum::misere::Quotient;
 pub use syntax::{Parser, parse_number};
+
+/// The stored forms of surveys and sweeps, for the command and the Python package. They are not promised.
+#[doc(hidden)]
+pub mod records {
+    pub use crate::ask::survey::Budget;
+    pub use crate::ask::survey::records::{Fields, Format, Record, Records};
+    pub use crate::ask::survey::workers::Event;
+}
 
 /// Solves a position with a default [`Job`]. See [`Solver::solve`].
 pub fn solve(position: &str) -> Result<Answer, Error> {

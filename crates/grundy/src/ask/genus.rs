@@ -5,14 +5,16 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::job::Work;
-use crate::base::nimber::small_mex;
+use crate::base::nimber::{Nimber, small_mex};
 use crate::base::words::joined;
 use crate::engine::forest::{Forest, Sum, Tame};
 use crate::model::engines::Engines;
+use crate::model::position::Position;
+use crate::model::rule::Rule;
 use crate::sum::misere::Bouton;
-use crate::{Nimber, Position, Rule, Solver};
 
 /// The value in normal play, with the misère values of the game beside 0, 1, 2, … Nim heaps of 2.
 ///

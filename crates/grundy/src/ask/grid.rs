@@ -9,7 +9,7 @@ use crate::ask::solver::Solver;
 use crate::ask::values::Values;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work, reserve};
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::engine::typed::Program;
 use crate::model::rule::Rule;
 
@@ -108,7 +108,7 @@ impl Solver {
     /// The values of the positions in a region, for a rule on heaps or on tuples.
     pub fn values_in(&mut self, rule: &Rule, region: &Region) -> Result<Grid> {
         region.check(rule)?;
-        let is_typed = matches!(rule.recipe()?, Recipe::Typed(_));
+        let is_typed = matches!(rule.table_rule()?, TableRule::Typed(_));
         let cells = if region.arity() == 1 && region.is_whole() {
             Cells::Heaps(self.values(rule, region.last())?)
         } else if region.arity() == 1 && region.filter().is_none() && !is_typed {
@@ -127,7 +127,7 @@ impl Solver {
             return self.values(rule, last);
         }
         region.check_size()?;
-        Ok(Values::new(self.range(rule, last)?, rule.recipe()?, last))
+        Ok(Values::new(self.range(rule, last)?, rule.table_rule()?, last))
     }
 
     /// Visits each position and keeps its value, within a question that has begun.
@@ -155,15 +155,15 @@ impl Solver {
     /// The program of a rule on tuples, and `most` as a coordinate.
     pub(crate) fn fit_tuples(&self, rule: &Rule, least: u64, most: u64) -> Result<(Arc<Program>, i64)> {
         self.check_room(&Region::new(rule, least..=most))?;
-        match rule.recipe()? {
-            Recipe::Typed(program) => Ok((program, most as i64)),
+        match rule.table_rule()? {
+            TableRule::Typed(program) => Ok((program, most as i64)),
             _ => Err(Error::illegal("this rule's positions are single heaps")),
         }
     }
 }
 
 pub(crate) fn need_tuples(rule: &Rule) -> Result<()> {
-    rule.recipe()?;
+    rule.table_rule()?;
     if rule.variables().len() > 1 {
         return Ok(());
     }

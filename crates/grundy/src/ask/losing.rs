@@ -10,7 +10,7 @@ use crate::ask::solver::Solver;
 use crate::ask::values::Losing;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work};
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::model::answer::Convention;
 use crate::model::rule::Rule;
 
@@ -150,7 +150,7 @@ impl Solver {
         let (first, last) = range.clone().into_inner();
         let losing = match self.convention() {
             _ if region.is_whole() => self.losing(rule, last)?,
-            Convention::Normal if matches!(rule.recipe()?, Recipe::Typed(_)) => return Ok(None),
+            Convention::Normal if matches!(rule.table_rule()?, TableRule::Typed(_)) => return Ok(None),
             Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
             _ => check_exact(region).and_then(|()| self.misere_losing(rule, last))?,
         };

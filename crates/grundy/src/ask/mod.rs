@@ -13,7 +13,6 @@ pub(crate) mod losing;
 pub(crate) mod misere_losing;
 pub(crate) mod period;
 pub(crate) mod play;
-pub(crate) mod reading;
 pub(crate) mod region;
 pub(crate) mod solver;
 pub(crate) mod summary;

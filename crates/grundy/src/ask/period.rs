@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use crate::ask::region::{Fields, Region};
 use crate::base::error::ErrorKind;
-use crate::engine::heap::{Facts, Law, LongRun, Pattern, Proof, Sequence, Table, Trail};
+use crate::engine::heap::{FoldedTable, KnownValues, LongRun, Pattern, Proof, ProvedLaw, Sequence, Table};
 use crate::model::rule::Rule;
 
 /// Fewer values than this show a pattern too easily for it to count as observed.
@@ -70,29 +70,30 @@ pub struct Period {
     pub stopped_by: Option<ErrorKind>,
     pub(crate) rule: Rule,
     /// Its law may be only observed, so it must never answer for a heap past the table.
-    pub(crate) facts: Facts,
-    /// Stands for the facts, where a long run has proved the period.
-    pub(crate) trail: Option<(Trail, Proof)>,
+    pub(crate) known_values: KnownValues,
+    /// Stands for the known values, where a long run has proved the period.
+    pub(crate) folded_table: Option<(FoldedTable, Proof)>,
     /// The positions whose values were looked at, unless they are the heaps from 0.
     region: Option<Region>,
-    /// The heap, or the coordinate, of the first value in the facts.
+    /// The heap, or the coordinate, of the first of the known values.
     first: u64,
 }
 
 impl Period {
-    pub(crate) fn new(rule: &Rule, sequence: &Sequence, mut facts: Facts, limit: Option<usize>) -> Self {
-        let (mut status, mut len) = (Status::Proved, facts.table.len());
-        if facts.law.is_none() {
+    pub(crate) fn new(rule: &Rule, sequence: &Sequence, mut known_values: KnownValues, limit: Option<usize>) -> Self {
+        let (mut status, mut len) = (Status::Proved, known_values.table.len());
+        if known_values.law.is_none() {
             len = len.min(limit.unwrap_or(len));
-            facts.law = sequence.observe(&facts, len).filter(|_| len >= LEAST_OBSERVED).map(Law::Periodic);
-            status = if facts.law.is_some() { Status::Observed } else { Status::Unknown };
+            known_values.law =
+                sequence.observe(&known_values, len).filter(|_| len >= LEAST_OBSERVED).map(ProvedLaw::Periodic);
+            status = if known_values.law.is_some() { Status::Observed } else { Status::Unknown };
         }
-        let cycle = facts.cycle();
+        let cycle = known_values.cycle();
         Self {
             status,
             preperiod: cycle.map(|(preperiod, ..)| preperiod.into()),
-            period: match &facts.law {
-                Some(Law::Run(run)) => Some(&run.least + &run.most),
+            period: match &known_values.law {
+                Some(ProvedLaw::Run(run)) => Some(&run.least + &run.most),
                 _ => cycle.map(|(_, period, _)| period.into()),
             },
             saltus: cycle.map(|(.., saltus)| saltus.into()),
@@ -101,8 +102,8 @@ impl Period {
             provable: sequence.could_prove(cycle.is_some_and(|(.., saltus)| saltus > 0)),
             stopped_by: None,
             rule: rule.clone(),
-            facts,
-            trail: None,
+            known_values,
+            folded_table: None,
             region: None,
             first: 0,
         }
@@ -125,8 +126,8 @@ impl Period {
             provable: false,
             stopped_by: None,
             rule: rule.clone(),
-            facts: Facts { table: terms, law: pattern.map(Law::Periodic) },
-            trail: None,
+            known_values: KnownValues { table: terms, law: pattern.map(ProvedLaw::Periodic) },
+            folded_table: None,
             region: Some(region.clone()),
             first,
         }
@@ -140,13 +141,14 @@ impl Period {
             preperiod: proof.map(|proof| proof.preperiod.into()),
             period: proof.map(|proof| proof.period.into()),
             saltus: proof.map(|_| BigUint::ZERO),
-            computed_to: proof.map_or((run.trail.len() - 1).min(last.unwrap_or(u64::MAX)), |proof| proof.len - 1),
+            computed_to: proof
+                .map_or((run.folded_table.len() - 1).min(last.unwrap_or(u64::MAX)), |proof| proof.len - 1),
             theorem: proof.map(|proof| proof.theorem),
             provable: proof.is_some() || sequence.could_prove(false),
             stopped_by: None,
             rule: rule.clone(),
-            facts: Facts::default(),
-            trail: proof.map(|proof| (run.trail.clone(), proof)),
+            known_values: KnownValues::default(),
+            folded_table: proof.map(|proof| (run.folded_table.clone(), proof)),
             region: None,
             first: 0,
         }
@@ -174,10 +176,12 @@ impl Period {
 
     /// The values of one period, from the preperiod on. It ends early in a period longer than 2^64 - 1.
     pub fn repeating_values(&self) -> impl Iterator<Item = u64> + '_ {
-        let (preperiod, period, _) = self.facts.cycle().unwrap_or_default();
-        match &self.trail {
-            Some((trail, proof)) => Either::Left(trail.values(proof.preperiod..proof.preperiod + proof.period)),
-            None => Either::Right((preperiod..preperiod + period).map(|heap| self.facts.at(heap))),
+        let (preperiod, period, _) = self.known_values.cycle().unwrap_or_default();
+        match &self.folded_table {
+            Some((folded_table, proof)) => {
+                Either::Left(folded_table.values(proof.preperiod..proof.preperiod + proof.period))
+            }
+            None => Either::Right((preperiod..preperiod + period).map(|heap| self.known_values.at(heap))),
         }
     }
 
@@ -192,21 +196,23 @@ impl Period {
     /// apart, and this lets a caller stop between them.
     #[doc(hidden)]
     pub fn early_heaps(&self) -> impl Iterator<Item = Option<(u64, u64)>> + '_ {
-        if let Some((trail, Proof { preperiod, period, .. })) = &self.trail {
+        if let Some((folded_table, Proof { preperiod, period, .. })) = &self.folded_table {
             let in_step = preperiod.next_multiple_of(*period);
-            let pairs = (0..).zip(trail.values(0..*preperiod)).zip(trail.values(in_step..in_step + preperiod));
+            let pairs =
+                (0..).zip(folded_table.values(0..*preperiod)).zip(folded_table.values(in_step..in_step + preperiod));
             return Either::Left(pairs.map(|((heap, value), usual)| (value != usual).then_some((heap, value))));
         }
-        let (preperiod, period, saltus) = self.facts.cycle().unwrap_or_default();
+        let (preperiod, period, saltus) = self.known_values.cycle().unwrap_or_default();
         Either::Right((0..preperiod).map(move |heap| {
-            let (value, cycles) = (self.facts.at(heap), (preperiod - heap).div_ceil(period));
-            let fits = value.saturating_add(cycles.saturating_mul(saltus)) == self.facts.at(heap + cycles * period);
+            let (value, cycles) = (self.known_values.at(heap), (preperiod - heap).div_ceil(period));
+            let fits =
+                value.saturating_add(cycles.saturating_mul(saltus)) == self.known_values.at(heap + cycles * period);
             (!fits).then_some((self.first + heap, value))
         }))
     }
 
     pub(crate) fn so_far(&self) -> String {
-        match self.facts.cycle() {
+        match self.known_values.cycle() {
             Some((preperiod, period, saltus)) => {
                 format!("period {period} with saltus {saltus} is {} from heap {preperiod}", self.status)
             }

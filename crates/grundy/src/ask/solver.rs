@@ -2,12 +2,19 @@
 
 use std::fmt;
 
+use num_bigint::BigUint;
+
+use crate::ask::period::Period;
+use crate::ask::summary::Summary;
+use crate::ask::values::{Losing, Values};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::{Patience, Work};
-use crate::engine::heap::{Facts, Sequence};
+use crate::base::job::{Job, Patience, Work};
+use crate::engine::heap::{KnownValues, Sequence};
+use crate::model::answer::{Answer, Convention};
 use crate::model::engines::Engines;
 use crate::model::listing::Wanted;
-use crate::{Answer, BigUint, Convention, Job, Losing, Period, Position, Rule, Summary, Values};
+use crate::model::position::Position;
+use crate::model::rule::Rule;
 
 /// Heaps in tables are numbers in JSON, which is exact only this far.
 const LAST_HEAP: u64 = (1 << 53) - 1;
@@ -109,7 +116,7 @@ impl Solver {
         Ok(losing)
     }
 
-    pub(crate) fn range(&mut self, rule: &Rule, last: u64) -> Result<Facts> {
+    pub(crate) fn range(&mut self, rule: &Rule, last: u64) -> Result<KnownValues> {
         self.need_normal_play().and(fit_range(last))?;
         self.engines.work.begin(Patience::Endless);
         self.reach(rule, last)
@@ -118,32 +125,33 @@ impl Solver {
     /// The same, by a long run where that is better than a table.
     fn far_range(&mut self, rule: &Rule, last: u64, is_listed: bool) -> Result<Values> {
         self.need_normal_play().and(fit_range(last))?;
-        let recipe = rule.on_heaps("a list of values")?;
-        let folded = self.engines.sequence(recipe.clone(), |sequence, work| {
+        let table_rule = rule.on_heaps("a list of values")?;
+        let folded = self.engines.sequence(table_rule.clone(), |sequence, work| {
             let (len, fits) = (last + 1, last < sequence.most_heaps(work) as u64);
             work.begin(if fits || work.has_pauses() { Patience::Endless } else { Patience::WhileHopeful });
             // A list from a long run is computed twice.
             let prefers_table = is_listed && last < sequence.most_heaps(work) as u64 / 4 * 3 && !work.has_pauses();
-            let has_trail = sequence.long_run().is_some_and(|run| run.proof().is_some());
-            if prefers_table || !rule.0.follows_recipe() || !(fits || has_trail || Sequence::may_run_to(len, work)) {
+            let is_folded = sequence.long_run().is_some_and(|run| run.proof().is_some());
+            if prefers_table || !rule.0.follows_table_rule() || !(fits || is_folded || Sequence::may_run_to(len, work))
+            {
                 return Ok(None);
             }
             let reached = sequence.run_to(Some(len), work, |sequence, len, work| sequence.grow(len, work));
             match reached.map(|run| run.map(|run| (run, Summary::of_run(run, last, work)))) {
-                Ok(Some((run, summary))) => Ok(Some(Values::of_trail(run.trail.clone(), summary?, last))),
+                Ok(Some((run, summary))) => Ok(Some(Values::of_folded_table(run.folded_table.clone(), summary?, last))),
                 Ok(None) => Ok(None),
                 Err(error) => Err(error.knowing(sequence.so_far())),
             }
         })?;
-        folded.map_or_else(|| Ok(Values::new(self.range(rule, last)?, recipe, last)), Ok)
+        folded.map_or_else(|| Ok(Values::new(self.range(rule, last)?, table_rule, last)), Ok)
     }
 
     /// What is known of a rule on heaps once it reaches `heap`, within a question that has begun.
-    pub(crate) fn reach(&mut self, rule: &Rule, heap: impl Into<BigUint>) -> Result<Facts> {
+    pub(crate) fn reach(&mut self, rule: &Rule, heap: impl Into<BigUint>) -> Result<KnownValues> {
         self.need_normal_play()?;
-        let mut facts = self.engines.facts(rule.on_heaps("a list of values")?, heap)?;
-        rule.0.amend(&mut facts);
-        Ok(facts)
+        let mut known_values = self.engines.known_values(rule.on_heaps("a list of values")?, heap)?;
+        rule.0.amend(&mut known_values);
+        Ok(known_values)
     }
 
     /// The least period, computing no heap past `last`.
@@ -168,23 +176,23 @@ impl Solver {
             let is_endless = fits || (last.is_some() && work.has_pauses());
             work.begin(if is_endless { Patience::Endless } else { Patience::WhileHopeful });
             let grow = |sequence: &mut Sequence, len, work: &mut Work| sequence.seek_to(Some(len), work);
-            let has_run = match rule.0.follows_recipe() {
+            let has_run = match rule.0.follows_table_rule() {
                 true => sequence.run_to(last.map(|last| last.saturating_add(1)), work, grow).map(|run| run.is_some()),
                 false => Ok(false),
             };
             let stopped = has_run.clone().and_then(|has_run| if has_run { Ok(()) } else { sequence.seek(limit, work) });
             let stopped = stopped.err();
-            let mut facts = sequence.facts().clone();
-            rule.0.amend(&mut facts);
-            let mut period = match sequence.long_run().filter(|_| has_run != Ok(false) && facts.law.is_none()) {
+            let mut known_values = sequence.known_values().clone();
+            rule.0.amend(&mut known_values);
+            let mut period = match sequence.long_run().filter(|_| has_run != Ok(false) && known_values.law.is_none()) {
                 Some(run) => Period::of_run(rule, sequence, run, last),
-                None => Period::new(rule, sequence, facts, limit),
+                None => Period::new(rule, sequence, known_values, limit),
             };
             match stopped {
                 Some(error)
                     if !may_stop
                         || !matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory)
-                        || sequence.facts().table.len() == 0 =>
+                        || sequence.known_values().table.len() == 0 =>
                 {
                     Err(error.knowing(sequence.so_far()).knowing(period.so_far()))
                 }

@@ -9,9 +9,9 @@ use crate::ask::grid::check_exact;
 use crate::ask::region::{Fields, Region};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, Result};
+use crate::base::ground::Ground;
 use crate::base::job::{Patience, Work};
-use crate::engine::heap::{Classes, Facts, HeapRule, LongRun, Tally, best_classes, each_width};
-use crate::model::answer::Ground;
+use crate::engine::heap::{Classes, HeapRule, KnownValues, LongRun, Tally, best_classes, each_width};
 use crate::model::rule::Rule;
 
 /// The most values of a formula that are made one by one, for a histogram and a checksum.
@@ -146,35 +146,36 @@ impl Summary {
         fields
     }
 
-    pub(crate) fn of_facts(facts: &Facts, last: u64, rule: Option<&HeapRule>) -> Self {
-        let (sum, largest_at) = sum_and_top(facts, last);
-        let tally = tally(facts, last + 1);
+    pub(crate) fn of_facts(known_values: &KnownValues, last: u64, rule: Option<&HeapRule>) -> Self {
+        let (sum, largest_at) = sum_and_top(known_values, last);
+        let tally = tally(known_values, last + 1);
         let best =
             rule.zip(tally.as_ref().and_then(Tally::counts)).and_then(|(rule, counts)| best_classes(rule, counts));
         // Classes repeat after two periods at most.
-        let (preperiod, period, _) = facts.cycle().unwrap_or((last + 1, 0, 0));
+        let (preperiod, period, _) = known_values.cycle().unwrap_or((last + 1, 0, 0));
         let heaps =
             (0..preperiod.min(last + 1)).chain(preperiod.max(last.saturating_sub(period.saturating_mul(2)))..last + 1);
         Self {
-            last: facts.at(last),
-            largest: facts.at(largest_at),
+            last: known_values.at(last),
+            largest: known_values.at(largest_at),
             largest_at,
             sum,
-            ground: facts.ground(&last.into()),
+            ground: known_values.ground(&last.into()),
             histogram: tally.as_ref().and_then(histogram),
             crc32: tally.map(|tally| tally.crc32),
-            rare: best.map(|(classes, count)| RareHeaps::new(classes, count, heaps.rev(), |heap| facts.at(heap))),
+            rare: best
+                .map(|(classes, count)| RareHeaps::new(classes, count, heaps.rev(), |heap| known_values.at(heap))),
         }
     }
 
     /// `last` is past the run's prefix.
     pub(crate) fn of_run(run: &LongRun, last: u64, work: &mut Work) -> Result<Self> {
-        let trail = &run.trail;
-        let tally = work.unpaused(|work| trail.tally_to(last + 1, work))?;
+        let folded_table = &run.folded_table;
+        let tally = work.unpaused(|work| folded_table.tally_to(last + 1, work))?;
         let histogram = histogram(&tally);
-        let value = |heap: u64| u64::from(trail.prefix[heap as usize]);
-        let rare = trail.classes().map(|classes| {
-            let heaps = || (0..trail.depth()).rev();
+        let value = |heap: u64| u64::from(folded_table.prefix[heap as usize]);
+        let rare = folded_table.classes().map(|classes| {
+            let heaps = || (0..folded_table.depth()).rev();
             let count = heaps().filter(|&heap| !classes.is_common(value(heap) as u16, heap as usize)).count();
             RareHeaps::new(classes.within(tally.largest as u16), count as u64, heaps(), value)
         });
@@ -191,20 +192,21 @@ impl Summary {
     }
 }
 
-fn tally(facts: &Facts, len: u64) -> Option<Tally> {
+fn tally(known_values: &KnownValues, len: u64) -> Option<Tally> {
     let stretch = |start: u64, end: u64| {
         let mut tally = Tally::default();
-        if end <= facts.table.len() as u64 {
-            each_width!(&*facts.table, values => tally.add(&values[start as usize..end as usize]));
+        if end <= known_values.table.len() as u64 {
+            each_width!(&*known_values.table, values => tally.add(&values[start as usize..end as usize]));
         } else {
             for first in (start..end).step_by(1 << 12) {
-                tally.add(&Vec::from_iter((first..end.min(first + (1 << 12))).map(|heap| facts.at(heap) as u32)));
+                tally
+                    .add(&Vec::from_iter((first..end.min(first + (1 << 12))).map(|heap| known_values.at(heap) as u32)));
             }
         }
         tally
     };
-    let most = MOST_MADE.max(facts.table.len() as u64);
-    match facts.cycle() {
+    let most = MOST_MADE.max(known_values.table.len() as u64);
+    match known_values.cycle() {
         Some((preperiod, period, 0)) if preperiod.saturating_add(period) <= most.min(len) => {
             let mut tally = stretch(0, preperiod);
             let cycle = |start, end| Ok::<_, Infallible>(stretch(preperiod + start, preperiod + end));
@@ -216,34 +218,34 @@ fn tally(facts: &Facts, len: u64) -> Option<Tally> {
 }
 
 /// The sum of heaps 0 to `last`, and the first with the largest value.
-pub(super) fn sum_and_top(facts: &Facts, last: u64) -> (u128, u64) {
+pub(super) fn sum_and_top(known_values: &KnownValues, last: u64) -> (u128, u64) {
     let len = last + 1;
-    let cycle = facts.cycle().filter(|&(preperiod, period, _)| len > preperiod.saturating_add(period));
-    let Some((preperiod, period, saltus)) = cycle else { return totals(facts, 0..len) };
+    let cycle = known_values.cycle().filter(|&(preperiod, period, _)| len > preperiod.saturating_add(period));
+    let Some((preperiod, period, saltus)) = cycle else { return totals(known_values, 0..len) };
     let (cycles, left) = ((len - preperiod) / period, (len - preperiod) % period);
-    let (head, head_top) = totals(facts, 0..preperiod + period);
-    let (cycle, cycle_top) = totals(facts, preperiod..preperiod + period);
-    let (tail, tail_top) = totals(facts, preperiod..preperiod + left);
+    let (head, head_top) = totals(known_values, 0..preperiod + period);
+    let (cycle, cycle_top) = totals(known_values, preperiod..preperiod + period);
+    let (tail, tail_top) = totals(known_values, preperiod..preperiod + left);
     let whole = u128::from(cycles);
     let rises = u128::from(period) * (whole * (whole - 1) / 2) + u128::from(left) * whole;
     let tops = [head_top, cycle_top + (cycles - 1) * period, (tail_top + cycles * period).min(last)];
-    let top = tops.into_iter().rev().max_by_key(|&heap| facts.at(heap));
+    let top = tops.into_iter().rev().max_by_key(|&heap| known_values.at(heap));
     (head + cycle * (whole - 1) + tail + rises * u128::from(saltus), top.unwrap_or(0))
 }
 
 /// The same, for heaps before the end of the first period.
-fn totals(facts: &Facts, heaps: Range<u64>) -> (u128, u64) {
-    if let Some(plateau) = facts.plateau() {
+fn totals(known_values: &KnownValues, heaps: Range<u64>) -> (u128, u64) {
+    if let Some(plateau) = known_values.plateau() {
         // The range starts at 0, and its values climb by one at each plateau.
         let (steps, left) = (u128::from(heaps.end / plateau), u128::from(heaps.end % plateau));
         let sum = u128::from(plateau) * (steps * steps.saturating_sub(1) / 2) + left * steps;
         return (sum, heaps.end.saturating_sub(1) / plateau * plateau);
     }
-    if heaps.end > facts.table.len() as u64 {
-        let top = heaps.clone().rev().max_by_key(|&heap| facts.at(heap)).unwrap_or(heaps.start);
-        return (heaps.map(|heap| u128::from(facts.at(heap))).sum(), top);
+    if heaps.end > known_values.table.len() as u64 {
+        let top = heaps.clone().rev().max_by_key(|&heap| known_values.at(heap)).unwrap_or(heaps.start);
+        return (heaps.map(|heap| u128::from(known_values.at(heap))).sum(), top);
     }
-    each_width!(&*facts.table, values => {
+    each_width!(&*known_values.table, values => {
         let values = &values[heaps.start as usize..heaps.end as usize];
         let sums = values.chunks(1 << 16).map(|chunk| chunk.iter().map(|&value| u64::from(value)).sum::<u64>());
         let largest = values.iter().copied().max();

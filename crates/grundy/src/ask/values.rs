@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Either;
 
 use crate::ask::summary::{Summary, sum_and_top};
-use crate::engine::heap::{Facts, Recipe, Table, Trail};
+use crate::engine::heap::{FoldedTable, KnownValues, Table, TableRule};
 
 /// The nim-values of heaps 0 to some last heap.
 ///
@@ -22,25 +22,25 @@ pub struct Values {
 
 #[derive(Clone)]
 enum Source {
-    Facts(Facts, Recipe),
-    Trail(Arc<(Trail, Summary)>),
+    KnownValues(KnownValues, TableRule),
+    FoldedTable(Arc<(FoldedTable, Summary)>),
 }
 
 impl Values {
-    pub(crate) fn new(facts: Facts, recipe: Recipe, last: u64) -> Self {
-        Self { source: Source::Facts(facts, recipe), last }
+    pub(crate) fn new(known_values: KnownValues, table_rule: TableRule, last: u64) -> Self {
+        Self { source: Source::KnownValues(known_values, table_rule), last }
     }
 
-    pub(crate) fn of_trail(trail: Trail, summary: Summary, last: u64) -> Self {
-        Self { source: Source::Trail(Arc::new((trail, summary))), last }
+    pub(crate) fn of_folded_table(folded_table: FoldedTable, summary: Summary, last: u64) -> Self {
+        Self { source: Source::FoldedTable(Arc::new((folded_table, summary))), last }
     }
 
     /// The value of `heap`, if it is in the range.
     pub fn get(&self, heap: u64) -> Option<u64> {
         match &self.source {
             _ if heap > self.last => None,
-            Source::Facts(facts, _) => Some(facts.at(heap)),
-            Source::Trail(folded) => folded.0.values(heap..heap + 1).next(),
+            Source::KnownValues(known_values, _) => Some(known_values.at(heap)),
+            Source::FoldedTable(folded) => folded.0.values(heap..heap + 1).next(),
         }
     }
 
@@ -51,34 +51,38 @@ impl Values {
 
     pub(crate) fn iter_from(&self, first: u64) -> impl Iterator<Item = u64> + '_ {
         match &self.source {
-            Source::Facts(facts, _) => Either::Left((first..self.last + 1).map(|heap| facts.at(heap))),
-            Source::Trail(folded) => Either::Right(folded.0.values(first..self.last + 1)),
+            Source::KnownValues(known_values, _) => {
+                Either::Left((first..self.last + 1).map(|heap| known_values.at(heap)))
+            }
+            Source::FoldedTable(folded) => Either::Right(folded.0.values(first..self.last + 1)),
         }
     }
 
     pub(crate) fn largest(&self) -> u64 {
         match &self.source {
-            Source::Facts(facts, _) => facts.at(sum_and_top(facts, self.last).1),
-            Source::Trail(folded) => folded.1.largest,
+            Source::KnownValues(known_values, _) => known_values.at(sum_and_top(known_values, self.last).1),
+            Source::FoldedTable(folded) => folded.1.largest,
         }
     }
 
     /// The values in order, if they are all stored, and at two bytes each.
     pub fn as_slice(&self) -> Option<&[u16]> {
         match &self.source {
-            Source::Facts(facts, _) => match &*facts.table {
+            Source::KnownValues(known_values, _) => match &*known_values.table {
                 Table::Narrow(values) => values.get(..=usize::try_from(self.last).ok()?),
                 Table::Wide(_) => None,
             },
-            Source::Trail(_) => None,
+            Source::FoldedTable(_) => None,
         }
     }
 
     /// Totals over the range.
     pub fn summary(&self) -> Summary {
         match &self.source {
-            Source::Facts(facts, recipe) => Summary::of_facts(facts, self.last, recipe.heap_rule()),
-            Source::Trail(folded) => folded.1.clone(),
+            Source::KnownValues(known_values, table_rule) => {
+                Summary::of_facts(known_values, self.last, table_rule.heap_rule())
+            }
+            Source::FoldedTable(folded) => folded.1.clone(),
         }
     }
 }
@@ -98,7 +102,7 @@ impl fmt::Debug for Values {
 /// ```
 #[derive(Clone)]
 pub struct Losing {
-    facts: Facts,
+    known_values: KnownValues,
     first: u64,
     last: u64,
     /// The value of a losing heap: 0, or 1 in a misère subtraction game.
@@ -111,21 +115,21 @@ pub struct Losing {
 }
 
 impl Losing {
-    pub(crate) fn new(facts: Facts, last: u64, lost: u64) -> Self {
+    pub(crate) fn new(known_values: KnownValues, last: u64, lost: u64) -> Self {
         let len = last + 1;
-        let (head, period, runs) = match (facts.cycle(), facts.plateau()) {
+        let (head, period, runs) = match (known_values.cycle(), known_values.plateau()) {
             (Some((_, period, _)), Some(plateau)) => {
                 (0, period, std::iter::once(lost * plateau..plateau.saturating_mul(lost + 1)).collect())
             }
             (Some((preperiod, period, 0)), _) => {
-                let places = (0..period).filter(|place| facts.at(preperiod + place) == lost);
+                let places = (0..period).filter(|place| known_values.at(preperiod + place) == lost);
                 (preperiod, period, places.map(|place| place..place + 1).collect())
             }
             // With a saltus, the values leave 0 behind after one period, and 1 after two.
             (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
             (None, _) => (len, 1, Vec::new()),
         };
-        Self { head: head.min(len), period, runs, facts, first: 0, last, lost }
+        Self { head: head.min(len), period, runs, known_values, first: 0, last, lost }
     }
 
     /// Leaves out the heaps below `first`, which must not pass the last.
@@ -135,7 +139,7 @@ impl Losing {
 
     /// Whether a heap in the range loses.
     pub(crate) fn contains(&self, heap: u64) -> bool {
-        self.facts.at(heap) == self.lost
+        self.known_values.at(heap) == self.lost
     }
 
     /// The losing heaps, in rising order.

@@ -8,7 +8,7 @@ use std::ops::Mul;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
-use crate::Nimber;
+use crate::base::nimber::Nimber;
 
 /// The product in 64 bits, for factors below 2^`bits`.
 fn small_product(x: u64, y: u64, bits: u32) -> u64 {
@@ -123,7 +123,7 @@ mod tests {
         for (x, y) in (0..40).flat_map(|x| (0..40).map(move |y| (x, y))) {
             let options =
                 (0..x).flat_map(|a| (0..y).map(move |b| (a, b))).map(|(a, b)| table[a][y] ^ table[x][b] ^ table[a][b]);
-            table[x][y] = crate::mex(options.collect::<Vec<u64>>()).to_u64().unwrap();
+            table[x][y] = crate::base::nimber::mex(options.collect::<Vec<u64>>()).to_u64().unwrap();
             assert_eq!(Nimber::from(x as u64) * Nimber::from(y as u64), table[x][y].into());
         }
     }

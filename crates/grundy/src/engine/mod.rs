@@ -1,8 +1,8 @@
 //! The algorithms, which know no game by name.
 
+pub(crate) mod cache;
 pub(crate) mod forest;
 pub(crate) mod heap;
 pub(crate) mod search;
-pub(crate) mod shelf;
 pub(crate) mod store;
 pub(crate) mod typed;

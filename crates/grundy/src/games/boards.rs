@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use crate::Rule;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::model::engines::Engines;
-use crate::model::rule::Game;
-use crate::model::term::{Goal, Term, Worth};
+use crate::model::rule::{AnyRule, Rule};
+use crate::model::term::{GameValue, Goal, Term};
 use crate::syntax::{Phrase, Scanner};
 
 const MOST_CELLS: usize = 1_000_000;
@@ -28,12 +27,12 @@ impl fmt::Display for Named {
     }
 }
 
-impl Game for Named {
+impl AnyRule for Named {
     fn describe(&self) -> String {
         self.words.into()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         None
     }
 
@@ -98,6 +97,6 @@ pub(super) fn named_cells(
 #[allow(dead_code)]
 pub(super) fn target(term: &dyn Term, goal: Goal, engines: &mut Engines) -> Result<Option<u32>> {
     let Goal::Change(change) = goal else { return Ok(None) };
-    let (Worth::Value(value), _) = term.worth(engines)? else { return Ok(None) };
+    let (GameValue::Value(value), _) = term.game_value(engines)? else { return Ok(None) };
     Ok((&value ^ change).to_u64().and_then(|target| target.try_into().ok()))
 }

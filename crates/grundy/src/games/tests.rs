@@ -28,7 +28,7 @@ fn term_options(term: &str) -> Vec<String> {
     }
     let typed = term.split_once(" from ").map(|(rule, start)| (rule, start, rule.parse::<crate::Rule>().unwrap().0));
     if let Some((rule, start, program)) = typed
-        .filter(|(.., game)| game.recipe().unwrap().heap_rule().is_none())
+        .filter(|(.., game)| game.table_rule().unwrap().heap_rule().is_none())
         .map(|(rule, start, game)| (rule, start, game.program().unwrap()))
     {
         let positions: Vec<&str> = start.split(' ').collect();
@@ -173,9 +173,9 @@ fn every_example_in_the_catalog_holds() {
         assert_eq!(position.to_string(), *example);
         let answer = solver.solve_listing(&position, usize::MAX).unwrap();
         // The value is the mex of the values of the options, and the winning moves are those worth 0.
-        let worth = |option: &String| solver.solve_listing(&option.parse().unwrap(), 0).unwrap().value;
+        let game_value = |option: &String| solver.solve_listing(&option.parse().unwrap(), 0).unwrap().value;
         let options = options(example);
-        let values: Vec<_> = options.iter().map(worth).collect();
+        let values: Vec<_> = options.iter().map(game_value).collect();
         assert_eq!(answer.value, Some(crate::mex(values.iter().flatten().cloned())), "{example}");
         let losing =
             options.into_iter().zip(&values).filter(|(_, value)| **value == Some(0.into())).map(|(option, _)| option);

@@ -11,15 +11,15 @@ use num_traits::ToPrimitive;
 
 use super::heaps::{coded, shared};
 use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
-use crate::engine::heap::{Facts, HeapRule, Recipe, each_width};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::engine::heap::{HeapRule, KnownValues, TableRule, each_width};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
-use crate::model::rule::{Game, Rule};
+use crate::model::rule::{AnyRule, Rule};
 use crate::model::ruleset::{Moves, Ruleset};
 use crate::model::step::{Step, StepKind, Theory};
 use crate::model::summand::Summand;
@@ -60,12 +60,12 @@ impl fmt::Display for Notation {
     }
 }
 
-impl Game for Notation {
+impl AnyRule for Notation {
     fn describe(&self) -> String {
         "put a cross in an empty cell; three in a row win".into()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         Some((&self.0.safe_cells).into())
     }
 
@@ -74,11 +74,11 @@ impl Game for Notation {
     }
 
     /// On a strip of two cells the second cross is safe too, since there is no room for a third.
-    fn amend(&self, facts: &mut Facts) {
-        each_width!(Arc::make_mut(&mut facts.table), values => values.iter_mut().skip(2).take(1).for_each(|value| *value = 0));
+    fn amend(&self, known_values: &mut KnownValues) {
+        each_width!(Arc::make_mut(&mut known_values.table), values => values.iter_mut().skip(2).take(1).for_each(|value| *value = 0));
     }
 
-    fn follows_recipe(&self) -> bool {
+    fn follows_table_rule(&self) -> bool {
         false
     }
 
@@ -193,20 +193,20 @@ impl Ruleset for Treblecross {
 impl Builtin for Treblecross {
     const VERBS: &[(&str, &str)] = &[("put", "put")];
 
-    fn worth(&self, strip: &Strip, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, strip: &Strip, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         engines.work.spend(100 * strip.crosses.len() as u64)?;
-        let worth = if self.has_ended(strip) {
-            Worth::Over
+        let game_value = if self.has_ended(strip) {
+            GameValue::Over
         } else if !strip.completing().is_empty() {
-            Worth::WinsAtOnce
+            GameValue::WinsAtOnce
         } else if strip.len < 3 {
-            Worth::Value(((strip.len - strip.crosses.len()) as u64 % 2).into())
+            GameValue::Value(((strip.len - strip.crosses.len()) as u64 % 2).into())
         } else {
-            let facts = engines.facts(&self.safe_cells, strip.longest())?;
-            let sum = strip.runs().fold(0, |sum, (_, len)| sum ^ facts.at(len as u64));
-            return Ok((Worth::Value(sum.into()), facts.ground(&strip.longest().into())));
+            let known_values = engines.known_values(&self.safe_cells, strip.longest())?;
+            let sum = strip.runs().fold(0, |sum, (_, len)| sum ^ known_values.at(len as u64));
+            return Ok((GameValue::Value(sum.into()), known_values.ground(&strip.longest().into())));
         };
-        Ok((worth, Ground::Formula))
+        Ok((game_value, Ground::Formula))
     }
 
     fn changing(&self, strip: &Strip, change: &Nimber, engines: &mut Engines, found: &mut Receiver<usize>) -> Flow {
@@ -214,8 +214,8 @@ impl Builtin for Treblecross {
         if strip.len < 3 {
             return (0..strip.len).filter(|&cell| change == 1 && !strip.is_cross(cell)).try_for_each(found);
         }
-        let facts = engines.facts(&self.safe_cells, strip.longest())?;
-        let value = |len: usize| facts.at(len as u64);
+        let known_values = engines.known_values(&self.safe_cells, strip.longest())?;
+        let value = |len: usize| known_values.at(len as u64);
         for (start, len) in strip.runs() {
             for left in 0..len {
                 engines.work.spend(20)?;

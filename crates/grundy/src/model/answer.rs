@@ -6,7 +6,7 @@ pub(crate) use super::moves::Move;
 use super::position::Position;
 use super::rule::Rule;
 use super::summand::Summand;
-pub use crate::base::ground::Ground;
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 
 /// What it means to have no move.

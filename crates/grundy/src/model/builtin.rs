@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::answer::Ground;
 use super::engines::Engines;
 use super::heaps::OfHeaps;
 use super::loopy::Loopy;
@@ -17,6 +16,7 @@ use super::ruleset::{Moves, Ruleset};
 use super::step::Theory;
 use super::summand::Summand;
 use crate::base::error::{Flow, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
@@ -29,7 +29,7 @@ pub(crate) type Receiver<'a, M> = dyn FnMut(M) -> Flow + 'a;
 
 /// What a position brings to a sum in normal play.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Worth {
+pub(crate) enum GameValue {
     Value(Nimber),
     /// The next player has a move that ends the whole game and wins it.
     WinsAtOnce,
@@ -44,7 +44,7 @@ pub(crate) trait Builtin: Ruleset + Sized {
     /// Each verb with which `describe_move` begins, and its past tense.
     const VERBS: &[(&str, &str)];
 
-    fn worth(&self, position: &Self::Position, engines: &mut Engines) -> Result<(Worth, Ground)>;
+    fn game_value(&self, position: &Self::Position, engines: &mut Engines) -> Result<(GameValue, Ground)>;
 
     /// Reports the moves that change the value by xor with `change`.
     fn changing(
@@ -86,7 +86,7 @@ pub(crate) trait Builtin: Ruleset + Sized {
 
     /// The value that a move must leave to make this change, if that is small enough for a search to have found it.
     fn small_target(&self, position: &Self::Position, change: &Nimber, engines: &mut Engines) -> Result<Option<u32>> {
-        let (Worth::Value(value), _) = self.worth(position, engines)? else { return Ok(None) };
+        let (GameValue::Value(value), _) = self.game_value(position, engines)? else { return Ok(None) };
         Ok((&value ^ change).to_u64().and_then(|target| target.try_into().ok()))
     }
 
@@ -130,7 +130,7 @@ pub(crate) trait Builtin: Ruleset + Sized {
         true
     }
 
-    /// Reports the moves that end the whole game and win it. See [`Worth::WinsAtOnce`].
+    /// Reports the moves that end the whole game and win it. See [`GameValue::WinsAtOnce`].
     fn wins_at_once(&self, _: &Self::Position, _: &mut Engines, _found: &mut Receiver<Self::Move>) -> Flow {
         Ok(())
     }

@@ -8,15 +8,15 @@ use num_bigint::BigUint;
 use super::answer::Convention;
 use crate::base::error::Result;
 use crate::base::job::{Job, Work};
-use crate::engine::heap::{Facts, Recipe, Sequence};
-use crate::engine::shelf::Shelf;
-pub(crate) use crate::engine::store::Store;
-use crate::engine::typed::{Program, Search};
+use crate::engine::cache::RuleCache;
+use crate::engine::heap::{KnownValues, Sequence, TableRule};
+use crate::engine::store::Store;
+use crate::engine::typed::{Program, RuleSearch};
 
 pub(crate) struct Engines {
     pub stores: Vec<Box<dyn Store>>,
-    sequences: Shelf<Sequence>,
-    searches: Shelf<Search>,
+    sequences: RuleCache<Sequence>,
+    searches: RuleCache<RuleSearch>,
     /// What misère play keeps, which is for the theorems on sums alone to read.
     pub misere: Option<Box<dyn Any + Send>>,
     /// The bytes of the position that is being asked about.
@@ -29,8 +29,8 @@ impl Engines {
     pub fn new(job: Job) -> Self {
         Self {
             stores: Vec::new(),
-            sequences: Shelf::default(),
-            searches: Shelf::default(),
+            sequences: RuleCache::default(),
+            searches: RuleCache::default(),
             misere: None,
             position_bytes: 0,
             convention: Convention::Normal,
@@ -40,21 +40,21 @@ impl Engines {
 
     pub fn sequence<T>(
         &mut self,
-        recipe: impl Into<Recipe>,
+        table_rule: impl Into<TableRule>,
         task: impl FnOnce(&mut Sequence, &mut Work) -> Result<T>,
     ) -> Result<T> {
         let beside = self.trim_stores() + self.searches.trim(&self.work);
-        self.sequences.with(&recipe.into(), beside, &mut self.work, task)
+        self.sequences.with(&table_rule.into(), beside, &mut self.work, task)
     }
 
-    pub fn kept_sequence(&self, recipe: &Recipe) -> Option<&Sequence> {
-        self.sequences.get(recipe)
+    pub fn kept_sequence(&self, table_rule: &TableRule) -> Option<&Sequence> {
+        self.sequences.get(table_rule)
     }
 
     pub fn search<T>(
         &mut self,
         program: &Arc<Program>,
-        task: impl FnOnce(&mut Search, &mut Work) -> Result<T>,
+        task: impl FnOnce(&mut RuleSearch, &mut Work) -> Result<T>,
     ) -> Result<T> {
         let beside = self.trim_stores() + self.sequences.trim(&self.work);
         self.searches.with(program, beside, &mut self.work, task)
@@ -102,7 +102,9 @@ impl Engines {
     }
 
     /// What is known of a rule once it reaches `heap`.
-    pub fn facts(&mut self, recipe: impl Into<Recipe>, heap: impl Into<BigUint>) -> Result<Facts> {
-        self.sequence(recipe, |sequence, work| sequence.reach(&heap.into(), work).map(|()| sequence.facts().clone()))
+    pub fn known_values(&mut self, table_rule: impl Into<TableRule>, heap: impl Into<BigUint>) -> Result<KnownValues> {
+        self.sequence(table_rule, |sequence, work| {
+            sequence.reach(&heap.into(), work).map(|()| sequence.known_values().clone())
+        })
     }
 }

@@ -5,8 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::answer::Ground;
-use super::builtin::{Builtin, MOST_READINGS, Receiver, Worth};
+use super::builtin::{Builtin, GameValue, MOST_READINGS, Receiver};
 use super::engines::Engines;
 use super::moves::Move;
 use super::picture::Picture;
@@ -16,6 +15,7 @@ use super::ruleset::{Moves, Ruleset};
 use super::search::BySearch;
 use super::summand::Summand;
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, series};
 use crate::engine::forest::{Forest, Sum};
@@ -128,8 +128,8 @@ impl<R: Ruleset<Position: Eq + Hash>> Builtin for Searched<R> {
     const VERBS: &[(&str, &str)] =
         &[("play", "played"), ("move", "moved"), ("take", "took"), ("put", "put"), ("split", "split")];
 
-    fn worth(&self, position: &R::Position, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        self.search().worth(position, engines)
+    fn game_value(&self, position: &R::Position, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        self.search().game_value(position, engines)
     }
 
     fn changing(

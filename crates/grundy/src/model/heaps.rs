@@ -35,7 +35,7 @@ pub(crate) trait OfHeaps<M = super::term::TermMove> {
         engines.sequence(self.rule(), |sequence, work| {
             sequence.reach(&self.largest(), work)?;
             let mut choose = |heap: &BigUint, leave: &mut Leave| {
-                let target = target(sequence.facts().value(heap));
+                let target = target(sequence.known_values().value(heap));
                 sequence.options_worth(self.rule(), heap, &target, work, leave)
             };
             Ok(self.leaving(&mut choose, found))

@@ -20,14 +20,14 @@ pub(crate) enum Wanted {
 }
 
 /// Takes moves until it has enough.
-pub(crate) struct Listing {
+pub(crate) struct MoveList {
     pub moves: Vec<Move>,
     pub count: u64,
     wanted: Wanted,
     room: u64,
 }
 
-impl Listing {
+impl MoveList {
     pub fn new(wanted: Wanted, engines: &Engines) -> Self {
         Self { moves: Vec::new(), count: 0, wanted, room: engines.work.memory() }
     }
@@ -49,7 +49,7 @@ impl Listing {
 impl Engines {
     /// The first `most` moves that meet `goal`, and whether there are more.
     pub fn list(&mut self, position: &Position, goal: Goal, most: usize) -> Result<(Vec<Move>, bool)> {
-        let mut listing = Listing::new(Wanted::First(most), self);
+        let mut listing = MoveList::new(Wanted::First(most), self);
         let more = Halt::was_enough(self.each_move(position, goal, &mut |found| listing.add(found)))?;
         Ok((listing.moves, more))
     }

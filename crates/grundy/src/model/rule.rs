@@ -9,16 +9,16 @@ use super::builtin::Builtin;
 use super::summand::Summand;
 use crate::base::error::{Error, Result};
 use crate::base::words::joined;
-use crate::engine::heap::{Facts, Recipe};
+use crate::engine::heap::{KnownValues, TableRule};
 use crate::model::term::Term;
 use crate::syntax::Scanner;
 
-/// A ruleset. It displays in the notation.
-pub(crate) trait Game: fmt::Display + Send + Sync {
+/// A game as the notation knows it, without a position. It displays in the notation.
+pub(crate) trait AnyRule: fmt::Display + Send + Sync {
     fn describe(&self) -> String;
 
     /// `None` where positions are neither single numbers nor tuples of one length.
-    fn recipe(&self) -> Option<Recipe>;
+    fn table_rule(&self) -> Option<TableRule>;
 
     /// The names of a position's coordinates.
     fn variables(&self) -> Vec<String> {
@@ -31,11 +31,11 @@ pub(crate) trait Game: fmt::Display + Send + Sync {
         None
     }
 
-    /// Corrects the values of the recipe where this game departs from it.
-    fn amend(&self, _facts: &mut Facts) {}
+    /// Corrects the values of the table's rule where this game departs from it.
+    fn amend(&self, _facts: &mut KnownValues) {}
 
     /// Whether `amend` changes nothing.
-    fn follows_recipe(&self) -> bool {
+    fn follows_table_rule(&self) -> bool {
         true
     }
 
@@ -99,12 +99,12 @@ impl<R: Builtin> fmt::Display for Named<R> {
     }
 }
 
-impl<R: Builtin> Game for Named<R> {
+impl<R: Builtin> AnyRule for Named<R> {
     fn describe(&self) -> String {
         self.ruleset.describe()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         None
     }
 
@@ -130,12 +130,12 @@ impl fmt::Display for FromCode {
     }
 }
 
-impl Game for FromCode {
+impl AnyRule for FromCode {
     fn describe(&self) -> String {
         self.words.clone()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         None
     }
 
@@ -161,10 +161,10 @@ impl Game for FromCode {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rule(pub(crate) Arc<dyn Game>, Vec<String>);
+pub struct Rule(pub(crate) Arc<dyn AnyRule>, Vec<String>);
 
 impl Rule {
-    pub(crate) fn new(game: impl Game + 'static) -> Self {
+    pub(crate) fn new(game: impl AnyRule + 'static) -> Self {
         Self(Arc::new(game), Vec::new())
     }
 
@@ -185,18 +185,18 @@ impl Rule {
         Self(self.0, notes)
     }
 
-    /// The recipe, for a question on a range of positions.
-    pub(crate) fn recipe(&self) -> Result<Recipe> {
-        self.0.recipe().ok_or_else(|| {
+    /// The rule that its table is computed from, for a question on a range of positions.
+    pub(crate) fn table_rule(&self) -> Result<TableRule> {
+        self.0.table_rule().ok_or_else(|| {
             Error::illegal(format!("`{self}` has no table, since its positions are not single numbers or pairs"))
                 .with_hint("solve one position at a time")
         })
     }
 
     /// The same, for a question on single heaps that messages call `asked`.
-    pub(crate) fn on_heaps(&self, asked: &str) -> Result<Recipe> {
+    pub(crate) fn on_heaps(&self, asked: &str) -> Result<TableRule> {
         match self.variables().len() {
-            0 | 1 => self.recipe(),
+            0 | 1 => self.table_rule(),
             count => Err(Error::illegal(format!(
                 "only a rule on single heaps has {asked}, and this one's positions have {count} coordinates"
             ))

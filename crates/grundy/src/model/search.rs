@@ -8,11 +8,11 @@ use std::hash::Hash;
 
 use foldhash::fast::FixedState;
 
-use super::answer::Ground;
-use super::builtin::{Receiver, Worth};
+use super::builtin::{GameValue, Receiver};
 use super::engines::Engines;
 use super::ruleset::{Moves, Ruleset};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::{Nimber, small_mex};
 use crate::base::words::brief;
@@ -62,7 +62,7 @@ impl<P> Memo<P> {
 }
 
 impl<R: Ruleset<Position: Eq + Hash>> BySearch<'_, R> {
-    pub fn worth(&self, position: &R::Position, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    pub fn game_value(&self, position: &R::Position, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let mut ground = Ground::Formula;
         let mut sum = Nimber::default();
         for component in self.ruleset.components(position) {
@@ -74,7 +74,7 @@ impl<R: Ruleset<Position: Eq + Hash>> BySearch<'_, R> {
                 }
             };
         }
-        Ok((Worth::Value(sum), ground))
+        Ok((GameValue::Value(sum), ground))
     }
 
     pub fn changing(
@@ -84,11 +84,11 @@ impl<R: Ruleset<Position: Eq + Hash>> BySearch<'_, R> {
         engines: &mut Engines,
         found: &mut Receiver<R::Move>,
     ) -> Flow {
-        let (Worth::Value(value), _) = self.worth(position, engines)? else { return Ok(()) };
-        let target = Worth::Value(&value ^ change);
+        let (GameValue::Value(value), _) = self.game_value(position, engines)? else { return Ok(()) };
+        let target = GameValue::Value(&value ^ change);
         for made in self.all_moves(position, &mut engines.work)? {
             engines.work.spend(1000)?;
-            if self.worth(&self.ruleset.play(position, &made), engines)?.0 == target {
+            if self.game_value(&self.ruleset.play(position, &made), engines)?.0 == target {
                 found(made)?;
             }
         }

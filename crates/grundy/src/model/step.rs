@@ -79,11 +79,11 @@ pub struct Step {
 pub(crate) enum Block {
     Paragraph(String),
     List(Vec<String>),
-    Table(Table),
+    Table(StepTable),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Table {
+pub(crate) struct StepTable {
     /// The first row is the head.
     pub(crate) rows: Vec<Vec<String>>,
     /// The columns from this one on hold numbers, and are set to the right.
@@ -92,7 +92,7 @@ pub(crate) struct Table {
     pub(crate) totals: bool,
 }
 
-impl Table {
+impl StepTable {
     /// A table of words.
     pub fn new<const N: usize>(head: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
         let rows = std::iter::once(head.map(String::from)).chain(rows).map(Vec::from);
@@ -124,7 +124,7 @@ impl Step {
         self
     }
 
-    pub(crate) fn shows(mut self, table: Table) -> Self {
+    pub(crate) fn shows(mut self, table: StepTable) -> Self {
         self.blocks.push(Block::Table(table));
         self
     }

@@ -9,8 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::answer::Ground;
-use super::builtin::{Builtin, Receiver, Worth};
+use super::builtin::{Builtin, GameValue, Receiver};
 use super::engines::Engines;
 use super::heaps::{Leave, OfHeaps};
 use super::loopy::{Loopy, Way};
@@ -18,6 +17,7 @@ use super::picture::{Picture, Touch};
 use super::rule::Rule;
 use super::step::Theory;
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::heap::HeapRule;
@@ -57,7 +57,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn numbers(&self) -> Option<Vec<BigUint>>;
     fn simplest(&self) -> Summand;
     fn components(&self) -> Vec<(String, Summand)>;
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
+    fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)>;
     fn wins_without_value(&self, engines: &mut Engines) -> Result<bool>;
     fn count_wins_by_theorem(&self, engines: &mut Engines) -> Result<BigUint>;
     fn knows_every_win(&self) -> bool;
@@ -202,8 +202,8 @@ impl<R: Builtin> AnyPosition for Adapter<R> {
         components.into_iter().map(|(place, component)| (place, self.with(component))).collect()
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        self.0.ruleset.worth(&self.0.position, engines)
+    fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        self.0.ruleset.game_value(&self.0.position, engines)
     }
 
     fn wins_without_value(&self, engines: &mut Engines) -> Result<bool> {

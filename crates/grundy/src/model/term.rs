@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::builtin::{Builtin, Receiver};
-pub(crate) use super::builtin::{MOST_READINGS, Worth, at_most};
+pub(crate) use super::builtin::{GameValue, MOST_READINGS, at_most};
 use super::engines::Engines;
 pub(crate) use super::heaps::{Leave, OfHeaps};
 use super::loopy::Loopy;
@@ -15,8 +15,10 @@ use super::step::Theory;
 pub(crate) use super::summand::Goal;
 use super::summand::Summand;
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
+use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
-use crate::{Ground, Nimber, Rule};
+use crate::model::rule::Rule;
 
 /// A position of one game, in its own coordinates.
 pub(crate) trait Term: Send + Sync {
@@ -39,7 +41,7 @@ pub(crate) trait Term: Send + Sync {
         self.text().into()
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)>;
+    fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)>;
 
     /// Whether a theorem says that the player to move wins, while the value is out of easy reach. Alone, such a
     /// term is not asked for its worth.
@@ -122,7 +124,7 @@ type Old = Arc<dyn Term>;
 struct Bridge(Rule, bool);
 
 fn read(text: &str) -> Old {
-    let position: crate::Position = text.parse().expect("a move reads back");
+    let position: crate::model::position::Position = text.parse().expect("a move reads back");
     position.summands()[0].position().downcast_ref::<Old>().expect("one game").clone()
 }
 
@@ -177,8 +179,8 @@ impl Builtin for Bridge {
         ("put", "put"),
         ("subtract", "subtracted"),
     ];
-    fn worth(&self, p: &Old, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        p.worth(engines)
+    fn game_value(&self, p: &Old, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        p.game_value(engines)
     }
     fn changing(&self, p: &Old, change: &Nimber, engines: &mut Engines, found: &mut Receiver<TermMove>) -> Flow {
         p.moves(Goal::Change(change), engines, found)
@@ -199,7 +201,7 @@ impl Builtin for Bridge {
         made.heap
     }
     fn sample(&self, p: &Old, each: usize, work: &mut crate::base::job::Work, found: &mut Receiver<TermMove>) -> Flow {
-        let mut engines = Engines::new(crate::Job::new());
+        let mut engines = Engines::new(crate::base::job::Job::new());
         std::mem::swap(&mut engines.work, work);
         let flow = p.moves(Goal::Any { each }, &mut engines, found);
         std::mem::swap(&mut engines.work, work);
@@ -263,7 +265,7 @@ impl Term for Ported {
     fn text(&self) -> &str {
         unreachable!()
     }
-    fn worth(&self, _: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, _: &mut Engines) -> Result<(GameValue, Ground)> {
         unreachable!()
     }
     fn moves(&self, _: Goal, _: &mut Engines, _: &mut dyn FnMut(TermMove) -> Flow) -> Flow {

@@ -201,7 +201,7 @@ impl Forest {
     }
 
     pub(crate) fn of_text(&mut self, term: &(impl super::term::Term + ?Sized), engines: &mut Engines) -> Result<Sum> {
-        let position: crate::Position = term.text().parse()?;
+        let position: crate::model::position::Position = term.text().parse()?;
         self.of_summand(&*position.summands()[0], engines)
     }
 }

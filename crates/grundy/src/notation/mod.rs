@@ -1,6 +1,7 @@
 //! Reads whole positions and rules, by the catalog of games.
 
 mod catalog;
+mod reading;
 mod spellings;
 #[cfg(test)]
 mod tests;

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::joined;
-use crate::{Answer, Convention, Outcome, Position, Solver};
+use crate::model::answer::{Answer, Convention, Outcome};
+use crate::model::position::Position;
 
 const MOST_POSITIONS: usize = 1000;
 const MOST_MOVES: usize = 20_000;
@@ -71,7 +73,7 @@ fn dot(start: &Position, answers: &[Answer], edges: &[(usize, usize, String)]) -
     ];
     lines.extend(answers.iter().enumerate().map(|(number, answer)| {
         let name = joined(answer.position.summands().iter().map(|summand| summand.start()), " + ");
-        let worth = match &answer.value {
+        let game_value = match &answer.value {
             Some(value) => format!("value {value}"),
             None => format!("{}-position", answer.outcome),
         };
@@ -81,7 +83,7 @@ fn dot(start: &Position, answers: &[Answer], edges: &[(usize, usize, String)]) -
             ""
         };
         format!(
-            "  n{number} [label=\"{}\\n{worth}\", tooltip=\"{}\"{look}];",
+            "  n{number} [label=\"{}\\n{game_value}\", tooltip=\"{}\"{look}];",
             escaped(&name),
             escaped(answer.position.text())
         )

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::base::nimber::{Nimber, mex};
-use crate::model::builtin::Worth;
+use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
-pub(crate) use crate::model::loopy::{Loopy, Way};
+use crate::model::loopy::Way;
 use crate::model::moves::Move;
 use crate::model::position::Position;
 use crate::model::summand::Goal;
@@ -29,7 +29,7 @@ impl Infinite {
                 let (xor, infinite) = loopy.infinite_tokens(engines)?;
                 finite ^= &xor;
                 tokens.extend(infinite);
-            } else if let (Worth::Value(value), _) = summand.worth(engines)? {
+            } else if let (GameValue::Value(value), _) = summand.game_value(engines)? {
                 finite ^= &value;
             }
         }

@@ -4,11 +4,12 @@ use num_bigint::BigUint;
 
 use super::loopy::Infinite;
 use crate::base::error::{Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
-use crate::model::answer::{Answer, Convention, Ground, Outcome, Part};
-use crate::model::builtin::Worth;
+use crate::model::answer::{Answer, Convention, Outcome, Part};
+use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
-use crate::model::listing::{Listing, Wanted};
+use crate::model::listing::{MoveList, Wanted};
 use crate::model::loopy::Way;
 use crate::model::position::Position;
 use crate::model::summand::Goal;
@@ -53,20 +54,20 @@ fn add_up(position: &Position, engines: &mut Engines) -> Result<(Total, Vec<Part
     let (mut parts, mut sum, mut others) = (Vec::new(), Nimber::default(), Vec::new());
     for summand in position.summands() {
         engines.work.spend(1000)?;
-        let (worth, ground) = summand.worth(engines)?;
-        if let Worth::Value(value) = worth {
+        let (game_value, ground) = summand.game_value(engines)?;
+        if let GameValue::Value(value) = game_value {
             sum ^= &value;
             parts.push(Part::new(summand, Some(value), ground));
         } else {
-            others.push(worth);
+            others.push(game_value);
             parts.push(Part::new(summand, None, ground));
         }
     }
-    let total = if others.contains(&Worth::Over) {
+    let total = if others.contains(&GameValue::Over) {
         Total::Over
-    } else if others.contains(&Worth::WinsAtOnce) {
+    } else if others.contains(&GameValue::WinsAtOnce) {
         Total::WinsAtOnce
-    } else if others.contains(&Worth::Infinite) {
+    } else if others.contains(&GameValue::Infinite) {
         Total::Infinite(Infinite::of(position, engines)?)
     } else {
         Total::Value(sum)
@@ -112,7 +113,7 @@ fn find_wins(answer: &mut Answer, goal: Goal, wanted: Wanted, engines: &mut Engi
         (Wanted::Count, Goal::Win) => return summands.map(|part| part.count_wins_by_theorem(engines)).sum(),
         _ => {}
     }
-    let mut listing = Listing::new(wanted, engines);
+    let mut listing = MoveList::new(wanted, engines);
     answer.more_moves = wanted == Wanted::First(0)
         || Halt::was_enough(engines.each_move(&position, goal, &mut |found| listing.add(found)))?;
     answer.winning_moves = listing.moves;

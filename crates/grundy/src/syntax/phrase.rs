@@ -178,7 +178,11 @@ impl Phrase {
             Slot::Size if self.size.is_none() => self.size = Some(typed),
             Slot::Taken if self.taken.is_none() => self.taken = Some(Amount::Exactly(typed.number)),
             Slot::Left => self.left.push(typed.number),
-            Slot::Group => self.groups.last_mut().into_iter().for_each(|group| group.1.push(typed.number.clone())),
+            Slot::Group => {
+                if let Some(group) = self.groups.last_mut() {
+                    group.1.push(typed.number.clone());
+                }
+            }
             Slot::Unsaid => self.numbers.push(typed),
             _ => return Err(Error::input(typed.span, "a turn is one move, in one heap")),
         }

@@ -179,7 +179,9 @@ impl Game {
             _ => "There is no winning move: every move loses against best play.".into(),
         };
         let mut fields = json!({ "winning_move": best.as_ref().map(json::named_move) });
-        drawing.iter().for_each(|keeps| fields["drawing_move"] = json::named_move(keeps));
+        if let Some(keeps) = &drawing {
+            fields["drawing_move"] = json::named_move(keeps);
+        }
         Ok(Event::new("hint", filled(&text), fields))
     }
 

@@ -1,21 +1,17 @@
-//! What all certificates share: JSON with a format, a version, a kind and a rule.
+//! Checks the certificates of periods and of quotients.
 
 mod period;
 mod plain;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
+use serde_json::Value;
 
-use serde_json::{Value, json};
-
-use crate::Solver;
+use crate::ask::solver::Solver;
+use crate::base::certificate::{FORMAT, VERSION, faulty};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::brief;
 use crate::sum::misere;
-
-const FORMAT: &str = "grundy certificate";
-const VERSION: u64 = 1;
 
 /// Whether a certificate holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,34 +21,6 @@ pub struct Verdict {
     pub valid: bool,
     /// For people: what it proves, or else why it is refused.
     pub reason: String,
-}
-
-/// A field on each line.
-pub(crate) fn written(
-    kind: &str,
-    rule: &impl Display,
-    fields: impl IntoIterator<Item = (&'static str, Value)>,
-) -> String {
-    let head = [
-        ("format", json!(FORMAT)),
-        ("version", json!(VERSION)),
-        ("kind", json!(kind)),
-        ("rule", json!(rule.to_string())),
-    ];
-    let lines = head.into_iter().chain(fields).map(|(name, value)| format!("  \"{name}\": {value}"));
-    format!("{{\n{}\n}}\n", Vec::from_iter(lines).join(",\n"))
-}
-
-pub(crate) fn faulty(name: &str) -> Error {
-    Error::illegal(format!("its `{name}` is missing or damaged"))
-}
-
-pub(crate) fn number<T: TryFrom<u64>>(value: &Value, name: &str) -> Result<T> {
-    value.as_u64().and_then(|number| number.try_into().ok()).ok_or_else(|| faulty(name))
-}
-
-pub(crate) fn list<T>(object: &Value, name: &str, item: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
-    object[name].as_array().ok_or_else(|| faulty(name))?.iter().map(item).collect()
 }
 
 impl Solver {

@@ -1,16 +1,19 @@
 //! A period as a file that others can check. `docs/records.md` gives the format.
 
 use itertools::Either;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::plain::{self, Claim};
-use super::{faulty, list, number, written};
+use crate::ask::period::{Period, Status};
+use crate::ask::summary::Summary;
+use crate::base::certificate::{faulty, list, number, written};
 use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::base::words::brief;
-use crate::engine::heap::Law;
-use crate::{BigUint, Period, Rule, Status, Summary};
+use crate::engine::heap::ProvedLaw;
+use crate::model::rule::Rule;
 
 /// The most values that a certificate shows.
 const MOST_VALUES: u64 = 100_000;
@@ -27,17 +30,25 @@ impl Period {
         let (Status::Proved, Some(preperiod), Some(period)) = (self.status, &self.preperiod, &self.period) else {
             return None;
         };
-        let (mask, values) = match (&self.trail, &self.facts.law) {
-            (Some((trail, proof)), _) => {
-                let classes = trail.classes().map(|classes| classes.within(trail.tally.largest as u16));
+        let (mask, values) = match (&self.folded_table, &self.known_values.law) {
+            (Some((folded_table, proof)), _) => {
+                let classes = folded_table.classes().map(|classes| classes.within(folded_table.tally.largest as u16));
                 let mask = classes.map(|classes| (classes.mask.into(), classes.parity.map(|parity| parity as u8)));
-                (mask, Either::Left(trail.values(0..MOST_VALUES.min(proof.preperiod + proof.period))))
+                (mask, Either::Left(folded_table.values(0..MOST_VALUES.min(proof.preperiod + proof.period))))
             }
             (None, law) => {
-                let rare = Summary::of_facts(&self.facts, self.computed_to, self.rule.recipe().ok()?.heap_rule()).rare;
-                let len =
-                    if let Some(Law::Periodic(pattern)) = law { MOST_VALUES.min(pattern.end() as u64) } else { 0 };
-                (rare.map(|rare| (rare.mask, rare.parity)), Either::Right((0..len).map(|heap| self.facts.at(heap))))
+                let rare =
+                    Summary::of_facts(&self.known_values, self.computed_to, self.rule.table_rule().ok()?.heap_rule())
+                        .rare;
+                let len = if let Some(ProvedLaw::Periodic(pattern)) = law {
+                    MOST_VALUES.min(pattern.end() as u64)
+                } else {
+                    0
+                };
+                (
+                    rare.map(|rare| (rare.mask, rare.parity)),
+                    Either::Right((0..len).map(|heap| self.known_values.at(heap))),
+                )
             }
         };
         let fields = [
@@ -54,7 +65,7 @@ impl Period {
 
 fn large_number(file: &Value, name: &str) -> Result<BigUint> {
     let text = file[name].as_str().map_or_else(|| file[name].to_string(), String::from);
-    crate::parse_number(&text).map_err(|_| faulty(name))
+    crate::syntax::parse_number(&text).map_err(|_| faulty(name))
 }
 
 fn optional<T: TryFrom<u64>>(file: &Value, name: &str) -> Result<Option<T>> {
@@ -66,11 +77,11 @@ pub(super) fn check(rule: &Rule, file: &Value, work: &mut Work) -> Result<String
     let [preperiod, period, saltus] = ["preperiod", "period", "saltus"].map(|name| large_number(file, name));
     let (preperiod, period, saltus) = (preperiod?, period?, saltus?);
     let values = list(file, "values", |value| number(value, "values"))?;
-    let recipe = rule.recipe().ok().filter(|_| rule.0.follows_recipe());
-    let heap_rule = recipe.as_ref().and_then(|recipe| recipe.heap_rule()).ok_or_else(plain::no_theorem)?;
-    let by_formula = Law::by_formula(heap_rule).map(|law| match law {
-        Law::Nim => [0u8, 1, 1].map(BigUint::from),
-        Law::Run(run) => [BigUint::ZERO, run.least + run.most, BigUint::ZERO],
+    let table_rule = rule.table_rule().ok().filter(|_| rule.0.follows_table_rule());
+    let heap_rule = table_rule.as_ref().and_then(|table_rule| table_rule.heap_rule()).ok_or_else(plain::no_theorem)?;
+    let by_formula = ProvedLaw::by_formula(heap_rule).map(|law| match law {
+        ProvedLaw::Nim => [0u8, 1, 1].map(BigUint::from),
+        ProvedLaw::Run(run) => [BigUint::ZERO, run.least + run.most, BigUint::ZERO],
         _ => [1u8, 4, 4].map(BigUint::from),
     });
     let ground = match by_formula {

@@ -6,11 +6,15 @@ mod tests;
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
-pub(crate) use crate::base::frames::{self, Reader, Writer};
+use crate::base::frames::{self, Reader, Writer};
 use crate::base::words::brief;
-use crate::engine::heap::{Recipe, Sequence};
-use crate::{Convention, Position, Rule, Solver, games};
+use crate::engine::heap::{Sequence, TableRule};
+use crate::games;
+use crate::model::answer::Convention;
+use crate::model::position::Position;
+use crate::model::rule::Rule;
 
 const MAGIC: &[u8; 18] = b"grundy checkpoint\n";
 const VERSION: u32 = 1;
@@ -21,19 +25,19 @@ pub struct Subject {
     /// As the user would name it.
     shown: String,
     /// `None` for a position.
-    recipe: Option<Recipe>,
+    table_rule: Option<TableRule>,
 }
 
 impl Subject {
     /// The values and the period of a rule on single heaps.
     pub fn rule(rule: &Rule) -> Result<Self> {
-        Ok(Self { shown: rule.to_string(), recipe: Some(rule.on_heaps("a checkpoint")?) })
+        Ok(Self { shown: rule.to_string(), table_rule: Some(rule.on_heaps("a checkpoint")?) })
     }
 
     /// The search of a position that has a board of Cram or Chomp, or a graph of Node or Arc Kayles.
     pub fn position(position: &Position) -> Result<Self> {
         if position.rules().iter().any(|rule| games::SAVED.contains(&&*rule.to_string())) {
-            return Ok(Self { shown: position.to_string(), recipe: None });
+            return Ok(Self { shown: position.to_string(), table_rule: None });
         }
         let error = Error::illegal("only a search of Cram, Chomp, Node Kayles or Arc Kayles has a checkpoint");
         Err(error.with_hint("for a game on heaps, keep a checkpoint of its values or its period"))
@@ -41,8 +45,8 @@ impl Subject {
 
     /// The kind of contents, and the game in a spelling that is the same for `kayles` and `0.77`.
     fn identity(&self) -> [String; 2] {
-        match &self.recipe {
-            Some(Recipe::Heap(rule)) => ["heaps".into(), rule.to_string()],
+        match &self.table_rule {
+            Some(TableRule::Heap(rule)) => ["heaps".into(), rule.to_string()],
             Some(_) => ["heaps".into(), self.shown.clone()],
             None => ["search".into(), self.shown.clone()],
         }
@@ -67,8 +71,8 @@ impl Solver {
         out.write_all(MAGIC).and_then(|()| out.write_all(&VERSION.to_le_bytes()))?;
         let mut out = Writer::new(&mut out);
         subject.identity().iter().try_for_each(|text| out.text(text))?;
-        match &subject.recipe {
-            Some(recipe) => Sequence::save(self.engines.kept_sequence(recipe), &mut out)?,
+        match &subject.table_rule {
+            Some(table_rule) => Sequence::save(self.engines.kept_sequence(table_rule), &mut out)?,
             None => {
                 let stores = Vec::from_iter(self.engines.stores.iter().filter_map(|store| store.saved()));
                 out.number(stores.len() as u64)?;
@@ -97,11 +101,11 @@ impl Solver {
             return refused(format!("it is for {}, and not for {}", brief(&identity[1]), brief(&subject.shown)));
         }
         engines.make_room();
-        match &subject.recipe {
-            Some(recipe) => {
-                let restored = Sequence::restore(recipe, &mut input, &engines.work)?;
+        match &subject.table_rule {
+            Some(table_rule) => {
+                let restored = Sequence::restore(table_rule, &mut input, &engines.work)?;
                 input.finish()?;
-                engines.sequence(recipe.clone(), |sequence, _| {
+                engines.sequence(table_rule.clone(), |sequence, _| {
                     *sequence = restored;
                     Ok(())
                 })

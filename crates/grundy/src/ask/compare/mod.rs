@@ -23,7 +23,6 @@ use crate::base::job::Patience;
 use crate::base::words::plural;
 use crate::model::answer::Convention;
 use crate::model::rule::Rule;
-pub(crate) use crate::syntax::lists::without_comment;
 
 /// Heaps are compared in stages, so that values are computed only about as far as the first difference. The stages
 /// double from the first length to the second.
@@ -218,7 +217,7 @@ impl Solver {
     }
 
     fn compare_rules(&mut self, quantity: Quantity, rule: &Rule, other: &Rule, region: &Region) -> Result<Comparison> {
-        other.recipe()?;
+        other.table_rule()?;
         // A sequence of tuples meets the other rule's heaps along its free coordinate.
         let axis = match (other.variables().len(), region.sequence_axis()) {
             (theirs, _) if theirs == region.arity() => None,

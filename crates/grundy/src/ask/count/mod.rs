@@ -20,9 +20,9 @@ use self::spectrum::Spectrum;
 use crate::ask::region::{Bounds, Fields, Formula, Region};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::ground::Ground;
 use crate::base::job::{Patience, Progress, Work};
 use crate::base::words::shortened;
-use crate::model::answer::Ground;
 use crate::model::rule::Rule;
 
 /// Of an exact count, which is about a million digits.
@@ -179,7 +179,7 @@ impl Count {
 impl Solver {
     /// Counts positions without listing them. With a formula or a proved period, the range may have any size.
     pub fn count(&mut self, rule: &Rule, counting: &Counting) -> Result<Count> {
-        rule.recipe()?;
+        rule.table_rule()?;
         counting.check()?;
         let (sizes, (spectrum, ground)) = match &counting.sizes {
             Sizes::Between(least, most) => {

@@ -9,9 +9,9 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use crate::ask::region::Region;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::ground::Ground;
 use crate::base::job::{Patience, Work};
-use crate::engine::heap::{Facts, Law, Run};
-use crate::model::answer::Ground;
+use crate::engine::heap::{KnownValues, ProvedLaw, Run};
 use crate::model::rule::Rule;
 
 /// Values without a formula are tallied one by one.
@@ -35,17 +35,18 @@ impl Spectrum {
             return Ok((spectrum, ground));
         }
         solver.begin();
-        let facts = solver.reach(rule, most.clone())?;
+        let known_values = solver.reach(rule, most.clone())?;
         let (end, work) = (most + 1u32, &mut solver.engines.work);
         let mut steps = Steps::new();
-        let spectrum = if by_formula(&facts, &end, 1, &mut steps) && by_formula(&facts, least, -1, &mut steps) {
-            Self::of_steps(steps, work)?
-        } else if end.bits() < 63 {
-            Self::of_counts(tally(&facts, least, &end, |count| count.to_i64().unwrap_or(0), work)?, work)?
-        } else {
-            Self::of_counts(tally(&facts, least, &end, BigInt::from, work)?, work)?
-        };
-        Ok((spectrum, facts.ground(most)))
+        let spectrum =
+            if by_formula(&known_values, &end, 1, &mut steps) && by_formula(&known_values, least, -1, &mut steps) {
+                Self::of_steps(steps, work)?
+            } else if end.bits() < 63 {
+                Self::of_counts(tally(&known_values, least, &end, |count| count.to_i64().unwrap_or(0), work)?, work)?
+            } else {
+                Self::of_counts(tally(&known_values, least, &end, BigInt::from, work)?, work)?
+            };
+        Ok((spectrum, known_values.ground(most)))
     }
 
     /// Visits each position, within a question that has begun. Also returns how many there were.
@@ -110,17 +111,17 @@ impl Spectrum {
 }
 
 /// Adds `sign` times the histogram of the heaps below `end`, if a formula gives it.
-fn by_formula(facts: &Facts, end: &BigUint, sign: i32, steps: &mut Steps) -> bool {
+fn by_formula(known_values: &KnownValues, end: &BigUint, sign: i32, steps: &mut Steps) -> bool {
     let mut step = |below: BigUint, weight: BigInt| *steps.entry(below).or_default() += weight * sign;
-    match &facts.law {
+    match &known_values.law {
         // Only 4k + 3 and 4k + 4 trade values, so only an end between them matters.
-        Some(Law::Lasker) if !end.is_zero() && end.is_multiple_of(&4u32.into()) => {
+        Some(ProvedLaw::Lasker) if !end.is_zero() && end.is_multiple_of(&4u32.into()) => {
             [(end - 1u32, 1), (end.clone(), -1), (end + 1u32, 1)]
                 .into_iter()
                 .for_each(|(below, weight)| step(below, weight.into()));
         }
-        Some(Law::Nim | Law::Lasker) => step(end.clone(), BigInt::one()),
-        Some(Law::Run(Run { least, most })) => {
+        Some(ProvedLaw::Nim | ProvedLaw::Lasker) => step(end.clone(), BigInt::one()),
+        Some(ProvedLaw::Run(Run { least, most })) => {
             let (cycles, rest) = end.div_rem(&(least + most));
             for (heaps, times) in [(least + most, cycles), (rest, BigUint::one())] {
                 let (value, left) = heaps.div_rem(least);
@@ -128,7 +129,7 @@ fn by_formula(facts: &Facts, end: &BigUint, sign: i32, steps: &mut Steps) -> boo
                 step(value, (times * (least - left)).into());
             }
         }
-        Some(Law::Periodic(_)) | None => return false,
+        Some(ProvedLaw::Periodic(_)) | None => return false,
     }
     true
 }
@@ -149,18 +150,18 @@ fn add<T: Signed + Clone>(counts: &mut Vec<T>, value: u64, count: T) {
 
 /// How many of the heaps from `least` to before `end` have each value.
 fn tally<T: Signed + Clone>(
-    facts: &Facts,
+    known_values: &KnownValues,
     least: &BigUint,
     end: &BigUint,
     count: impl Fn(BigUint) -> T,
     work: &mut Work,
 ) -> Result<Vec<T>> {
-    let (preperiod, period, saltus) = facts.cycle().unwrap_or((facts.table.len() as u64, 0, 0));
+    let (preperiod, period, saltus) = known_values.cycle().unwrap_or((known_values.table.len() as u64, 0, 0));
     let [first, last] = [least, end].map(|heap| heap.to_u64().unwrap_or(u64::MAX).min(preperiod));
     let mut counts = Vec::new();
     for heap in first..last {
         work.spend(10)?;
-        add(&mut counts, facts.at(heap), T::one());
+        add(&mut counts, known_values.at(heap), T::one());
     }
     for heap in preperiod..preperiod + period {
         // The numbers of periods after which this heap's like is in the range.
@@ -169,13 +170,13 @@ fn tally<T: Signed + Clone>(
             .map(|span| span / period);
         work.spend(1000)?;
         if saltus == 0 {
-            add(&mut counts, facts.at(heap), count(to - from));
+            add(&mut counts, known_values.at(heap), count(to - from));
             continue;
         }
         let highest = afford_values::<T>((&to * saltus).to_u64(), work)?;
         let rises = from.to_u64().unwrap_or(0) * saltus..highest;
         work.spend(5 * (rises.end - rises.start) / saltus)?;
-        rises.step_by(saltus as usize).for_each(|rise| add(&mut counts, facts.at(heap) + rise, T::one()));
+        rises.step_by(saltus as usize).for_each(|rise| add(&mut counts, known_values.at(heap) + rise, T::one()));
     }
     Ok(counts)
 }

@@ -2,7 +2,7 @@
 
 use super::latex::{latex, latex_math};
 use crate::base::words::{escaped, joined, wrapped};
-use crate::model::step::{Block, Step, Table, restored, verbatim};
+use crate::model::step::{Block, Step, StepTable, restored, verbatim};
 
 const WIDTH: usize = 80;
 /// Keeps a formula on one line until the lines are set.
@@ -116,7 +116,7 @@ impl Markup {
         }
     }
 
-    fn table(self, table: &Table) -> String {
+    fn table(self, table: &StepTable) -> String {
         let cell = |text: &String| match self {
             // In a table a bar ends the cell even inside code.
             Self::Markdown => self.line(text).replace("\\|", "|").replace('|', "\\|"),
@@ -199,7 +199,7 @@ fn symbols(math: &str) -> String {
     math.replace(" xor ", " ⊕ ").replace("<=", "≤").replace(">=", "≥")
 }
 
-fn html_table(table: &Table, rows: &[Vec<String>]) -> String {
+fn html_table(table: &StepTable, rows: &[Vec<String>]) -> String {
     let set = |(place, row): (usize, &Vec<String>)| {
         let is_total = table.totals && place == rows.len() - 1;
         let (tag, rule) = (if place == 0 { "th" } else { "td" }, if is_total { ";border-top:1px solid" } else { "" });

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
-use super::{Piece, Step, StepKind, Table, Theory, abridged, allowance, code, number, pieces, total, worked};
+use super::{Piece, Step, StepKind, StepTable, Theory, abridged, allowance, code, number, pieces, total, worked};
 use crate::base::error::Result;
+use crate::base::nimber::Nimber;
 use crate::base::words::joined;
 use crate::model::engines::Engines;
+use crate::model::moves::Move;
+use crate::model::position::Position;
 use crate::model::summand::{Goal, Summand};
-use crate::{Move, Nimber, Position};
 
 /// At depth 1: the rows in a table, and the different pieces that are worked out.
 const ROWS: usize = 40;
@@ -108,7 +110,7 @@ fn work_out(engines: &mut Engines, summand: Summand, value: &Nimber, depth: usiz
 }
 
 /// The table of `moves`, and the values that they leave.
-fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(Summand, Nimber)>) -> Result<(Table, Vec<Nimber>)> {
+fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(Summand, Nimber)>) -> Result<(StepTable, Vec<Nimber>)> {
     let (mut rows, mut values) = (Vec::new(), Vec::new());
     for made in moves {
         let words = abridged(made.describe(), 52);
@@ -133,5 +135,5 @@ fn table(engines: &mut Engines, moves: &[Move], uses: &mut Vec<(Summand, Nimber)
         values.push(total(&left));
         uses.extend(left.into_iter().map(|piece| (piece.summand, piece.value)));
     }
-    Ok((Table::new(["Move", "Value left"], rows), values))
+    Ok((StepTable::new(["Move", "Value left"], rows), values))
 }

@@ -1,13 +1,15 @@
 //! The working in misère play.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
-use super::{Step, StepKind, Table, abridged, allowance, code, normal_pieces, number, sum};
+use super::{Step, StepKind, StepTable, abridged, allowance, code, normal_pieces, number, sum};
 use crate::base::error::Result;
 use crate::base::words::{plural, series, shortened};
+use crate::model::answer::Answer;
 use crate::model::engines::Engines;
+use crate::model::position::Position;
 use crate::sum::misere::{Bouton, Method, Quotient};
-use crate::{Answer, BigUint, Position};
 
 /// At depth 1: the moves, or the heaps, in a table.
 const ROWS: usize = 40;
@@ -42,7 +44,7 @@ pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Res
         (true, false) => first.says("Here there is no move."),
         (true, true) => first,
         (false, _) => {
-            let step = first.shows(Table::new(["Move", "Leaves"], table));
+            let step = first.shows(StepTable::new(["Move", "Leaves"], table));
             if more { step.says("These are the first of the moves.") } else { step }
         }
     }])
@@ -108,7 +110,7 @@ fn by_quotient(position: &Position, quotient: &Quotient, rows: usize) -> Vec<Ste
     let heaps = heaps.filter(|heap| *heap != BigUint::ZERO).unique().take(rows);
     let table = heaps.map(|heap| [format!("${}$", number(&heap)), code(quotient.name_of(&heap).unwrap_or_default())]);
     let product = Step::new(StepKind::Losing, "Multiply the elements")
-        .shows(Table::new(["Heap", "Element"], table))
+        .shows(StepTable::new(["Heap", "Element"], table))
         .says(format!(
             "The product over all the heaps is {}, which is {}a losing element.",
             code(quotient.name_of_all(position)),

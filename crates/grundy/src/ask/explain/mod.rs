@@ -10,18 +10,20 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use crate::model::step::{MOST_OPERANDS, Step, StepKind, Table, Theory, code, number, xor_of};
-pub use markup::Markup;
-pub use replies::Trial;
-
+use crate::ask::solver::Solver;
 use crate::base::error::Result;
+use crate::base::nimber::Nimber;
 use crate::base::words::shortened;
-use crate::model::builtin::Worth;
+use crate::model::answer::{Answer, Convention, Outcome};
+use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
-use crate::model::step::{abridged, verbatim};
+use crate::model::moves::Move;
+use crate::model::position::Position;
+use crate::model::step::{MOST_OPERANDS, Step, StepKind, StepTable, Theory, abridged, code, number, verbatim, xor_of};
 use crate::model::summand::Summand;
 use crate::sum::loopy::Infinite;
-use crate::{Answer, Convention, Move, Nimber, Outcome, Position, Solver};
+pub use markup::Markup;
+pub use replies::Trial;
 
 const MOST_RULES: usize = 8;
 /// A component of a position, with its value.
@@ -45,7 +47,7 @@ fn normal_pieces(engines: &mut Engines, position: &Position) -> Result<Option<Ve
         for (place, component) in summand.components() {
             bytes += (2 * size_of::<Piece>() + component.bytes()) as u64;
             engines.work.spend(5000 + 10 * component.bytes() as u64).and(engines.work.afford(bytes))?;
-            let (Worth::Value(value), _) = component.worth(engines)? else { return Ok(None) };
+            let (GameValue::Value(value), _) = component.game_value(engines)? else { return Ok(None) };
             pieces.push(Piece { place: position.place(part, &place), summand: component, value });
         }
     }

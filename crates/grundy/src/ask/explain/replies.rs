@@ -1,10 +1,14 @@
 //! Answers to moves: to each move from a P-position, and to one that the user tries.
 
-use super::{Step, StepKind, Table, abridged, allowance, code, number, verbatim, worked_after};
+use super::{Step, StepKind, StepTable, abridged, allowance, code, number, verbatim, worked_after};
 use crate::ask::play::read_move;
+use crate::ask::solver::Solver;
 use crate::base::error::Result;
+use crate::base::nimber::Nimber;
+use crate::model::answer::{Convention, Outcome};
 use crate::model::engines::Engines;
-use crate::{Convention, Move, Nimber, Outcome, Position, Solver};
+use crate::model::moves::Move;
+use crate::model::position::Position;
 
 /// At depth 1: the moves that are all answered, and the sample of more.
 const MOST_ANSWERED: usize = 20;
@@ -97,10 +101,10 @@ pub(super) fn to_each_move(engines: &mut Engines, position: &Position, depth: us
         let rows = rows
             .into_iter()
             .map(|[made, _, reply]| [made, if reply.is_empty() { "none is needed".into() } else { reply }]);
-        return Ok((!moves.is_empty()).then(|| step.shows(Table::new(["Move", "Reply"], rows))));
+        return Ok((!moves.is_empty()).then(|| step.shows(StepTable::new(["Move", "Reply"], rows))));
     }
     let step = step
         .says(format!("No move keeps the value 0, so the second player can always bring it back to 0. {which}"))
-        .shows(Table::new(["Move", "Value left", "Reply"], rows));
+        .shows(StepTable::new(["Move", "Value left", "Reply"], rows));
     Ok((!moves.is_empty()).then_some(step))
 }

@@ -1,12 +1,13 @@
 //! The theorem on sums: the values in binary, their xor, and how one of them must change.
 
-use super::{MOST_OPERANDS, Piece, Step, StepKind, Table, abridged, allowance, code, number, total};
+use super::{MOST_OPERANDS, Piece, Step, StepKind, StepTable, abridged, allowance, code, number, total};
 use crate::base::error::Result;
+use crate::base::nimber::Nimber;
 use crate::base::words::series;
 use crate::model::engines::Engines;
+use crate::model::position::Position;
 use crate::model::step::xor;
 use crate::model::summand::Goal;
-use crate::{Nimber, Position};
 
 /// Up to this many bits each has a column of its own.
 const MOST_COLUMNS: u64 = 10;
@@ -84,7 +85,7 @@ pub(super) fn steps(engines: &mut Engines, position: &Position, pieces: &[Piece]
              {holders}. There the new value is smaller than $g$, and since $g$ is a mex, some move leaves it.{}",
             if raises { " A piece without that bit would have to rise in value, and here such a move exists too." } else { "" }
         ))
-        .shows(Table::new(["Piece", "New value", "A move that leaves it"], changes));
+        .shows(StepTable::new(["Piece", "New value", "A move that leaves it"], changes));
     Ok(vec![step, change])
 }
 
@@ -97,7 +98,7 @@ fn name(piece: &Piece, position: &Position) -> String {
 }
 
 /// The rows with their values in binary, and any remark that they need.
-fn binary(rows: &[(String, Nimber)], leading: Option<u64>) -> (Table, String) {
+fn binary(rows: &[(String, Nimber)], leading: Option<u64>) -> (StepTable, String) {
     let bits = rows.iter().map(|(_, value)| value.0.bits()).max().unwrap_or(0).max(1);
     let digit = |value: &Nimber, bit: u64| if value.0.bit(bit) { "1" } else { "0" };
     let high = bits.min(leading.map_or(bits, |leading| (leading + 4).max(MOST_BITS)));
@@ -120,5 +121,5 @@ fn binary(rows: &[(String, Nimber)], leading: Option<u64>) -> (Table, String) {
     let rows = std::iter::once([vec!["Piece".into(), "Value".into()], head].concat()).chain(body).collect();
     let window = (bits > MOST_BITS).then(|| format!(" The columns from $2^{}$ to $2^{low}$ are shown.", high - 1));
     let mark = (bits > MOST_COLUMNS && leading.is_some()).then(|| " Brackets mark the leading bit of the xor.".into());
-    (Table { rows, first_number: 1, totals: true }, window.into_iter().chain(mark).collect())
+    (StepTable { rows, first_number: 1, totals: true }, window.into_iter().chain(mark).collect())
 }

@@ -11,7 +11,7 @@ use super::law::Law;
 use super::source::within_effort;
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::engine::typed::Machine;
 use crate::model::answer::Convention;
 use crate::model::engines::Engines;
@@ -42,9 +42,9 @@ struct Checker<'a> {
 
 /// Checks positions from `side` up.
 pub(super) fn check(law: &Law, rule: &Rule, side: u64, engines: &mut Engines) -> Result<Verdict> {
-    let machine = match rule.recipe()? {
-        Recipe::Typed(program) => Some(Machine::new(&program)),
-        Recipe::Heap(_) if rule.0.follows_recipe() => None,
+    let machine = match rule.table_rule()? {
+        TableRule::Typed(program) => Some(Machine::new(&program)),
+        TableRule::Heap(_) if rule.0.follows_table_rule() => None,
         _ => return Ok(Verdict::Passed(0)),
     };
     let evaluator = law.evaluator().hurried(MOST_CALLS);

@@ -115,7 +115,7 @@ impl fmt::Display for Prediction {
 impl Parser {
     /// Reads a law in the [variables](Rule::variables) of `rule`.
     pub fn law(&self, text: &str, rule: &Rule) -> Result<Law> {
-        rule.recipe()?;
+        rule.table_rule()?;
         self.law_in(text, rule.variables())
     }
 

@@ -8,7 +8,7 @@ use super::formula::{Expr, Op};
 use super::table::Table;
 use crate::ask::solver::Solver;
 use crate::base::error::{ErrorKind, Result};
-use crate::engine::heap::{self, Facts, HeapRule};
+use crate::engine::heap::{self, HeapRule, KnownValues};
 use crate::model::answer::Convention;
 use crate::model::rule::Rule;
 
@@ -27,41 +27,45 @@ pub(super) struct Proof {
 impl Solver {
     /// Looks for a proof for a short while, with no heap past `last`.
     pub(super) fn proved_law(&mut self, rule: &Rule, last: Option<u64>, is_outcomes: bool) -> Result<Option<Proof>> {
-        let recipe = rule.recipe()?;
+        let table_rule = rule.table_rule()?;
         // By Ferguson's theorem, one heap of a misère subtraction game loses just where its value is 1.
-        let lost = match (self.convention(), recipe.heap_rule()) {
+        let lost = match (self.convention(), table_rule.heap_rule()) {
             (Convention::Normal, Some(_)) => 0,
             (Convention::Misere, Some(HeapRule::Subtraction(_))) => 1,
             _ => return Ok(None),
         };
         let limit = last.map_or(LONGEST_TABLE, |last| last.saturating_add(1).try_into().unwrap_or(usize::MAX));
         let mut seek = |solver: &mut Self| {
-            solver.engines.sequence(recipe.clone(), |sequence, work| {
+            solver.engines.sequence(table_rule.clone(), |sequence, work| {
                 sequence.glance(limit, work)?;
-                Ok(sequence.proof().map(|theorem| (theorem, sequence.facts().clone())))
+                Ok(sequence.proof().map(|theorem| (theorem, sequence.known_values().clone())))
             })
         };
-        let (theorem, mut facts) = match self.bounded(25, &mut { EFFORT }, &mut seek) {
+        let (theorem, mut known_values) = match self.bounded(25, &mut { EFFORT }, &mut seek) {
             Ok(Some(Some(proved))) => proved,
             Err(error) if error.kind() != ErrorKind::Time => return Err(error),
             _ => return Ok(None),
         };
-        rule.0.amend(&mut facts);
-        let computed_to = facts.table.len().saturating_sub(1) as u64;
-        Ok(facts.law.is_some().then(|| Proof { law: law(&facts, is_outcomes.then_some(lost)), theorem, computed_to }))
+        rule.0.amend(&mut known_values);
+        let computed_to = known_values.table.len().saturating_sub(1) as u64;
+        Ok(known_values.law.is_some().then(|| Proof {
+            law: law(&known_values, is_outcomes.then_some(lost)),
+            theorem,
+            computed_to,
+        }))
     }
 }
 
 /// With `lost`, the condition that a heap has that value.
-fn law(facts: &Facts, lost: Option<u64>) -> Option<Candidate> {
-    if let Some(heap::Law::Run(run)) = &facts.law {
+fn law(known_values: &KnownValues, lost: Option<u64>) -> Option<Candidate> {
+    if let Some(heap::ProvedLaw::Run(run)) = &known_values.law {
         let (least, period) = (Expr::from(BigInt::from(run.least.clone())), BigInt::from(&run.least + &run.most));
         let residue = Op::Remainder.of([Expr::Variable(0), period.into()]);
         let value = if least == 1.into() { residue } else { Op::Divide.of([residue, least]) };
         let core = lost.map_or(value.clone(), |lost| value.equals(lost as i64));
         return Some(Candidate { expr: core.clone(), core, words: None });
     }
-    let (mut start, mut period, saltus) = facts.cycle()?;
+    let (mut start, mut period, saltus) = known_values.cycle()?;
     if lost.is_some() && saltus > 0 {
         // The values have left 0 and 1 behind after two periods.
         (start, period) = (start + 2 * period, 1);
@@ -69,7 +73,9 @@ fn law(facts: &Facts, lost: Option<u64>) -> Option<Candidate> {
     if start.saturating_add(period) > MOST_LISTED {
         return None;
     }
-    let at = |heap: i64| lost.map_or(facts.at(heap as u64) as i64, |lost| (facts.at(heap as u64) == lost).into());
+    let at = |heap: i64| {
+        lost.map_or(known_values.at(heap as u64) as i64, |lost| (known_values.at(heap as u64) == lost).into())
+    };
     let (start, period) = (start as i64, period as i64);
     let (core, words) = periodic::formula(&at, start, period, lost.is_some());
     let head = Table::new(&[0], &[start as usize], lost.is_some(), &mut |heap| Some(at(heap[0])));

@@ -8,12 +8,15 @@ use std::collections::HashSet;
 use num_bigint::BigUint;
 use num_traits::One;
 
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{brief, joined, plural, series};
+use crate::model::answer::{Convention, Outcome};
 use crate::model::engines::Engines;
+use crate::model::moves::Move;
 use crate::model::picture::Picture;
+use crate::model::position::Position;
 use crate::syntax::{plain, without_part};
-use crate::{Convention, Move, Outcome, Position, Solver};
 
 /// The readings, or the parts' reasons, that a refusal names.
 const MOST_NAMED: usize = 3;

@@ -67,7 +67,7 @@ impl Parser {
 impl Bounds {
     /// No bounds yet, for a rule that has a table.
     pub fn new(rule: &Rule) -> Result<Self> {
-        rule.recipe()?;
+        rule.table_rule()?;
         let names = rule.variables();
         Ok(Self { rule: rule.clone(), named: vec![None; names.len()], names, unnamed: None })
     }

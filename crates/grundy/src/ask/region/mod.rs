@@ -241,7 +241,7 @@ impl Region {
 
     /// Refuses a region that is empty, or that was made for another rule.
     pub(crate) fn check(&self, rule: &Rule) -> Result<()> {
-        rule.recipe()?;
+        rule.table_rule()?;
         let arity = rule.variables().len();
         for theirs in [self.arity(), self.filter.as_ref().map_or(arity, Formula::arity)] {
             if theirs != arity {

@@ -72,7 +72,7 @@ impl Solver {
             let mut period = Period::of_terms(rule, &region.clipped(axis, first..=reached), terms.clone());
             period.stopped_by = stopped.map(|error| error.kind());
             let is_settled =
-                period.facts.cycle().is_some_and(|(start, len, _)| 100 * (start + len) <= terms.len() as u64);
+                period.known_values.cycle().is_some_and(|(start, len, _)| 100 * (start + len) <= terms.len() as u64);
             if period.stopped_by.is_some() || (is_settled && terms.len() >= ENOUGH_TERMS) {
                 return Ok(period);
             }

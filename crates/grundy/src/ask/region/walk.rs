@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::Region;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::{Patience, Work};
 use crate::base::words::{bytes, joined};
-use crate::engine::heap::{Facts, Recipe};
+use crate::engine::heap::{KnownValues, TableRule};
 use crate::engine::typed::Program;
 use crate::model::answer::Convention;
-use crate::model::answer::Ground;
 use crate::model::rule::Rule;
 
 /// What is done at each position. It may end the walk early with [`Halt::Enough`].
@@ -19,7 +19,7 @@ pub(crate) type Visit<'a, T> = &'a mut dyn FnMut(&[u64], T, &mut Work) -> Flow;
 /// Where the values of a region come from.
 enum Source {
     /// A table of the heaps from 0, a period, or a formula.
-    Sequence(Facts),
+    Sequence(KnownValues),
     /// A search from each position, which meets only those that play can reach.
     Search(Arc<Program>),
 }
@@ -32,7 +32,7 @@ impl Solver {
         region.check(rule)?;
         self.check_room(region)?;
         match self.source(rule, region)? {
-            Source::Sequence(facts) => {
+            Source::Sequence(known_values) => {
                 let work = &mut self.engines.work;
                 work.progress.total = Some(region.last() + 1);
                 let flow = region.each(
@@ -40,11 +40,11 @@ impl Solver {
                     |work| work,
                     |heap, work| {
                         work.progress.done = heap[0];
-                        visit(heap, facts.at(heap[0]), work)
+                        visit(heap, known_values.at(heap[0]), work)
                     },
                 );
                 Halt::was_enough(flow)?;
-                Ok(facts.ground(&region.last().into()))
+                Ok(known_values.ground(&region.last().into()))
             }
             Source::Search(program) => self.engines.search(&program, |search, work| {
                 let mut signed: Vec<i64> = region.ranges().iter().map(|range| *range.end() as i64).collect();
@@ -112,14 +112,14 @@ impl Solver {
             return program(rule).map(Source::Search);
         }
         let (first, last) = (*region.ranges()[0].start(), region.last());
-        let program = match rule.recipe()? {
-            Recipe::Typed(program) if !region.is_whole() => program,
+        let program = match rule.table_rule()? {
+            TableRule::Typed(program) if !region.is_whole() => program,
             _ => return self.reach(rule, last).map(Source::Sequence),
         };
         // A search may meet few heaps, as under `n -> n/2 | n/3`. If it does not, a try costs little beside the table.
         let patience = std::mem::replace(&mut self.engines.work.patience, Patience::WhileHopeful);
         let tabulated =
-            self.engines.kept_sequence(&(&program).into()).map_or(0, |kept| kept.facts().table.len() as u64);
+            self.engines.kept_sequence(&(&program).into()).map_or(0, |kept| kept.known_values().table.len() as u64);
         if first > (last / 2).max(2 * tabulated + 1000) && !program.is_subtraction() {
             let moves = 2000 + last / 16;
             match self.engines.search(&program, |search, work| search.value_within(&[last as i64], moves, work)) {
@@ -139,8 +139,8 @@ impl Solver {
 
 /// The program of a rule on tuples.
 fn program(rule: &Rule) -> Result<Arc<Program>> {
-    match rule.recipe()? {
-        Recipe::Typed(program) => Ok(program),
+    match rule.table_rule()? {
+        TableRule::Typed(program) => Ok(program),
         _ => Err(Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")),
     }
 }

@@ -24,8 +24,7 @@ use crate::ask::template::{Instance, Instances};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Job;
 use crate::base::nimber::Nimber;
-use crate::model::answer::Convention;
-use crate::model::answer::Outcome;
+use crate::model::answer::{Convention, Outcome};
 use crate::model::position::Position;
 use crate::syntax::Parser;
 

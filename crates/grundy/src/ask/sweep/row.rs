@@ -10,8 +10,7 @@ use crate::ask::template::Instance;
 use crate::base::error::Error;
 use crate::base::nimber::Nimber;
 use crate::base::words::shortened;
-use crate::model::answer::Convention;
-use crate::model::answer::Outcome;
+use crate::model::answer::{Convention, Outcome};
 
 /// In characters. A file's graph is written out in its position, and may be megabytes long.
 const LONGEST_POSITION: usize = 1000;

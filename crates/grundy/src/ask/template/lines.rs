@@ -9,7 +9,7 @@ const MOST_KEPT_BYTES: usize = 256 << 20;
 
 pub(super) enum Lines {
     Streamed(Box<dyn Iterator<Item = io::Result<String>> + Send>),
-    Kept(Vec<String>),
+    Cached(Vec<String>),
 }
 
 impl Lines {
@@ -24,14 +24,14 @@ impl Lines {
             }
             kept.push(line);
         }
-        Ok(Self::Kept(kept))
+        Ok(Self::Cached(kept))
     }
 
     /// Line `place`, counted from 0. A stream must be asked in order.
     pub fn get(&mut self, place: usize) -> Result<Option<String>> {
         match self {
             Self::Streamed(lines) => lines.next().transpose().map_err(unreadable),
-            Self::Kept(lines) => Ok(lines.get(place).cloned()),
+            Self::Cached(lines) => Ok(lines.get(place).cloned()),
         }
     }
 }

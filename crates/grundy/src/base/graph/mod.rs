@@ -100,7 +100,7 @@ impl Graph {
         });
         let (mut text, mut is_written) = (String::with_capacity(listing.len() + 16), vec![false; self.len()]);
         text += "edges";
-        // Kept edges are copied a run at a time.
+        // Cached edges are copied a run at a time.
         let mut run_start = 0;
         for (place, &[a, b]) in self.edges.iter().enumerate() {
             if is_kept(place as u32, [a, b]) {

@@ -93,19 +93,19 @@ impl Forest {
         self.sum(&mut atoms)
     }
 
-    fn facts(&self, atom: u32) -> Atom {
+    fn atom_of(&self, atom: u32) -> Atom {
         let heap = Atom { height: atom.into(), tame: Some(Tame { value: atom, is_firm: atom > 1 }) };
         atom.checked_sub(HEAPS).map_or(heap, |number| self.atoms[number as usize])
     }
 
     pub(crate) fn height(&self, atoms: &[u32]) -> u64 {
-        atoms.iter().fold(0, |height, &atom| self.facts(atom).height.saturating_add(height))
+        atoms.iter().fold(0, |height, &atom| self.atom_of(atom).height.saturating_add(height))
     }
 
     #[inline]
     pub(crate) fn tame(&self, atoms: &[u32]) -> Option<Tame> {
         atoms.iter().rev().try_fold(Tame::default(), |sum, &atom| {
-            self.facts(atom)
+            self.atom_of(atom)
                 .tame
                 .map(|tame| Tame { value: sum.value ^ tame.value, is_firm: sum.is_firm | tame.is_firm })
         })

@@ -3,12 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{LongRun, Recipe, Sequence, Table, each_width};
+use super::{LongRun, Sequence, Table, TableRule, each_width};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::frames::{Reader, Writer};
 use crate::base::job::{Patience, Work};
 use crate::base::words::bytes;
-use crate::engine::shelf::Kept;
+use crate::engine::cache::Cached;
 
 /// The table that is folded, unless memory is short or rare heaps come late.
 const USUAL_FOLD: u64 = 1 << 23;
@@ -21,7 +21,7 @@ impl Sequence {
     fn fold_point(&self, work: &Work) -> Option<usize> {
         let most = work.room() / LongRun::BYTES_PER_HEAP;
         let point = (self.least_fold as u64).max(USUAL_FOLD.min(1 << most.max(LEAST_FOLD).ilog2()));
-        let suits = self.recipe.heap_rule().is_some_and(LongRun::suits) && self.facts.law.is_none();
+        let suits = self.table_rule.heap_rule().is_some_and(LongRun::suits) && self.known_values.law.is_none();
         (suits && point <= most).then_some(point as usize)
     }
 
@@ -40,8 +40,8 @@ impl Sequence {
     ) -> Result<Option<&LongRun>> {
         let end = len.unwrap_or(u64::MAX);
         work.progress.total = len;
-        while self.facts.law.is_none() {
-            if let Some(run) = self.run.as_mut().filter(|run| end > 2 * run.trail.prefix.len() as u64) {
+        while self.known_values.law.is_none() {
+            if let Some(run) = self.run.as_mut().filter(|run| end > 2 * run.folded_table.prefix.len() as u64) {
                 if len.is_some_and(|len| Self::may_run_to(len, work)) {
                     work.patience = Patience::Endless;
                 }
@@ -60,14 +60,15 @@ impl Sequence {
     }
 
     fn fold(&mut self, point: usize, work: &Work) {
-        let (Recipe::Heap(rule), Table::Narrow(values), None) = (&self.recipe, &*self.facts.table, &self.facts.law)
+        let (TableRule::Heap(rule), Table::Narrow(values), None) =
+            (&self.table_rule, &*self.known_values.table, &self.known_values.law)
         else {
             self.least_fold = usize::MAX;
             return;
         };
         match LongRun::new(rule, &values[..point], work) {
             Some(run) => {
-                self.facts.table = Arc::new(Table::Narrow(run.trail.prefix.to_vec()));
+                self.known_values.table = Arc::new(Table::Narrow(run.folded_table.prefix.to_vec()));
                 (self.run, self.kernel, self.tried_at) = (Some(Box::new(run)), None, 0);
             }
             None => self.least_fold = 2 * point,
@@ -77,7 +78,7 @@ impl Sequence {
     /// Computes the missing heaps again, since the next heap needs them.
     fn unfold(&mut self, work: &mut Work) -> Result<()> {
         let Some(run) = &self.run else { return Ok(()) };
-        let len = run.trail.len();
+        let len = run.folded_table.len();
         if (2 * len).saturating_add(run.bytes()) > work.room() {
             let (needed, limit) = (bytes(2 * u128::from(len) + u128::from(run.bytes())), bytes(work.memory().into()));
             let message = format!(
@@ -86,9 +87,9 @@ impl Sequence {
             return Err(Error::new(ErrorKind::Memory, message));
         }
         self.kernel = None;
-        let table = Arc::make_mut(&mut self.facts.table);
+        let table = Arc::make_mut(&mut self.known_values.table);
         table.reserve(len as usize)?;
-        let mut replay = run.trail.replay((table.len() as u64).min(len)..len);
+        let mut replay = run.folded_table.replay((table.len() as u64).min(len)..len);
         while let Some(new) = replay.next_watched(work)? {
             each_width!(table, values => append(values, new));
         }
@@ -102,27 +103,30 @@ impl Sequence {
 
     /// Where there is a long run, it stands for the table.
     pub fn save(sequence: Option<&Self>, out: &mut Writer) -> io::Result<()> {
-        let run = sequence.filter(|sequence| sequence.facts.law.is_none()).and_then(Self::long_run);
+        let run = sequence.filter(|sequence| sequence.known_values.law.is_none()).and_then(Self::long_run);
         out.number(sequence.map_or(0, |sequence| sequence.least_fold as u64))?;
-        out.bytes(&[run.is_some().into(), sequence.is_some_and(|sequence| sequence.facts.law.is_some()).into()])?;
+        out.bytes(&[
+            run.is_some().into(),
+            sequence.is_some_and(|sequence| sequence.known_values.law.is_some()).into(),
+        ])?;
         match (run, sequence) {
             (Some(run), _) => run.save(out),
-            (None, Some(sequence)) => each_width!(&*sequence.facts.table, values => out.values(values)),
+            (None, Some(sequence)) => each_width!(&*sequence.known_values.table, values => out.values(values)),
             (None, None) => out.values::<u16>(&[]),
         }
     }
 
-    pub fn restore(recipe: &Recipe, input: &mut Reader, work: &Work) -> Result<Self> {
-        let mut sequence = Self::new(recipe);
+    pub fn restore(table_rule: &TableRule, input: &mut Reader, work: &Work) -> Result<Self> {
+        let mut sequence = Self::new(table_rule);
         sequence.least_fold = input.number()?.try_into().unwrap_or(usize::MAX);
-        match (input.bytes()?, recipe) {
-            ([1, _], Recipe::Heap(rule)) => {
+        match (input.bytes()?, table_rule) {
+            ([1, _], TableRule::Heap(rule)) => {
                 let run = LongRun::restore(rule, input, work)?;
-                sequence.facts.table = Arc::new(Table::Narrow(run.trail.prefix.to_vec()));
+                sequence.known_values.table = Arc::new(Table::Narrow(run.folded_table.prefix.to_vec()));
                 sequence.run = Some(Box::new(run));
             }
             ([_, had_law], _) => {
-                sequence.facts.table = Arc::new(input.values(work)?);
+                sequence.known_values.table = Arc::new(input.values(work)?);
                 if had_law == 1 {
                     sequence.try_proof();
                 }

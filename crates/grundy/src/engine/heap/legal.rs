@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
 use super::kernel::equal_splits;
-use super::options::{Found, MOVE_EFFORT};
+use super::options::{MOVE_EFFORT, OptionReceiver};
 use super::{Count, Digit, HeapRule, Shape, describe};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
@@ -35,7 +35,7 @@ impl HeapRule {
     }
 
     /// Reports the heaps that each move leaves, smallest removal first.
-    pub fn options(&self, heap: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
+    pub fn options(&self, heap: &BigUint, work: &mut Work, found: &mut OptionReceiver) -> Flow {
         match self {
             Self::Subtraction(amounts) => amounts.within(heap).into_iter().try_for_each(|run| {
                 let amounts = std::iter::successors(Some(run.least), |taken| Some(taken + 1u32));
@@ -58,7 +58,7 @@ impl HeapRule {
     }
 
     /// Reports the heaps that each move leaves which removes `taken`. An error says why there is none.
-    pub fn options_taking(&self, heap: &BigUint, taken: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
+    pub fn options_taking(&self, heap: &BigUint, taken: &BigUint, work: &mut Work, found: &mut OptionReceiver) -> Flow {
         let (digit, rest) = self.removal(heap, taken)?;
         let mut any = false;
         ways(&digit, &rest, work, &mut |parts| {
@@ -125,7 +125,7 @@ impl HeapRule {
 }
 
 /// Reports each way in which `digit` lets `rest` be left, fewest parts first.
-fn ways(digit: &Digit, rest: &BigUint, work: &mut Work, found: &mut Found) -> Flow {
+fn ways(digit: &Digit, rest: &BigUint, work: &mut Work, found: &mut OptionReceiver) -> Flow {
     work.spend(MOVE_EFFORT)?;
     if digit.allows(usize::from(!rest.is_zero())) {
         found(Some(rest.clone()).into_iter().filter(|rest| !rest.is_zero()).collect())?;
@@ -166,7 +166,7 @@ fn splits(
     parts: usize,
     shape: Shape,
     work: &mut Work,
-    found: &mut Found,
+    found: &mut OptionReceiver,
 ) -> std::result::Result<bool, Halt> {
     let gap = u128::from(shape == Shape::AllDifferent);
     let room = total.to_u128().unwrap_or(u128::MAX);

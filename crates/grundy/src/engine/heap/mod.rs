@@ -3,9 +3,9 @@
 mod amounts;
 mod code;
 mod describe;
-mod facts;
 mod far;
 mod kernel;
+mod known_values;
 mod legal;
 mod long;
 #[cfg(test)]
@@ -23,11 +23,11 @@ mod theorem;
 
 pub(crate) use amounts::{Amounts, Run};
 pub(crate) use code::{Code, Count, Digit, Shape};
-pub(crate) use facts::{Facts, Law};
 pub(crate) use kernel::{Classes, best_classes, rare_classes};
-pub(crate) use long::{LongRun, Proof, Trail};
+pub(crate) use known_values::{KnownValues, ProvedLaw};
+pub(crate) use long::{FoldedTable, LongRun, Proof};
 pub(crate) use pattern::Pattern;
-pub(crate) use rule::{HeapRule, Recipe};
+pub(crate) use rule::{HeapRule, TableRule};
 pub(crate) use sequence::Sequence;
 pub(crate) use table::{Table, each_width};
 pub(crate) use tally::Tally;

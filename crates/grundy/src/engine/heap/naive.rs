@@ -110,7 +110,7 @@ pub fn options_worth(rule: &HeapRule, values: &[u32], heap: usize, target: u32) 
 }
 
 pub fn rule(text: &str) -> HeapRule {
-    text.parse::<crate::Rule>().unwrap().0.recipe().unwrap().heap_rule().unwrap().clone()
+    text.parse::<crate::Rule>().unwrap().0.table_rule().unwrap().heap_rule().unwrap().clone()
 }
 
 fn code(first: Digit, head: Vec<Digit>, cycle: Vec<Digit>) -> HeapRule {

@@ -4,14 +4,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
-use super::facts::lasker;
+use super::known_values::lasker;
 use super::partitions::Partitions;
-use super::{Facts, HeapRule, Law, Pattern, Run, Sequence};
+use super::{HeapRule, KnownValues, Pattern, ProvedLaw, Run, Sequence};
 use crate::base::error::Flow;
 use crate::base::job::Work;
 
 /// Receives the non-empty heaps that a move leaves, in rising order.
-pub(super) type Found<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
+pub(super) type OptionReceiver<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
 
 /// Far past any table and any list of moves, so that a periodic game looks the same from every larger heap.
 const HUGE: u64 = 1 << 62;
@@ -28,28 +28,28 @@ impl Sequence {
         heap: &BigUint,
         target: &BigUint,
         work: &mut Work,
-        found: &mut Found,
+        found: &mut OptionReceiver,
     ) -> Flow {
-        let facts = &self.facts;
+        let known_values = &self.known_values;
         let mut leave = |rest: BigUint| found(if rest.is_zero() { Vec::new() } else { vec![rest] });
-        match (&facts.law, rule) {
-            (Some(Law::Nim), _) if target < heap => leave(target.clone()),
-            (Some(Law::Nim), _) => Ok(()),
-            (Some(Law::Lasker), _) => {
+        match (&known_values.law, rule) {
+            (Some(ProvedLaw::Nim), _) if target < heap => leave(target.clone()),
+            (Some(ProvedLaw::Nim), _) => Ok(()),
+            (Some(ProvedLaw::Lasker), _) => {
                 Some(lasker(target)).filter(|rest| rest < heap).map_or(Ok(()), leave)?;
                 lasker_splits(heap, target, &mut |parts| {
                     work.spend(MOVE_EFFORT)?;
                     found(parts)
                 })
             }
-            (Some(Law::Run(run)), _) => run_rests(run, heap, target, &mut |rest| {
+            (Some(ProvedLaw::Run(run)), _) => run_rests(run, heap, target, &mut |rest| {
                 work.spend(MOVE_EFFORT)?;
                 leave(rest)
             }),
-            (&Some(Law::Periodic(pattern)), HeapRule::Subtraction(amounts)) if pattern.saltus > 0 => {
+            (&Some(ProvedLaw::Periodic(pattern)), HeapRule::Subtraction(amounts)) if pattern.saltus > 0 => {
                 work.spend(4 * pattern.end() as u64)?;
                 let allowed = |taken: BigUint| amounts.allows(&taken);
-                let rests = heaps_worth(facts, pattern, target).into_iter();
+                let rests = heaps_worth(known_values, pattern, target).into_iter();
                 rests.filter(|rest| heap.checked_sub(rest).is_some_and(allowed)).try_for_each(leave)
             }
             _ => self.options_by_table(rule, heap, target, work, found),
@@ -62,19 +62,21 @@ impl Sequence {
         heap: &BigUint,
         target: &BigUint,
         work: &mut Work,
-        found: &mut Found,
+        found: &mut OptionReceiver,
     ) -> Flow {
         let Some(target) = target.to_u64() else { return Ok(()) };
-        let facts = &self.facts;
+        let known_values = &self.known_values;
         // Whole periods are set aside, and then given back to the largest part.
-        let aside = match (facts.cycle(), heap.checked_sub(&HUGE.into())) {
+        let aside = match (known_values.cycle(), heap.checked_sub(&HUGE.into())) {
             (Some((_, period, _)), Some(excess)) => &excess - &excess % period,
             _ => BigUint::ZERO,
         };
         let size = (heap - &aside).to_u64().expect("a known heap is in the table or has a period");
         let mut found = |parts: &[u64]| {
             let mut parts: Vec<BigUint> = parts.iter().filter(|&&part| part > 0).map(|&part| part.into()).collect();
-            parts.last_mut().into_iter().for_each(|largest| *largest += &aside);
+            if let Some(largest) = parts.last_mut() {
+                *largest += &aside;
+            }
             found(parts)
         };
         match rule {
@@ -82,7 +84,7 @@ impl Sequence {
                 let runs = amounts.within(&size.into());
                 for taken in runs.iter().filter_map(|run| Some(run.least.to_u64()?..=run.most.to_u64()?)).flatten() {
                     work.spend(20)?;
-                    if facts.at(size - taken) == target {
+                    if known_values.at(size - taken) == target {
                         found(&[size - taken])?;
                     }
                 }
@@ -91,11 +93,11 @@ impl Sequence {
                 for (taken, digit) in code.removals().take_while(|&(taken, _)| taken as u64 <= size) {
                     let rest = size - taken as u64;
                     work.spend(20)?;
-                    if digit.allows(usize::from(rest > 0)) && facts.at(rest) == target {
+                    if digit.allows(usize::from(rest > 0)) && known_values.at(rest) == target {
                         found(&[rest])?;
                     }
                     for (count, shape) in digit.splits() {
-                        Partitions { facts, count, shape }.each_worth(
+                        Partitions { known_values, count, shape }.each_worth(
                             rest,
                             target,
                             &mut self.sieves,
@@ -111,12 +113,12 @@ impl Sequence {
 }
 
 /// The heaps with value `target` under a pattern that rises, largest first. There are finitely many.
-fn heaps_worth(facts: &Facts, pattern: Pattern, target: &BigUint) -> Vec<BigUint> {
+fn heaps_worth(known_values: &KnownValues, pattern: Pattern, target: &BigUint) -> Vec<BigUint> {
     let residue = (target % pattern.saltus).to_u32();
-    let candidates = (0..pattern.end()).filter(|&heap| Some(facts.table.get(heap) % pattern.saltus) == residue);
+    let candidates = (0..pattern.end()).filter(|&heap| Some(known_values.table.get(heap) % pattern.saltus) == residue);
     let mut heaps: Vec<BigUint> = candidates
         .filter_map(|heap| {
-            let cycles = target.checked_sub(&facts.table.get(heap).into())? / pattern.saltus;
+            let cycles = target.checked_sub(&known_values.table.get(heap).into())? / pattern.saltus;
             (heap >= pattern.preperiod || cycles.is_zero()).then(|| cycles * pattern.period + heap)
         })
         .collect();
@@ -144,7 +146,7 @@ fn run_rests(run: &Run, heap: &BigUint, target: &BigUint, leave: &mut dyn FnMut(
 /// Parts a and b have values x and y that are off by at most one, as their residues modulo 4 decide.
 /// So for each residue x + y is known, as well as x xor y. That fixes the bits that x and y share,
 /// and leaves each bit of the xor free to go to either.
-fn lasker_splits(heap: &BigUint, target: &BigUint, found: &mut Found) -> Flow {
+fn lasker_splits(heap: &BigUint, target: &BigUint, found: &mut OptionReceiver) -> Flow {
     let free = target >> 2u32;
     for residue in 1..=4u32 {
         // With a = 4i + residue and b = 4j + other, x = 4i + G(residue) and y = 4j + G(other).

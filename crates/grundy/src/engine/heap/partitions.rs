@@ -1,7 +1,7 @@
 //! Lists the splits of a total whose values have a given xor.
 
 use super::kernel::{Knapsack, equal_splits};
-use super::{Count, Facts, Shape};
+use super::{Count, KnownValues, Shape};
 use crate::base::error::{Flow, Result};
 use crate::base::job::Work;
 
@@ -14,22 +14,22 @@ impl Sieves {
         self.0.iter().map(|(.., knapsack)| knapsack.bytes()).sum()
     }
 
-    fn get(&mut self, shape: Shape, count: Count, facts: &Facts, work: &mut Work) -> Result<&Knapsack> {
+    fn get(&mut self, shape: Shape, count: Count, known_values: &KnownValues, work: &mut Work) -> Result<&Knapsack> {
         // Parts that are not all equal may end in parts that are.
         let shape = if shape == Shape::AllDifferent { shape } else { Shape::Any };
         let place = self.0.iter().position(|sieve| (sieve.0, sieve.1) == (shape, count)).unwrap_or(self.0.len());
         if place == self.0.len() {
             self.0.push((shape, count, Knapsack::new(shape, count.or_more, count.parts)));
         }
-        let beside = facts.table.bytes() + self.bytes() - self.0[place].2.bytes();
-        self.0[place].2.admit(&facts.table, facts.table.len(), facts.table.len(), beside, work)?;
+        let beside = known_values.table.bytes() + self.bytes() - self.0[place].2.bytes();
+        self.0[place].2.admit(&known_values.table, known_values.table.len(), known_values.table.len(), beside, work)?;
         Ok(&self.0[place].2)
     }
 }
 
 /// The splits into `count` parts of one shape. The law, if any, has no saltus.
 pub(super) struct Partitions<'a> {
-    pub facts: &'a Facts,
+    pub known_values: &'a KnownValues,
     pub count: Count,
     pub shape: Shape,
 }
@@ -47,13 +47,13 @@ impl Partitions<'_> {
         if self.shape == Shape::AllEqual {
             let mut counts: Vec<usize> = equal_splits(self.count, total as usize).collect();
             counts.sort_unstable();
-            counts.retain(|&parts| parts as u64 % 2 * self.facts.at(total / parts as u64) == target);
+            counts.retain(|&parts| parts as u64 % 2 * self.known_values.at(total / parts as u64) == target);
             return counts.into_iter().try_for_each(|parts| found(&vec![total / parts as u64; parts]));
         }
         if self.count == Count::exactly(2) {
             return self.search(total, target, None, work, found);
         }
-        let sieve = sieves.get(self.shape, self.count, self.facts, work)?;
+        let sieve = sieves.get(self.shape, self.count, self.known_values, work)?;
         if !self.may_split(Some(sieve), self.count.parts, total, target) {
             return Ok(());
         }
@@ -63,11 +63,11 @@ impl Partitions<'_> {
     /// Whether `total` can be split into `parts` (or more, if the count is open) that xor to `xor`.
     fn may_split(&self, sieve: Option<&Knapsack>, parts: usize, total: u64, xor: u64) -> bool {
         let Some(sieve) = sieve.filter(|_| parts > 1 || self.count.or_more) else {
-            return self.facts.at(total) == xor;
+            return self.known_values.at(total) == xor;
         };
         // A table that proves a period ends with a whole period of every layer.
-        let len = self.facts.table.len() as u64;
-        let total = match self.facts.cycle() {
+        let len = self.known_values.table.len() as u64;
+        let total = match self.known_values.cycle() {
             Some((_, period, _)) if total >= len => len - period + (total - len) % period,
             _ => total,
         };
@@ -83,7 +83,7 @@ impl Partitions<'_> {
         work: &mut Work,
         found: &mut dyn FnMut(&[u64]) -> Flow,
     ) -> Flow {
-        let (preperiod, period, _) = self.facts.cycle().unwrap_or((u64::MAX, 0, 0));
+        let (preperiod, period, _) = self.known_values.cycle().unwrap_or((u64::MAX, 0, 0));
         let gap = u64::from(self.shape == Shape::AllDifferent);
         let mut parts: Vec<u64> = Vec::new();
         // For each place, the part at which it began or last led to a split. Moving a period from it
@@ -98,12 +98,12 @@ impl Partitions<'_> {
             if !room || barren || next.saturating_mul(after as u64 + 1) + gap > rest {
                 let Some(last) = parts.pop() else { return Ok(()) };
                 fruitful.pop();
-                (rest, xor, next) = (rest + last, xor ^ self.facts.at(last), last + 1);
-            } else if self.may_split(sieve, after, rest - next, xor ^ self.facts.at(next)) {
+                (rest, xor, next) = (rest + last, xor ^ self.known_values.at(last), last + 1);
+            } else if self.may_split(sieve, after, rest - next, xor ^ self.known_values.at(next)) {
                 parts.push(next);
-                (rest, xor, next) = (rest - next, xor ^ self.facts.at(next), next + gap);
+                (rest, xor, next) = (rest - next, xor ^ self.known_values.at(next), next + gap);
                 let unequal = self.shape != Shape::NotAllEqual || parts[0] != rest;
-                if self.count.allows(parts.len() + 1) && self.facts.at(rest) == xor && unequal {
+                if self.count.allows(parts.len() + 1) && self.known_values.at(rest) == xor && unequal {
                     found(&[&parts[..], &[rest]].concat())?;
                     fruitful.clone_from(&parts);
                 }

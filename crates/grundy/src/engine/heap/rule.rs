@@ -53,7 +53,7 @@ impl fmt::Display for HeapRule {
 
 /// What a game's values are computed from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Recipe {
+pub(crate) enum TableRule {
     Heap(Arc<HeapRule>),
     /// No theorem applies. It has a nim-sequence only if its positions are single numbers.
     Typed(Arc<Program>),
@@ -61,19 +61,19 @@ pub(crate) enum Recipe {
     Coins(Turning),
 }
 
-impl Recipe {
+impl TableRule {
     pub fn heap_rule(&self) -> Option<&HeapRule> {
         if let Self::Heap(rule) = self { Some(rule) } else { None }
     }
 }
 
-impl From<&Arc<HeapRule>> for Recipe {
+impl From<&Arc<HeapRule>> for TableRule {
     fn from(rule: &Arc<HeapRule>) -> Self {
         Self::Heap(rule.clone())
     }
 }
 
-impl From<&Arc<Program>> for Recipe {
+impl From<&Arc<Program>> for TableRule {
     fn from(program: &Arc<Program>) -> Self {
         Self::Typed(program.clone())
     }

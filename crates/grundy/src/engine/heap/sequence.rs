@@ -8,18 +8,18 @@ use num_traits::ToPrimitive;
 use super::kernel::{self, Kernel};
 use super::partitions::Sieves;
 use super::theorem::Theorem;
-use super::{Facts, HeapRule, Law, LongRun, Pattern, Recipe};
+use super::{HeapRule, KnownValues, LongRun, Pattern, ProvedLaw, TableRule};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work};
 use crate::base::words::{brief, bytes};
-use crate::engine::shelf::Kept;
+use crate::engine::cache::Cached;
 
 /// The table at which a period is first looked for.
 const FIRST_LOOK: usize = 64;
 
 pub(crate) struct Sequence {
-    pub(super) recipe: Recipe,
-    pub(super) facts: Facts,
+    pub(super) table_rule: TableRule,
+    pub(super) known_values: KnownValues,
     pub(super) sieves: Sieves,
     theorem: Option<Theorem>,
     /// Made on first use, and dropped once there is a law.
@@ -32,15 +32,18 @@ pub(crate) struct Sequence {
     pub(super) least_fold: usize,
 }
 
-impl Kept for Sequence {
-    type Rule = Recipe;
+impl Cached for Sequence {
+    type Rule = TableRule;
 
-    fn new(recipe: &Recipe) -> Self {
+    fn new(table_rule: &TableRule) -> Self {
         Self {
-            recipe: recipe.clone(),
-            facts: Facts { law: recipe.heap_rule().and_then(Law::by_formula), ..Facts::default() },
+            table_rule: table_rule.clone(),
+            known_values: KnownValues {
+                law: table_rule.heap_rule().and_then(ProvedLaw::by_formula),
+                ..KnownValues::default()
+            },
             sieves: Sieves::default(),
-            theorem: recipe.heap_rule().and_then(Theorem::for_rule),
+            theorem: table_rule.heap_rule().and_then(Theorem::for_rule),
             kernel: None,
             tried_at: 0,
             run: None,
@@ -51,34 +54,34 @@ impl Kept for Sequence {
     fn bytes(&self) -> u64 {
         let (kernel, run) =
             (self.kernel.as_ref().map(|kernel| kernel.bytes()), self.run.as_ref().map(|run| run.bytes()));
-        self.facts.table.bytes() + self.sieves.bytes() + kernel.unwrap_or(0) + run.unwrap_or(0)
+        self.known_values.table.bytes() + self.sieves.bytes() + kernel.unwrap_or(0) + run.unwrap_or(0)
     }
 }
 
 impl Sequence {
-    pub fn facts(&self) -> &Facts {
-        &self.facts
+    pub fn known_values(&self) -> &KnownValues {
+        &self.known_values
     }
 
     /// The name of the theorem behind the law, if there is one.
     pub fn proof(&self) -> Option<&'static str> {
-        match self.facts.law.as_ref()? {
-            Law::Nim => Some("Bouton's theorem"),
-            Law::Lasker => Some("the formula for Lasker's Nim"),
-            Law::Run(_) => Some("the formula for a range of amounts"),
-            Law::Periodic(_) => self.theorem.map(Theorem::name),
+        match self.known_values.law.as_ref()? {
+            ProvedLaw::Nim => Some("Bouton's theorem"),
+            ProvedLaw::Lasker => Some("the formula for Lasker's Nim"),
+            ProvedLaw::Run(_) => Some("the formula for a range of amounts"),
+            ProvedLaw::Periodic(_) => self.theorem.map(Theorem::name),
         }
     }
 
     /// Whether a theorem could prove a pattern of this kind, given a long enough table.
     pub fn could_prove(&self, with_saltus: bool) -> bool {
-        self.facts.law.is_some()
+        self.known_values.law.is_some()
             || self.theorem.is_some_and(|theorem| !with_saltus || matches!(theorem, Theorem::AllBut { .. }))
     }
 
     /// Makes the values up to `heap` known, by a table or by a period, whichever comes first.
     pub fn reach(&mut self, heap: &BigUint, work: &mut Work) -> Result<()> {
-        if self.facts.knows(heap) {
+        if self.known_values.knows(heap) {
             return Ok(());
         }
         let most = self.most_heaps(work);
@@ -86,7 +89,7 @@ impl Sequence {
             return self.reach_by_period(heap, work);
         };
         // Growing in steps keeps a series of rising questions linear.
-        let stepped = (self.facts.table.len() + self.facts.table.len() / 8).min(most / 2);
+        let stepped = (self.known_values.table.len() + self.known_values.table.len() / 8).min(most / 2);
         work.progress.total = Some(len as u64);
         let grown = self.grow_past(len, if work.has_pauses() { len } else { len.max(stepped) }, work);
         grown.map_err(|error| error.knowing(self.so_far()))
@@ -100,8 +103,8 @@ impl Sequence {
     fn grow_past(&mut self, needed: usize, len: usize, work: &mut Work) -> Result<()> {
         // Looking for a period costs about as much as the fastest kernel, so it stops well short of the end.
         let worth_a_look = |stage: usize| stage <= len / 8 || stage <= len.min(1 << 20);
-        while self.facts.law.is_none() && self.facts.table.len() < needed {
-            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.facts.table.len()).next_power_of_two();
+        while self.known_values.law.is_none() && self.known_values.table.len() < needed {
+            let stage = (2 * self.tried_at).max(FIRST_LOOK).max(self.known_values.table.len()).next_power_of_two();
             let looks = self.theorem.is_some() && worth_a_look(stage);
             let stage = if looks || (self.theorem.is_none() && stage < len / 2) { stage } else { len };
             self.extend(stage, work)?;
@@ -144,15 +147,15 @@ impl Sequence {
     pub fn seek_to(&mut self, limit: Option<usize>, work: &mut Work) -> Result<()> {
         // Proofs are tried at fixed lengths, so that a run that was stopped ends as an unbroken one does.
         let mut stage = FIRST_LOOK;
-        while self.facts.law.is_none() {
+        while self.known_values.law.is_none() {
             let end = stage.min(limit.unwrap_or(usize::MAX));
-            if end >= self.facts.table.len() || Some(end) == limit {
-                let grown = if end > self.facts.table.len() { self.extend(end, work) } else { Ok(()) };
+            if end >= self.known_values.table.len() || Some(end) == limit {
+                let grown = if end > self.known_values.table.len() { self.extend(end, work) } else { Ok(()) };
                 if grown.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
                     return grown;
                 }
                 self.try_proof();
-                if self.facts.law.is_none() && (grown.is_err() || Some(end) == limit) {
+                if self.known_values.law.is_none() && (grown.is_err() || Some(end) == limit) {
                     return grown;
                 }
             }
@@ -170,18 +173,18 @@ impl Sequence {
             .or_else(|error| if error.kind() == ErrorKind::Memory { Ok(()) } else { Err(error) })
     }
 
-    /// A pattern without a proof, among the first `len` heaps of `facts`.
-    pub fn observe(&self, facts: &Facts, len: usize) -> Option<Pattern> {
+    /// A pattern without a proof, among the first `len` heaps of `known_values`.
+    pub fn observe(&self, known_values: &KnownValues, len: usize) -> Option<Pattern> {
         // Finite subtraction games are bounded, and no finite octal game has a saltus (Austin).
-        let level = match self.recipe.heap_rule() {
+        let level = match self.table_rule.heap_rule() {
             Some(HeapRule::Subtraction(amounts)) => !amounts.is_all_but(),
             _ => matches!(self.theorem, Some(Theorem::GuySmith { parts: ..=2, .. })),
         };
-        Pattern::observe(&facts.table, len, !level)
+        Pattern::observe(&known_values.table, len, !level)
     }
 
     pub fn so_far(&self) -> String {
-        match self.run.as_ref().map_or(0, |run| run.trail.len()).max(self.facts.table.len() as u64) {
+        match self.run.as_ref().map_or(0, |run| run.folded_table.len()).max(self.known_values.table.len() as u64) {
             0 => "no value is known yet".into(),
             len => format!("heaps 0 to {} are computed, and prove no period", len - 1),
         }
@@ -189,23 +192,23 @@ impl Sequence {
 
     /// The most heaps that a table could have in this much memory.
     pub fn most_heaps(&self, work: &Work) -> usize {
-        (work.room() / self.facts.table.bytes_per_heap()) as usize
+        (work.room() / self.known_values.table.bytes_per_heap()) as usize
     }
 
     fn extend(&mut self, len: usize, work: &mut Work) -> Result<()> {
         let most = self.most_heaps(work);
-        let table = Arc::make_mut(&mut self.facts.table);
+        let table = Arc::make_mut(&mut self.known_values.table);
         table.reserve(len.min(most))?;
-        self.kernel.get_or_insert_with(|| kernel::for_recipe(&self.recipe)).extend(table, len, work)
+        self.kernel.get_or_insert_with(|| kernel::for_recipe(&self.table_rule)).extend(table, len, work)
     }
 
     pub(super) fn try_proof(&mut self) {
-        if self.facts.law.is_some() || self.tried_at == self.facts.table.len() {
+        if self.known_values.law.is_some() || self.tried_at == self.known_values.table.len() {
             return;
         }
-        self.tried_at = self.facts.table.len();
-        if let Some(pattern) = self.theorem.and_then(|theorem| theorem.prove(&self.facts.table)) {
-            (self.facts.law, self.kernel) = (Some(Law::Periodic(pattern)), None);
+        self.tried_at = self.known_values.table.len();
+        if let Some(pattern) = self.theorem.and_then(|theorem| theorem.prove(&self.known_values.table)) {
+            (self.known_values.law, self.kernel) = (Some(ProvedLaw::Periodic(pattern)), None);
         }
     }
 }

@@ -22,15 +22,15 @@ fn work() -> Work {
 fn with_law(rule: &HeapRule, len: usize) -> Option<Sequence> {
     let mut sequence = sequence_of(rule);
     sequence.seek(Some(len), &mut work()).unwrap();
-    sequence.facts.law.is_some().then_some(sequence)
+    sequence.known_values.law.is_some().then_some(sequence)
 }
 
 fn sequence_of(rule: &HeapRule) -> Sequence {
-    crate::engine::shelf::Kept::new(&super::Recipe::Heap(rule.clone().into()))
+    crate::engine::cache::Cached::new(&super::TableRule::Heap(rule.clone().into()))
 }
 
 fn rule_of(sequence: &Sequence) -> HeapRule {
-    sequence.recipe.heap_rule().unwrap().clone()
+    sequence.table_rule.heap_rule().unwrap().clone()
 }
 
 fn long_table(rule: &HeapRule, len: usize) -> Table {
@@ -57,7 +57,7 @@ fn check_options(sequence: &mut Sequence, values: &[u32], heap: usize) {
             found.iter().map(|parts| parts.iter().map(|part| part.try_into().unwrap()).collect()).collect();
         found.sort();
         let expected = Vec::from_iter(naive::options_worth(&rule_of(sequence), values, heap, target));
-        assert_eq!(found, expected, "{:?}, heap {heap}, value {target}", sequence.recipe);
+        assert_eq!(found, expected, "{:?}, heap {heap}, value {target}", sequence.table_rule);
     }
 }
 
@@ -83,8 +83,8 @@ proptest! {
         let len = 1 + (share.powi(3) * table_limit(&rule) as f64) as usize;
         let sequence = with_law(&rule, len).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
         let table = long_table(&rule, (10 * len).max(300));
-        prop_assert!((0..table.len()).all(|heap| sequence.facts.at(heap as u64) == u64::from(table.get(heap))));
-        if let Some(Law::Periodic(pattern)) = sequence.facts.law {
+        prop_assert!((0..table.len()).all(|heap| sequence.known_values.at(heap as u64) == u64::from(table.get(heap))));
+        if let Some(ProvedLaw::Periodic(pattern)) = sequence.known_values.law {
             let holds = |period: usize, from: usize| {
                 let steps = (from..table.len() - period).map(|heap| i64::from(table.get(heap + period)) - i64::from(table.get(heap)));
                 steps.collect::<BTreeSet<_>>().len() == 1
@@ -140,7 +140,7 @@ proptest! {
     #[test]
     fn options_from_a_law_are_complete(rule in provable(), beyond in 0..60usize) {
         let mut sequence = with_law(&rule, table_limit(&rule) / 2).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
-        let heap = sequence.facts.table.len() + beyond;
+        let heap = sequence.known_values.table.len() + beyond;
         check_options(&mut sequence, &naive::values(&rule, heap + 1), heap);
     }
 
@@ -149,13 +149,13 @@ proptest! {
     fn options_of_huge_heaps_obey_the_mex_rule(rule in prop_oneof![provable(), Just(naive::rule("lasker"))], offset: u32) {
         let mut sequence = with_law(&rule, table_limit(&rule)).ok_or_else(|| TestCaseError::reject("no law was proved"))?;
         let heap = BigUint::from(10u32).pow(30) + offset;
-        let value = sequence.facts.value(&heap);
+        let value = sequence.known_values.value(&heap);
         prop_assert!(first_options(&mut sequence, &heap, &value, 1).is_empty());
         for target in (1..6u32).map(|share| &value * share / 6u32).filter(|target| *target < value) {
             let options = first_options(&mut sequence, &heap, &target, 5);
             prop_assert!(!options.is_empty());
             for parts in options {
-                prop_assert_eq!(&parts.iter().fold(BigUint::ZERO, |xor, part| xor ^ sequence.facts.value(part)), &target);
+                prop_assert_eq!(&parts.iter().fold(BigUint::ZERO, |xor, part| xor ^ sequence.known_values.value(part)), &target);
                 let taken = &heap - parts.iter().sum::<BigUint>();
                 prop_assert!(match &rule {
                     HeapRule::Subtraction(amounts) => amounts.within(&taken).last().is_some_and(|run| run.most == taken),
@@ -167,7 +167,7 @@ proptest! {
 }
 
 fn check_totals(sequence: &Sequence, last: u64) {
-    let values = Values::new(sequence.facts.clone(), sequence.recipe.clone(), last);
+    let values = Values::new(sequence.known_values.clone(), sequence.table_rule.clone(), last);
     let list: Vec<u64> = values.iter().collect();
     let (summary, largest) = (values.summary(), *list.iter().max().unwrap());
     assert_eq!((summary.largest, summary.sum), (largest, list.iter().sum::<u64>().into()));
@@ -186,8 +186,10 @@ fn check_totals(sequence: &Sequence, last: u64) {
         assert_eq!((rare.count, rare.last), (heaps.len() as u64, heaps.last().copied()));
         assert!((1..=largest.min(64)).all(|mask| rare_under(mask, None).len() >= heaps.len()));
     }
-    let (losing, zeros): (_, Vec<u64>) =
-        (Losing::new(sequence.facts.clone(), last, 0), (0..=last).filter(|&heap| list[heap as usize] == 0).collect());
+    let (losing, zeros): (_, Vec<u64>) = (
+        Losing::new(sequence.known_values.clone(), last, 0),
+        (0..=last).filter(|&heap| list[heap as usize] == 0).collect(),
+    );
     assert_eq!((losing.heaps().collect(), losing.count()), (zeros.clone(), zeros.len() as u64));
 }
 
@@ -197,9 +199,9 @@ fn formulas_follow_the_definition() {
     for text in runs.chain(["nim".into(), "lasker".into()]) {
         let rule = naive::rule(&text);
         let (mut sequence, values) = (sequence_of(&rule), naive::values(&rule, 70));
-        assert!(sequence.facts.law.is_some(), "{text}");
+        assert!(sequence.known_values.law.is_some(), "{text}");
         for heap in 0..70 {
-            assert_eq!(sequence.facts.at(heap as u64), u64::from(values[heap]), "{text} {heap}");
+            assert_eq!(sequence.known_values.at(heap as u64), u64::from(values[heap]), "{text} {heap}");
             check_options(&mut sequence, &values, heap);
             check_totals(&sequence, heap as u64);
         }
@@ -209,10 +211,14 @@ fn formulas_follow_the_definition() {
 #[test]
 fn big_and_small_arithmetic_meet_at_64_bits() {
     for text in ["nim", "lasker", "take 3..10", "kayles", "take all but 2,3,7"] {
-        let facts = with_law(&naive::rule(text), 1000).unwrap().facts;
-        let (_, period, saltus) = facts.cycle().unwrap();
+        let known_values = with_law(&naive::rule(text), 1000).unwrap().known_values;
+        let (_, period, saltus) = known_values.cycle().unwrap();
         for heap in u64::MAX - period..=u64::MAX {
-            assert_eq!(facts.value(&(BigUint::from(heap) + period)), facts.value(&heap.into()) + saltus, "{text}");
+            assert_eq!(
+                known_values.value(&(BigUint::from(heap) + period)),
+                known_values.value(&heap.into()) + saltus,
+                "{text}"
+            );
         }
     }
 }

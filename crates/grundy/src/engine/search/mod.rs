@@ -13,12 +13,12 @@ use std::time::Duration;
 
 pub use self::options::Options;
 pub(crate) use self::saved::Saved;
-use self::table::Table;
+use self::table::TranspositionTable;
 use self::worker::{Budget, Shared, Stop, Worker};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::{Patience, Work};
+use crate::base::job::{Job, Patience, Work};
+use crate::base::nimber::Nimber;
 use crate::base::words::series;
-use crate::{Job, Nimber};
 
 /// A question is first tried on the asking thread, for so many positions and so many moves deep.
 const QUICK: (u64, usize) = (2000, 100);
@@ -121,14 +121,14 @@ impl<G: Impartial> std::fmt::Debug for Search<G> {
 
 pub(crate) struct Searcher<G: Impartial> {
     pub game: G,
-    table: Table<G::Position>,
+    table: TranspositionTable<G::Position>,
     /// How often the moves of a position have been listed. On one thread it is a signature of the search.
     pub expansions: u64,
 }
 
 impl<G: Impartial> Searcher<G> {
     pub fn new(game: G) -> Self {
-        Self { game, table: Table::default(), expansions: 0 }
+        Self { game, table: TranspositionTable::default(), expansions: 0 }
     }
 
     pub fn value(&mut self, components: &[G::Position], work: &mut Work) -> Result<u32> {
@@ -156,7 +156,7 @@ impl<G: Impartial> Searcher<G> {
     fn ask<T: Send>(
         &mut self,
         work: &mut Work,
-        question: impl Fn(&mut Worker<G>) -> worker::Found<T> + Sync,
+        question: impl Fn(&mut Worker<G>) -> worker::SearchResult<T> + Sync,
     ) -> Result<T> {
         let (mut quick, mut is_quick) = (QUICK, true);
         work.searched(self.expansions as usize);
@@ -196,8 +196,8 @@ impl<G: Impartial> Searcher<G> {
         &self,
         shared: &Shared<G::Position>,
         work: &mut Work,
-        question: &(impl Fn(&mut Worker<G>) -> worker::Found<T> + Sync),
-    ) -> Option<Result<worker::Found<T>>> {
+        question: &(impl Fn(&mut Worker<G>) -> worker::SearchResult<T> + Sync),
+    ) -> Option<Result<worker::SearchResult<T>>> {
         let (threads, (sender, receiver)) = (work.threads(), mpsc::channel());
         let budget = Budget { expansions: worker::UNTIL_HALTED, depth: DEEPEST, bytes: lists(work) / threads as u64 };
         std::thread::scope(|scope| {

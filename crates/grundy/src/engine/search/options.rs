@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Impartial;
-use super::table::{RULED, Table};
+use super::table::{RULED, TranspositionTable};
 
 /// The moves from a position, as [`Impartial::options`] lists them.
 #[derive(Debug)]
@@ -103,7 +103,7 @@ impl<P: Clone + Eq + std::hash::Hash> Options<P> {
     /// Looks up every component, and returns the values that this alone shows a move to leave. Most questions end
     /// here, so it does not branch on what it finds.
     #[inline]
-    pub(super) fn look_up(&mut self, game: &impl Impartial<Position = P>, table: &Table<P>) -> u16 {
+    pub(super) fn look_up(&mut self, game: &impl Impartial<Position = P>, table: &TranspositionTable<P>) -> u16 {
         self.parts.iter().for_each(|part| table.touch(game, part));
         self.unknown.clear();
         self.unknown.resize(self.xors.len(), 0);
@@ -157,8 +157,9 @@ impl<P: Clone + Eq + std::hash::Hash> Options<P> {
     pub(super) fn doubts(&self, value: u32) -> usize {
         let doubtful =
             self.open.iter().filter(|open| !open.smaller.is_empty() || !has(open.ruled_out, value ^ open.xor));
-        let mut hashes =
-            Vec::from_iter(doubtful.map(|open| Table::hash(self.part(open.largest)) ^ u64::from(open.xor)));
+        let mut hashes = Vec::from_iter(
+            doubtful.map(|open| TranspositionTable::hash(self.part(open.largest)) ^ u64::from(open.xor)),
+        );
         hashes.sort_unstable();
         hashes.dedup();
         hashes.len()

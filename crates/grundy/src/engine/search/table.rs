@@ -79,7 +79,7 @@ struct Shard<P> {
     bytes: u64,
 }
 
-pub(super) struct Table<P> {
+pub(super) struct TranspositionTable<P> {
     buckets: Vec<Bucket>,
     /// Entries put in empty places.
     filled: AtomicU64,
@@ -90,7 +90,7 @@ pub(super) struct Table<P> {
     shard_room: u64,
 }
 
-impl<P> Default for Table<P> {
+impl<P> Default for TranspositionTable<P> {
     fn default() -> Self {
         let shards = (0..SHARDS).map(|_| Mutex::new(Shard { known: HashMap::default(), bytes: 0 })).collect();
         Self { buckets: Vec::new(), filled: AtomicU64::new(0), crowded_at: 0, shards, shard_room: 0 }
@@ -115,7 +115,7 @@ fn locked<P>(shard: &Mutex<Shard<P>>) -> MutexGuard<'_, Shard<P>> {
     shard.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<P: Clone + Eq + Hash> Table<P> {
+impl<P: Clone + Eq + Hash> TranspositionTable<P> {
     pub fn bytes(&self) -> u64 {
         BUCKET * self.buckets.len() as u64 + self.shards.iter().map(|shard| locked(shard).bytes).sum::<u64>()
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Impartial;
 use super::options::{Options, has, only};
-use super::table::{Known, RULED, Table};
+use super::table::{Known, RULED, TranspositionTable};
 
 /// From this many moves, a wrong choice costs far more than a look at each.
 const WORTH_A_LOOK: usize = 38;
@@ -25,10 +25,10 @@ pub(super) enum Stop {
     Full,
 }
 
-pub(super) type Found<T> = Result<T, Stop>;
+pub(super) type SearchResult<T> = Result<T, Stop>;
 
 pub(super) struct Shared<'a, P> {
-    table: &'a Table<P>,
+    table: &'a TranspositionTable<P>,
     halted: AtomicBool,
     expansions: AtomicU64,
     /// Hashes of positions that some thread is in. They are only hints.
@@ -44,7 +44,7 @@ impl Drop for Halting<'_> {
 }
 
 impl<'a, P> Shared<'a, P> {
-    pub fn new(table: &'a Table<P>) -> Self {
+    pub fn new(table: &'a TranspositionTable<P>) -> Self {
         Self { table, halted: false.into(), expansions: 0.into(), busy: std::sync::OnceLock::new() }
     }
 
@@ -114,7 +114,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
         sum
     }
 
-    pub fn value_of_sum(&mut self, components: &[G::Position]) -> Found<u32> {
+    pub fn value_of_sum(&mut self, components: &[G::Position]) -> SearchResult<u32> {
         let mut sum = self.sum(components);
         if sum.open.is_empty() {
             return Ok(sum.known_xor());
@@ -123,14 +123,14 @@ impl<'a, G: Impartial> Worker<'a, G> {
         Ok(xor ^ self.value(sum.part(sum.open[0].largest))?)
     }
 
-    pub fn sum_has_value(&mut self, components: &[G::Position], value: u32) -> Found<bool> {
+    pub fn sum_has_value(&mut self, components: &[G::Position], value: u32) -> SearchResult<bool> {
         let mut sum = self.sum(components);
         self.leaves(&mut sum, value)
     }
 
     /// Solves all but the largest component of an open move, and returns their xor.
     #[inline]
-    fn settle_smaller(&mut self, options: &mut Options<G::Position>, open: usize) -> Found<u32> {
+    fn settle_smaller(&mut self, options: &mut Options<G::Position>, open: usize) -> SearchResult<u32> {
         while let Some(place) = options.open[open].smaller.next() {
             options.open[open].xor ^= self.value(options.part(place))?;
         }
@@ -139,7 +139,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
 
     /// Whether an open move leaves this value.
     #[inline]
-    fn reaches(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> Found<bool> {
+    fn reaches(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> SearchResult<bool> {
         let wanted = value ^ self.settle_smaller(options, open)?;
         if has(options.open[open].ruled_out, wanted) {
             return Ok(false);
@@ -153,23 +153,27 @@ impl<'a, G: Impartial> Worker<'a, G> {
         } == Some(wanted))
     }
 
-    fn value(&mut self, position: &G::Position) -> Found<u32> {
+    fn value(&mut self, position: &G::Position) -> SearchResult<u32> {
         let known = self.known(position);
         known.value().map_or_else(|| self.solve(position, known.ruled_out(), None).map(Option::unwrap_or_default), Ok)
     }
 
     /// The value, or `None` as soon as it is known not to be the one `asked`.
-    fn solve(&mut self, position: &G::Position, mut ruled_out: u16, asked: Option<u32>) -> Found<Option<u32>> {
+    fn solve(&mut self, position: &G::Position, mut ruled_out: u16, asked: Option<u32>) -> SearchResult<Option<u32>> {
         let mut options = self.expand(position, &mut ruled_out)?;
         let mut found = None;
         if !asked.is_some_and(|asked| has(ruled_out, asked)) {
             let (busy, bytes) = (self.busy_place(position), options.bytes(self.game));
-            busy.iter().for_each(|(place, hash)| place.store(*hash, Relaxed));
+            if let Some((place, hash)) = busy {
+                place.store(hash, Relaxed);
+            }
             options.arrange(self.game);
             (self.depth, self.budget.bytes) = (self.depth + 1, self.budget.bytes.checked_sub(bytes).ok_or(Stop::Full)?);
             found = self.mex(position, &mut options, &mut ruled_out, asked)?;
             (self.depth, self.budget.bytes) = (self.depth - 1, self.budget.bytes + bytes);
-            busy.iter().for_each(|(place, _)| place.store(0, Relaxed));
+            if let Some((place, _)) = busy {
+                place.store(0, Relaxed);
+            }
         }
         self.learn(position, found.map_or(Known::is_not(ruled_out), Known::is));
         self.spare.push(options);
@@ -184,7 +188,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
         options: &mut Options<G::Position>,
         ruled_out: &mut u16,
         asked: Option<u32>,
-    ) -> Found<Option<u32>> {
+    ) -> SearchResult<Option<u32>> {
         if let Some(asked) = asked
             && self.leaves(options, asked)?
         {
@@ -204,7 +208,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
 
     /// Lists the moves, and rules out the values that they are known to leave.
     #[inline]
-    fn expand(&mut self, position: &G::Position, ruled_out: &mut u16) -> Found<Box<Options<G::Position>>> {
+    fn expand(&mut self, position: &G::Position, ruled_out: &mut u16) -> SearchResult<Box<Options<G::Position>>> {
         let left = self.budget.expansions.checked_sub(1).filter(|_| !self.shared.halted.load(Relaxed));
         self.budget.expansions = left.ok_or(Stop::Halted)?;
         self.unreported.0 += 1;
@@ -227,7 +231,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
     }
 
     /// Whether some move leaves this value. Moves that another thread is in wait for a second pass.
-    fn leaves(&mut self, options: &mut Options<G::Position>, value: u32) -> Found<bool> {
+    fn leaves(&mut self, options: &mut Options<G::Position>, value: u32) -> SearchResult<bool> {
         if options.is_left(value) {
             return Ok(true);
         } else if options.len() >= WORTH_A_LOOK && value < RULED {
@@ -258,7 +262,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
 
     /// Looks one move past an open move, and ranks it by what remains to show that it leaves `value`: its own moves
     /// that might leave that value, and the smaller values that none yet leaves. `None` if it is known to leave it.
-    fn promise(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> Found<Option<u32>> {
+    fn promise(&mut self, options: &mut Options<G::Position>, open: usize, value: u32) -> SearchResult<Option<u32>> {
         let wanted = value ^ self.settle_smaller(options, open)?;
         let largest = options.part(options.open[open].largest);
         let known = self.known(largest);
@@ -282,7 +286,7 @@ impl<'a, G: Impartial> Worker<'a, G> {
     fn busy_place(&self, position: &G::Position) -> Option<(&'a AtomicU64, u64)> {
         (self.has_company && self.depth <= SHARED_DEPTH).then(|| {
             let places = self.shared.busy.get_or_init(|| (0..BUSY_PLACES).map(|_| AtomicU64::new(0)).collect());
-            let hash = Table::hash(position);
+            let hash = TranspositionTable::hash(position);
             (&places[hash as usize % BUSY_PLACES], hash)
         })
     }

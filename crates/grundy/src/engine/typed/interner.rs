@@ -10,7 +10,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 /// No position has a negative number in it, so each number is stored in groups of 7 bits, the lowest first. The
 /// eighth bit says that another group follows.
 #[derive(Default)]
-pub(crate) struct Interner {
+pub(crate) struct PositionInterner {
     bytes: Vec<u8>,
     ends: Vec<usize>,
     index: HashTable<u32>,
@@ -39,7 +39,7 @@ fn encode(position: &[i64], bytes: &mut Vec<u8>) {
     }
 }
 
-impl Interner {
+impl PositionInterner {
     pub fn len(&self) -> usize {
         self.ends.len()
     }

@@ -28,13 +28,13 @@ pub(crate) use compile::Compiled;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use expr::{Binary, Comparison, Expr, Fault, Unary};
 pub(crate) use flat::flattened;
-pub(crate) use interner::Interner;
+pub(crate) use interner::PositionInterner;
 pub(crate) use interpreter::{Interpreter, Receiver};
 pub(crate) use machine::{Machine, Progression, Visitor};
 pub(crate) use marks::Marks;
 pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};
 pub(crate) use recognise::recognise;
-pub(crate) use search::Search;
+pub(crate) use search::RuleSearch;
 pub(crate) use sets::Lister;
 
 /// For the coordinates of a position, and for the loops of one move.

@@ -9,9 +9,8 @@ use num_bigint::BigUint;
 
 use super::sets::Lister;
 use super::{Binary, Clause, Comparison, Expr, Item, Machine, Program, Progression, Set, Unary, Visitor};
-use crate::Job;
 use crate::base::error::{Flow, Halt};
-use crate::base::job::Work;
+use crate::base::job::{Job, Work};
 use crate::engine::heap::{Amounts, Code, Digit, HeapRule, Run, Shape};
 
 /// The comparison takes time as the square of the threshold.

@@ -11,7 +11,7 @@ use super::{Machine, Marks, Program, Progression, Visitor};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::base::words::{joined, shortened};
-use crate::engine::shelf::Kept;
+use crate::engine::cache::Cached;
 
 pub(super) const LONGEST_PLAY: usize = 20_000_000;
 /// The most cells in a box that only a start, and no range, asks for.
@@ -23,7 +23,7 @@ const UNKNOWN: u32 = 0;
 const OPEN: u32 = 1;
 const KNOWN: u32 = 2;
 
-pub(crate) struct Search {
+pub(crate) struct RuleSearch {
     machine: Machine,
     keyed: Option<KeyedSearch>,
     memo: Memo,
@@ -36,7 +36,7 @@ pub(crate) struct Search {
     pub highest: i64,
 }
 
-impl Kept for Search {
+impl Cached for RuleSearch {
     type Rule = Arc<Program>;
 
     fn new(program: &Arc<Program>) -> Self {
@@ -64,7 +64,7 @@ impl Kept for Search {
     }
 }
 
-impl Search {
+impl RuleSearch {
     /// Starts afresh with a box that holds `corner`, unless the present one does, or that would be too large.
     pub fn make_room(&mut self, corner: &[i64], work: &Work) {
         if self.keyed.is_none() {
@@ -270,7 +270,9 @@ impl Visitor for Expansion<'_> {
             let place = self.memo.place(part);
             xor = self.need(place)?.zip(xor).map(|(value, xor)| value ^ xor);
         }
-        xor.into_iter().for_each(|xor| self.marks.insert(xor + KNOWN));
+        if let Some(xor) = xor {
+            self.marks.insert(xor + KNOWN);
+        }
         Ok(())
     }
 

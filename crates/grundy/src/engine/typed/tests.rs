@@ -180,10 +180,10 @@ proptest! {
     #[test]
     fn a_rule_that_is_recognised_has_that_games_moves_on_far_larger_heaps(text in linear_rule(), far in 300..700usize) {
         let rule: Rule = text.parse().unwrap();
-        let (recipe, program) = (rule.0.recipe().unwrap(), rule.0.program().unwrap());
-        for heap in (0..30).chain([far, far + 1]).filter(|_| recipe.heap_rule().is_some()) {
+        let (table_rule, program) = (rule.0.table_rule().unwrap(), rule.0.program().unwrap());
+        for heap in (0..30).chain([far, far + 1]).filter(|_| table_rule.heap_rule().is_some()) {
             let mut coded = BTreeSet::new();
-            heaps::options(recipe.heap_rule().unwrap(), heap, &mut |parts| { coded.insert(Vec::from_iter(parts.iter().map(|&part| part as i64))); });
+            heaps::options(table_rule.heap_rule().unwrap(), heap, &mut |parts| { coded.insert(Vec::from_iter(parts.iter().map(|&part| part as i64))); });
             let typed = naive::options(&program, &[heap as i64]).unwrap().into_iter().map(|parts| parts.concat().into_iter().filter(|&part| part > 0).collect());
             prop_assert_eq!(coded, typed.collect::<BTreeSet<Vec<i64>>>(), "{} at {}", rule, heap);
         }
@@ -211,7 +211,11 @@ fn rules_that_amount_to_a_set_or_a_code_gain_its_proof() {
         ("n -> n-k for k in 1..n | [a, n-a] for a in 1..n/2", "4.[3]"),
     ];
     for (typed, same) in table {
-        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().unwrap().heap_rule(), Some(&heaps::rule(same)), "{typed}");
+        assert_eq!(
+            typed.parse::<Rule>().unwrap().0.table_rule().unwrap().heap_rule(),
+            Some(&heaps::rule(same)),
+            "{typed}"
+        );
     }
     assert_eq!(crate::period("take squares to 20").unwrap().status, Status::Proved);
     assert_eq!(
@@ -225,7 +229,7 @@ fn rules_that_amount_to_a_set_or_a_code_gain_its_proof() {
         "take 1, n/500",
         "n -> n-1 | a for a in 0..2*n if 198*n<100*a<199*n",
     ] {
-        assert_eq!(typed.parse::<Rule>().unwrap().0.recipe().unwrap().heap_rule(), None, "{typed}");
+        assert_eq!(typed.parse::<Rule>().unwrap().0.table_rule().unwrap().heap_rule(), None, "{typed}");
     }
     assert_eq!(
         Solver::default().period(&"take powers(2)".parse().unwrap(), Some(1000)).unwrap().status,
@@ -246,8 +250,8 @@ fn long_tables_agree_with_a_search() {
         "take cubes if 9/(k-2197)<5",
     ] {
         let (rule, program) = (text.parse().unwrap(), naive::program(text).unwrap());
-        let (mut search, mut work): (super::Search, _) =
-            (crate::engine::shelf::Kept::new(&program), crate::base::job::Work::new(Job::new()));
+        let (mut search, mut work): (super::RuleSearch, _) =
+            (crate::engine::cache::Cached::new(&program), crate::base::job::Work::new(Job::new()));
         let mut expected = Vec::new();
         let searched =
             search.each_in_range(0, 5000, &mut work, |value| expected.push(u64::from(value))).map(|()| expected);
@@ -349,8 +353,8 @@ fn a_search_with_no_box_agrees_with_one_that_has() {
     let rule: Rule = WYTHOFF.parse().unwrap();
     let grid = Solver::default().grid(&rule, 40).unwrap();
     let program = naive::program(WYTHOFF).unwrap();
-    let (mut search, mut work): (super::Search, _) =
-        (crate::engine::shelf::Kept::new(&program), crate::base::job::Work::new(Job::new()));
+    let (mut search, mut work): (super::RuleSearch, _) =
+        (crate::engine::cache::Cached::new(&program), crate::base::job::Work::new(Job::new()));
     assert_eq!(search.value_within(&[40, 37], 500, &mut work), Ok(None));
     for (a, b) in [(40, 37), (13, 40), (0, 0)] {
         assert_eq!(search.value(&[a, b], &mut work).ok().map(u64::from), grid.get(&[a as u64, b as u64]));

@@ -8,11 +8,11 @@ use self::table::Tables;
 pub(super) use self::table::restore;
 use super::boards;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::joined;
 use crate::engine::forest::{Forest, Sum};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Cell, Picture, Touch};
@@ -133,8 +133,8 @@ impl Ruleset for Chomp {
 impl Builtin for Chomp {
     const VERBS: &[(&str, &str)] = &[("eat", "ate")];
 
-    fn worth(&self, bar: &Bar, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        value(&bar.rows, engines).map(|(value, ground)| (Worth::Value(u64::from(value).into()), ground))
+    fn game_value(&self, bar: &Bar, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        value(&bar.rows, engines).map(|(value, ground)| (GameValue::Value(u64::from(value).into()), ground))
     }
 
     fn changing(&self, bar: &Bar, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Bite>) -> Flow {

@@ -12,20 +12,20 @@ use num_traits::Zero;
 use super::notation::{Notation, arrow, pair};
 use super::{lowering, searched};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::typed::Program;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
-use crate::model::step::{Step, StepKind, Table, Theory, number};
+use crate::model::step::{Step, StepKind, StepTable, Theory, number};
 use crate::syntax::{Phrase, Scanner};
 
 pub(super) const ENTRY: CatalogEntry = CatalogEntry {
@@ -168,10 +168,10 @@ impl Ruleset for Euclid {
 impl Builtin for Euclid {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, numbers: &Pair, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, numbers: &Pair, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let (larger, smaller) = ordered(numbers);
         let value = self.value(larger, smaller, &mut engines.work)?.unwrap_or_default();
-        Ok((Worth::Value(value.into()), Ground::Formula))
+        Ok((GameValue::Value(value.into()), Ground::Formula))
     }
 
     fn changing(&self, numbers: &Pair, change: &Nimber, engines: &mut Engines, found: &mut Receiver<BigUint>) -> Flow {
@@ -239,7 +239,7 @@ impl Builtin for Euclid {
             (larger, smaller) = (smaller, rest);
         }
         if !columns.is_empty() {
-            step = step.shows(Table::across(["Quotient", "Value"], columns.into_iter()));
+            step = step.shows(StepTable::across(["Quotient", "Value"], columns.into_iter()));
         }
         Ok(Theory { steps: vec![step], settles: true })
     }

@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result};
 use crate::base::words::joined;
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::engine::typed::Program;
 use crate::model::builtin::Builtin;
-use crate::model::rule::{Game, Rule};
+use crate::model::rule::{AnyRule, Rule};
 use crate::model::ruleset::Ruleset;
 use crate::model::summand::Summand;
 use crate::syntax::{self, Scanner};
@@ -21,7 +21,7 @@ pub(crate) struct Notation<R: Builtin> {
     pub ruleset: Arc<R>,
     pub read: ReadStart<R>,
     /// The game as a rule that has a table of values, with the names of its coordinates.
-    pub table: Option<(Recipe, Vec<String>)>,
+    pub table: Option<(TableRule, Vec<String>)>,
     /// Whether `from` stands before the start, because the name ends in a number.
     pub needs_from: bool,
     /// What stands between the numbers of a start.
@@ -47,13 +47,13 @@ impl<R: Builtin> fmt::Display for Notation<R> {
     }
 }
 
-impl<R: Builtin> Game for Notation<R> {
+impl<R: Builtin> AnyRule for Notation<R> {
     fn describe(&self) -> String {
         self.ruleset.describe()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        self.table.as_ref().map(|(recipe, _)| recipe.clone())
+    fn table_rule(&self) -> Option<TableRule> {
+        self.table.as_ref().map(|(table_rule, _)| table_rule.clone())
     }
 
     fn variables(&self) -> Vec<String> {

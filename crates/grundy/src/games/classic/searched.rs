@@ -7,13 +7,13 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::base::error::{Error, ErrorKind, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::typed::Program;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Receiver, Worth};
+use crate::model::builtin::{GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::ruleset::Ruleset;
 
@@ -69,13 +69,17 @@ pub(super) fn wins_without_value<R: OutcomeTheorem>(game: &R, position: &R::Posi
     Ok(game.search_size(position) > QUICK_SEARCH && game.verdict(position, work)? == Verdict::Wins)
 }
 
-pub(super) fn worth<R: OutcomeTheorem>(game: &R, at: &R::Position, engines: &mut Engines) -> Result<(Worth, Ground)> {
+pub(super) fn game_value<R: OutcomeTheorem>(
+    game: &R,
+    at: &R::Position,
+    engines: &mut Engines,
+) -> Result<(GameValue, Ground)> {
     let (value, ground) = match game.verdict(at, &mut engines.work)? {
         Verdict::Value(value) => (value, Ground::Formula),
         Verdict::Loses => (BigUint::ZERO, Ground::Formula),
         Verdict::Wins => (search(&in_reach(game, at)?, &game.coordinates(at, at), engines)?, Ground::Search),
     };
-    Ok((Worth::Value(value.into()), ground))
+    Ok((GameValue::Value(value.into()), ground))
 }
 
 /// The value that `change` asks for, and whether the theorem gives the moves that leave it.

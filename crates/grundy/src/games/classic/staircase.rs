@@ -7,11 +7,11 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::lowering::unclear;
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -101,8 +101,8 @@ impl Ruleset for Staircase {
 impl Builtin for Staircase {
     const VERBS: &[(&str, &str)] = &[("move", "moved")];
 
-    fn worth(&self, stairs: &Stairs, _: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(numbers::xor(even_stairs(stairs)).into()), Ground::Formula))
+    fn game_value(&self, stairs: &Stairs, _: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(numbers::xor(even_stairs(stairs)).into()), Ground::Formula))
     }
 
     /// An even stair falls by its own coins, and rises by those of the stair above.

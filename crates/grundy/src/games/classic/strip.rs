@@ -7,12 +7,12 @@ use num_traits::ToPrimitive;
 
 use super::lowering;
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::games::heaps::numbers;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::heaps::OfHeaps;
 use crate::model::picture::{Picture, Touch};
@@ -130,8 +130,8 @@ impl Ruleset for OnStrip {
 impl Builtin for OnStrip {
     const VERBS: &[(&str, &str)] = &[("move", "moved")];
 
-    fn worth(&self, coins: &Coins, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(self.0.value(coins, &mut engines.work)?.into()), Ground::Formula))
+    fn game_value(&self, coins: &Coins, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(self.0.value(coins, &mut engines.work)?.into()), Ground::Formula))
     }
 
     fn changing(&self, coins: &Coins, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Slide>) -> Flow {

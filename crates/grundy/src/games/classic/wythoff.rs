@@ -9,13 +9,13 @@ use super::lowering::{self, unclear};
 use super::notation::{Notation, arrow, pair};
 use super::searched::{self, OutcomeTheorem, Verdict, size};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::typed::Program;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -175,8 +175,8 @@ impl Ruleset for Wythoff {
 impl Builtin for Wythoff {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, heaps: &Pair, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        searched::worth(self, heaps, engines)
+    fn game_value(&self, heaps: &Pair, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        searched::game_value(self, heaps, engines)
     }
 
     fn changing(&self, heaps: &Pair, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Pair>) -> Flow {

@@ -8,17 +8,19 @@ use std::fmt;
 use num_traits::ToPrimitive;
 
 pub(crate) use self::turning::Turning;
-use crate::ask::explain::{Step, StepKind, Table, Theory, xor_of};
 use crate::base::error::{Error, Flow, Result};
 use crate::base::field::product_of_words;
+use crate::base::ground::Ground;
+use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, series};
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::model::engines::Engines;
-use crate::model::rule::Game;
-use crate::model::term::{Component, Goal, Term, TermMove, Worth, at_most};
-use crate::render::picture::{Picture, Touch};
+use crate::model::entry::CatalogEntry;
+use crate::model::picture::{Picture, Touch};
+use crate::model::rule::{AnyRule, Rule};
+use crate::model::step::{Step, StepKind, StepTable, Theory, xor_of};
+use crate::model::term::{Component, GameValue, Goal, Term, TermMove, at_most};
 use crate::syntax::{self, Phrase, Scanner};
-use crate::{CatalogEntry, Ground, Nimber, Rule};
 
 const MOST_COLUMNS: usize = 14;
 
@@ -67,7 +69,7 @@ impl fmt::Display for Coins {
     }
 }
 
-impl Game for Coins {
+impl AnyRule for Coins {
     fn describe(&self) -> String {
         match self.down {
             None => format!("turn {}, the rightmost from heads to tails", self.along.describe()),
@@ -79,8 +81,8 @@ impl Game for Coins {
         }
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        self.down.is_none().then_some(Recipe::Coins(self.along))
+    fn table_rule(&self) -> Option<TableRule> {
+        self.down.is_none().then_some(TableRule::Coins(self.along))
     }
 
     fn variables(&self) -> Vec<String> {
@@ -152,8 +154,8 @@ impl Board {
         let (column, row) = self.heads().fold((0, 0), |last, head| (last.0.max(head.0), last.1.max(head.1)));
         let mut up_to = |turning, last: usize| {
             engines
-                .facts(Recipe::Coins(turning), last)
-                .map(|facts| (0..=last as u64).map(|coin| facts.at(coin)).collect())
+                .known_values(TableRule::Coins(turning), last)
+                .map(|known_values| (0..=last as u64).map(|coin| known_values.at(coin)).collect())
         };
         Ok([up_to(self.game.along, column)?, up_to(self.down(), row)?])
     }
@@ -193,9 +195,9 @@ impl Board {
 }
 
 /// The coins of one direction that a move names, in rising order.
-fn named_coins(mut numbers: Vec<crate::BigUint>, noun: &str, last: usize, turning: Turning) -> Result<Vec<usize>> {
+fn named_coins(mut numbers: Vec<num_bigint::BigUint>, noun: &str, last: usize, turning: Turning) -> Result<Vec<usize>> {
     numbers.sort_unstable();
-    let coin = |number: &crate::BigUint| {
+    let coin = |number: &num_bigint::BigUint| {
         let missing =
             || Error::illegal(format!("there is no {noun} {}: they are numbered from 1 to {last}", brief(number)));
         number.to_usize().filter(|coin| (1..=last).contains(coin)).ok_or_else(missing)
@@ -221,12 +223,12 @@ impl Term for Board {
         &self.text
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let values = self.values(engines)?;
         let value =
             self.head_values(&values).try_fold(0, |xor, value| engines.work.spend(200).map(|()| xor ^ value))?;
         let is_formula = [self.game.along, self.down()].iter().all(|turning| turning.by_formula(1).is_some());
-        Ok((Worth::Value(value.into()), if is_formula { Ground::Formula } else { Ground::Table }))
+        Ok((GameValue::Value(value.into()), if is_formula { Ground::Formula } else { Ground::Table }))
     }
 
     fn moves(&self, goal: Goal, engines: &mut Engines, found: &mut dyn FnMut(TermMove) -> Flow) -> Flow {
@@ -304,7 +306,7 @@ impl Term for Board {
              the heads would have alone, and each of those is the mex over the moves from that head.",
         );
         let first = |noun, values: &[u64]| {
-            Table::across(
+            StepTable::across(
                 [noun, "Value"],
                 (0..).zip(values).skip(1).take(MOST_COLUMNS).map(|(coin, &value)| [coin, value]),
             )

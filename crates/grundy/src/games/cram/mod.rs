@@ -9,13 +9,13 @@ use self::piece::{Cell, Cram, Piece, bounds, dominoes, is_mirrored, without};
 use super::boards;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
 use crate::base::frames::Reader;
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::search::Searcher;
 use crate::engine::store::Store;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{self, Picture, Touch};
@@ -218,12 +218,12 @@ fn cell_name((row, column): Cell) -> String {
 impl Builtin for Dominoes {
     const VERBS: &[(&str, &str)] = &[("cover", "covered")];
 
-    fn worth(&self, board: &Board, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, board: &Board, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         if board.is_mirrored() {
-            return Ok((Worth::Value(0.into()), Ground::Formula));
+            return Ok((GameValue::Value(0.into()), Ground::Formula));
         }
         let value = board.ask(board.free.clone(), engines, Searcher::value)?;
-        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+        Ok((GameValue::Value(u64::from(value).into()), Ground::Search))
     }
 
     fn changing(&self, board: &Board, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Domino>) -> Flow {
@@ -351,7 +351,7 @@ mod tests {
 
     #[test]
     fn a_board_leaves_the_other_parts_their_own_patience() {
-        let mut solver = crate::Solver::default();
+        let mut solver = crate::ask::solver::Solver::default();
         solver.solve(&"cram 3x4 + kayles 10^100".parse().unwrap()).unwrap();
         assert_eq!(solver.engines.work.patience, crate::base::job::Patience::WhileHopeful);
     }

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::bits::{Bench, MOST_BITS, Packed, Split, WIDEST};
-use crate::engine::search::Saved;
-use crate::engine::search::{Impartial, Options};
+use crate::engine::search::{Impartial, Options, Saved};
 
 /// A row and a column.
 pub(super) type Cell = (i32, i32);

@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 
-use crate::engine::heap::{Amounts, HeapRule, Recipe};
+use crate::engine::heap::{Amounts, HeapRule, TableRule};
 use crate::games::heaps::numbers;
 use crate::model::entry::CatalogEntry;
 use crate::model::step::{Step, StepKind, Theory, code, xor_of};
@@ -24,7 +24,7 @@ pub(crate) const ENTRIES: &[CatalogEntry] = &[nimble::ENTRY, rims::ENTRY, northc
 const NO_MISERE: &str = "its moves can be undone, and only in normal play is the winner sure to end the game";
 
 /// Nim's table of values, for a game in which one `variable` is worth its size.
-fn table_of_nim(variable: &str) -> Option<(Recipe, Vec<String>)> {
+fn table_of_nim(variable: &str) -> Option<(TableRule, Vec<String>)> {
     Some((nim().into(), vec![variable.into()]))
 }
 

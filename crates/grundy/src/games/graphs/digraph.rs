@@ -8,18 +8,18 @@ use itertools::Itertools;
 
 use crate::base::error::{Error, Flow, Result};
 use crate::base::graph::{Graph, Labels, Lists};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, shortened};
 use crate::engine::forest::{Forest, Sum};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, MOST_READINGS, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, MOST_READINGS, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::loopy::{Loopy, Way};
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
-use crate::model::step::{Step, StepKind, Table, Theory, code};
+use crate::model::step::{Step, StepKind, StepTable, Theory, code};
 use crate::syntax::Scanner;
 use crate::syntax::graph::{self as notation, Edges};
 
@@ -236,9 +236,9 @@ impl Ruleset for Digraph {
 impl Builtin for Digraph {
     const VERBS: &[(&str, &str)] = &[("move", "moved")];
 
-    fn worth(&self, position: &Tokens, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, position: &Tokens, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let (finite, infinite) = position.infinite_tokens(engines)?;
-        Ok((if infinite.is_empty() { Worth::Value(finite) } else { Worth::Infinite }, Ground::Table))
+        Ok((if infinite.is_empty() { GameValue::Value(finite) } else { GameValue::Infinite }, Ground::Table))
     }
 
     fn changing(&self, position: &Tokens, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Slide>) -> Flow {
@@ -322,7 +322,8 @@ impl Builtin for Digraph {
                  values that it leads to."
             }
         });
-        let step = step.shows(Table::new([if is_small { "Vertex" } else { "Token at" }, "Leads to", "Value"], rows));
+        let step =
+            step.shows(StepTable::new([if is_small { "Vertex" } else { "Token at" }, "Leads to", "Value"], rows));
         Ok(Theory { steps: vec![step], settles: true })
     }
 

@@ -22,17 +22,26 @@ fn plain_value(text: &str, known: &mut HashMap<String, u64>) -> u64 {
 }
 
 /// Holds the moves that leave each of `values` to what `worth` says of every option.
-fn check_moves(solver: &mut Solver, text: &str, values: impl Iterator<Item = u64>, mut worth: impl FnMut(&str) -> u64) {
-    let options = options(text).into_iter().map(|option| (worth(&option), option)).collect_vec();
+fn check_moves(
+    solver: &mut Solver,
+    text: &str,
+    values: impl Iterator<Item = u64>,
+    mut game_value: impl FnMut(&str) -> u64,
+) {
+    let options = options(text).into_iter().map(|option| (game_value(&option), option)).collect_vec();
     for value in values {
         let answer = solver.solve_listing(&format!("{text} + nim {value}").parse().unwrap(), usize::MAX).unwrap();
         let found = answer
             .winning_moves
             .iter()
             .filter_map(|made| Some(made.to().strip_suffix(&format!(" + nim {value}"))?.to_owned()));
-        let expected = options.iter().filter(|(worth, _)| *worth == value).map(|(_, option)| option.clone());
+        let expected = options.iter().filter(|(game_value, _)| *game_value == value).map(|(_, option)| option.clone());
         assert_eq!(found.sorted().collect_vec(), expected.sorted().collect_vec(), "{text} to {value}");
-        assert_eq!(answer.parts[0].value, Some(crate::mex(options.iter().map(|(worth, _)| *worth))), "{text}");
+        assert_eq!(
+            answer.parts[0].value,
+            Some(crate::mex(options.iter().map(|(game_value, _)| *game_value))),
+            "{text}"
+        );
     }
 }
 

@@ -9,7 +9,7 @@ use super::numbers::{counted, effort};
 use super::position::Heaps;
 use crate::base::error::Result;
 use crate::base::job::Work;
-use crate::engine::heap::{Code, Facts, HeapRule, Law, Pattern, Run, Shape};
+use crate::engine::heap::{Code, HeapRule, KnownValues, Pattern, ProvedLaw, Run, Shape};
 use crate::model::engines::Engines;
 use crate::model::heaps::OfHeaps;
 
@@ -20,8 +20,8 @@ pub(super) fn changing(heaps: &Heaps, change: &BigUint, engines: &mut Engines) -
         let mut total = BigUint::ZERO;
         for (copies, heap) in heaps.sizes.iter().sorted_unstable().dedup_with_count() {
             work.spend(effort(heap) + effort(change))?;
-            let target = sequence.facts().value(heap) ^ change;
-            let count = match by_law(sequence.facts(), &heaps.rule, heap, &target, work)? {
+            let target = sequence.known_values().value(heap) ^ change;
+            let count = match by_law(sequence.known_values(), &heaps.rule, heap, &target, work)? {
                 Some(count) => count,
                 None => counted(|found| sequence.options_worth(&heaps.rule, heap, &target, work, found))?,
             };
@@ -33,21 +33,21 @@ pub(super) fn changing(heaps: &Heaps, change: &BigUint, engines: &mut Engines) -
 
 /// `None` where the moves are few, or where no formula counts them.
 fn by_law(
-    facts: &Facts,
+    known_values: &KnownValues,
     rule: &HeapRule,
     heap: &BigUint,
     target: &BigUint,
     work: &mut Work,
 ) -> Result<Option<BigUint>> {
-    Ok(match (&facts.law, rule) {
-        (Some(Law::Run(run)), _) => Some(in_run(run, heap, target)),
-        (Some(Law::Lasker), _) => Some(in_laskers_nim(facts, heap, target)),
-        (&Some(Law::Periodic(pattern)), HeapRule::TakeAndBreak(code))
+    Ok(match (&known_values.law, rule) {
+        (Some(ProvedLaw::Run(run)), _) => Some(in_run(run, heap, target)),
+        (Some(ProvedLaw::Lasker), _) => Some(in_laskers_nim(known_values, heap, target)),
+        (&Some(ProvedLaw::Periodic(pattern)), HeapRule::TakeAndBreak(code))
             if pattern.saltus == 0
                 && code.most_parts() == Some(2)
                 && code.longest_move().is_some_and(|longest| *heap > (2 * pattern.end() + longest + 2).into()) =>
         {
-            Some(in_period(facts, pattern, code, heap, target, work)?)
+            Some(in_period(known_values, pattern, code, heap, target, work)?)
         }
         _ => None,
     })
@@ -67,12 +67,12 @@ fn in_run(Run { least, most }: &Run, heap: &BigUint, target: &BigUint) -> BigUin
 
 /// The residues of two parts modulo 4 fix the last two bits of their values. Above those bits, the sum and the xor of
 /// the values are both known. That fixes the bits that they share, and each bit of the xor may go to either.
-fn in_laskers_nim(facts: &Facts, heap: &BigUint, target: &BigUint) -> BigUint {
+fn in_laskers_nim(known_values: &KnownValues, heap: &BigUint, target: &BigUint) -> BigUint {
     let (free, mut ordered) = (target >> 2u32, BigUint::ZERO);
     for residue in 1..=4u64 {
         // The parts are 4i + residue and 4j + other, with `other` from 1 to 4. Their values are 4i + x and 4j + y.
         let Some(rest) = heap.checked_sub(&(residue + 1).into()) else { continue };
-        let (x, y) = (facts.at(residue), facts.at((&rest % 4u32).to_u64().unwrap_or(0) + 1));
+        let (x, y) = (known_values.at(residue), known_values.at((&rest % 4u32).to_u64().unwrap_or(0) + 1));
         let Some(twice_shared) = ((rest >> 2u32) + x / 4 + y / 4).checked_sub(&free) else { continue };
         let shared = &twice_shared >> 1u32;
         if target % 4u32 == ((x ^ y) % 4).into() && twice_shared.is_even() && (&shared & &free).is_zero() {
@@ -82,13 +82,13 @@ fn in_laskers_nim(facts: &Facts, heap: &BigUint, target: &BigUint) -> BigUint {
         }
     }
     // Lasker's function is its own inverse, so one heap has the target as its value.
-    ordered.div_ceil(&2u32.into()) + u32::from(facts.value(target) < *heap)
+    ordered.div_ceil(&2u32.into()) + u32::from(known_values.value(target) < *heap)
 }
 
 /// The heap is so large that the larger part of any split is in the period. Past the preperiod, what a split leaves
 /// then depends only on the smaller part's place in the period.
 fn in_period(
-    facts: &Facts,
+    known_values: &KnownValues,
     pattern: Pattern,
     code: &Code,
     heap: &BigUint,
@@ -103,7 +103,7 @@ fn in_period(
         let rest = heap - taken;
         // A heap that has the same place in the period, and is large enough to lose any smaller part.
         let like = (&rest % period).to_u64().unwrap_or(0) + (2 * first).next_multiple_of(period) + period;
-        count += u32::from(digit.allows(1) && facts.at(like) == target);
+        count += u32::from(digit.allows(1) && known_values.at(like) == target);
         if !digit.allows(2) {
             continue;
         }
@@ -113,7 +113,7 @@ fn in_period(
             continue;
         }
         let meeting = |parts: std::ops::Range<u64>| {
-            parts.filter(|&part| facts.at(part) ^ facts.at(like - part) == target).count()
+            parts.filter(|&part| known_values.at(part) ^ known_values.at(like - part) == target).count()
         };
         // The smaller of two unequal parts is below half of the rest.
         let (periods, spare) = (rest.div_ceil(&2u32.into()) - first).div_rem(&period.into());

@@ -14,8 +14,8 @@ use std::sync::Arc;
 pub(crate) use self::catalog::ENTRIES;
 use self::ruleset::HeapGame;
 use crate::base::error::Result;
-use crate::engine::heap::{Amounts, Code, HeapRule, Recipe};
-use crate::model::rule::{Game, Rule};
+use crate::engine::heap::{Amounts, Code, HeapRule, TableRule};
+use crate::model::rule::{AnyRule, Rule};
 use crate::model::summand::Summand;
 use crate::syntax::{self, Scanner};
 
@@ -69,12 +69,12 @@ impl fmt::Display for Notation {
     }
 }
 
-impl Game for Notation {
+impl AnyRule for Notation {
     fn describe(&self) -> String {
         self.0.rule.describe()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         Some((&self.0.rule).into())
     }
 

@@ -8,11 +8,11 @@ use num_bigint::BigUint;
 use super::position::{HeapMove, Heaps};
 use super::{count, numbers, reading, theory};
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::heap::HeapRule;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth, at_most};
+use crate::model::builtin::{Builtin, GameValue, Receiver, at_most};
 use crate::model::engines::Engines;
 use crate::model::heaps::OfHeaps;
 use crate::model::picture::{Picture, Touch};
@@ -77,16 +77,16 @@ impl Ruleset for HeapGame {
 impl Builtin for HeapGame {
     const VERBS: &[(&str, &str)] = &[("take", "took"), ("split", "split"), ("knock", "knocked")];
 
-    fn worth(&self, heaps: &Heaps, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, heaps: &Heaps, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let largest = heaps.largest();
         engines.sequence(&self.rule, |sequence, work| {
             sequence.reach(&largest, work)?;
-            let (facts, mut sum) = (sequence.facts(), BigUint::ZERO);
+            let (known_values, mut sum) = (sequence.known_values(), BigUint::ZERO);
             for size in &heaps.sizes {
                 work.spend(numbers::effort(size))?;
-                sum ^= facts.value(size);
+                sum ^= known_values.value(size);
             }
-            Ok((Worth::Value(sum.into()), facts.ground(&largest)))
+            Ok((GameValue::Value(sum.into()), known_values.ground(&largest)))
         })
     }
 

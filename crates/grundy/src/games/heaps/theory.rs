@@ -8,9 +8,9 @@ use super::ruleset::HeapGame;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
 use crate::base::words::{joined, plural, series};
-use crate::engine::heap::{Amounts, Facts, HeapRule, Law, Pattern, Run, Theorem};
+use crate::engine::heap::{Amounts, HeapRule, KnownValues, Pattern, ProvedLaw, Run, Theorem};
 use crate::model::engines::Engines;
-use crate::model::step::{Step, StepKind, Table, Theory, code, number};
+use crate::model::step::{Step, StepKind, StepTable, Theory, code, number};
 
 /// Up to this heap, a student would list the moves sooner than cite a period.
 const SMALL_HEAP: u32 = 100;
@@ -23,22 +23,22 @@ const FIRST_VALUES: u64 = 19;
 
 pub(super) fn of_heap(game: &HeapGame, heap: &BigUint, few_moves: bool, engines: &mut Engines) -> Result<Theory> {
     let (rule, heap_rule, small) = (&game.name, &*game.rule, few_moves && *heap <= SMALL_HEAP.into());
-    let facts = engines.sequence(&game.rule, |sequence, work| {
+    let known_values = engines.sequence(&game.rule, |sequence, work| {
         match heap_rule {
             HeapRule::Subtraction(_) => sequence.glance(GLANCE_AT_SETS, work)?,
             _ if small => {}
             _ => sequence.glance(usize::try_from(heap * 4u32).unwrap_or(usize::MAX).min(GLANCE_AT_CODES), work)?,
         }
-        sequence.reach(heap, work).map(|()| sequence.facts().clone())
+        sequence.reach(heap, work).map(|()| sequence.known_values().clone())
     })?;
     let mut steps = Vec::new();
     if let HeapRule::Subtraction(amounts) = heap_rule {
-        steps.extend(losing_heaps(rule, amounts, &facts));
+        steps.extend(losing_heaps(rule, amounts, &known_values));
     }
-    let value = facts.value(heap);
+    let value = known_values.value(heap);
     let (n, g) = (number(heap), number(&value));
-    let (law, reduction) = match (&facts.law, Theorem::for_rule(heap_rule)) {
-        (Some(Law::Nim), _) => {
+    let (law, reduction) = match (&known_values.law, Theorem::for_rule(heap_rule)) {
+        (Some(ProvedLaw::Nim), _) => {
             let step = Step::new(StepKind::Theorem, "The value of a Nim heap").says(
                 "A heap of $n$ can become any smaller heap. If each of those has its size as its value, then the least \
                  value missing is $n$. So the value of every heap is its size.",
@@ -46,14 +46,14 @@ pub(super) fn of_heap(game: &HeapGame, heap: &BigUint, few_moves: bool, engines:
             return Ok(Theory { steps: vec![step], settles: true });
         }
         _ if small => return Ok(Theory { steps, settles: false }),
-        (Some(Law::Lasker), _) => {
+        (Some(ProvedLaw::Lasker), _) => {
             let law = Step::new(StepKind::Theorem, "The values of Lasker's Nim").says(
                 "By induction, $G(n) = n$ when $n mod 4$ is 1 or 2, $G(n) = n + 1$ when it is 3, and $G(n) = n - 1$ when \
                  it is 0 and the heap is not empty.",
             );
             (law, format!("${n} mod 4 = {}$, so $G({n}) = {g}$.", heap % 4u32))
         }
-        (Some(Law::Run(Run { least, most })), _) => {
+        (Some(ProvedLaw::Run(Run { least, most })), _) => {
             let (cycle, place) = (number(&(least + most)), number(&(heap % (least + most))));
             let divided = if least.is_one() {
                 String::new()
@@ -66,16 +66,18 @@ pub(super) fn of_heap(game: &HeapGame, heap: &BigUint, few_moves: bool, engines:
             ));
             (law, format!("${n} mod {cycle} = {place}$, so $G({n}) = {g}$."))
         }
-        (&Some(Law::Periodic(pattern)), Some(theorem)) if *heap >= pattern.end().into() => {
+        (&Some(ProvedLaw::Periodic(pattern)), Some(theorem)) if *heap >= pattern.end().into() => {
             let (cycles, place) = (heap - pattern.preperiod).div_rem(&pattern.period.into());
             let like = place + pattern.preperiod;
             let rise = match pattern.saltus {
                 0 => String::new(),
-                saltus => format!(" + {saltus} × {0} = {1} + {saltus} × {0}", number(&cycles), facts.value(&like)),
+                saltus => {
+                    format!(" + {saltus} × {0} = {1} + {saltus} × {0}", number(&cycles), known_values.value(&like))
+                }
             };
             let (period, cycles) = (pattern.period, number(&cycles));
             (
-                period_step(rule, &facts, pattern, theorem),
+                period_step(rule, &known_values, pattern, theorem),
                 format!(
                     "Take away whole periods: ${n} = {like} + {period} × {cycles}$, so $G({n}) = G({like}){rise} = {g}$."
                 ),
@@ -91,7 +93,7 @@ pub(super) fn of_heap(game: &HeapGame, heap: &BigUint, few_moves: bool, engines:
     Ok(Theory { steps, settles: true })
 }
 
-fn period_step(rule: &str, facts: &Facts, pattern: Pattern, theorem: Theorem) -> Step {
+fn period_step(rule: &str, known_values: &KnownValues, pattern: Pattern, theorem: Theorem) -> Step {
     let (Pattern { preperiod, period, saltus }, end) = (pattern, theorem.range_end(pattern));
     let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
     let enough = match theorem {
@@ -124,30 +126,33 @@ fn period_step(rule: &str, facts: &Facts, pattern: Pattern, theorem: Theorem) ->
     }
     let heaps: Vec<usize> = (preperiod..pattern.end()).collect();
     heaps.chunks(MOST_LISTED).fold(step, |step, heaps| {
-        step.shows(Table::across(["$n$", "$G(n)$"], heaps.iter().map(|&heap| [heap as u64, facts.at(heap as u64)])))
+        step.shows(StepTable::across(
+            ["$n$", "$G(n)$"],
+            heaps.iter().map(|&heap| [heap as u64, known_values.at(heap as u64)]),
+        ))
     })
 }
 
 /// The P-positions of a subtraction game on one heap, their pattern, and the strategy.
-fn losing_heaps(rule: &str, amounts: &Amounts, facts: &Facts) -> Option<Step> {
+fn losing_heaps(rule: &str, amounts: &Amounts, known_values: &KnownValues) -> Option<Step> {
     const WHY: &str =
         "From such a heap every move leaves the pattern, and from any other heap some move returns to it.";
     let mut step = Step::new(StepKind::Losing, format!("The P-positions of {}", code(rule)));
-    if facts.law.is_some() && amounts.largest_listed() <= 8u32.into() {
-        let columns = (0..FIRST_VALUES).map(|heap| [heap, facts.at(heap)]);
+    if known_values.law.is_some() && amounts.largest_listed() <= 8u32.into() {
+        let columns = (0..FIRST_VALUES).map(|heap| [heap, known_values.at(heap)]);
         step = step
             .says("Work upwards from heap 0, taking the mex each time.")
-            .shows(Table::across(["$n$", "$G(n)$"], columns));
+            .shows(StepTable::across(["$n$", "$G(n)$"], columns));
     }
-    let is_losing = |heap: &usize| facts.at(*heap as u64) == 0;
+    let is_losing = |heap: &usize| known_values.at(*heap as u64) == 0;
     let listed = |end: usize| {
         let heaps: Vec<usize> = (0..end).filter(is_losing).take(MOST_LISTED + 1).collect();
         let more = heaps.len() > MOST_LISTED;
         format!("{}{}", joined(heaps.iter().take(MOST_LISTED), ", "), if more { ", …" } else { "" })
     };
-    Some(match &facts.law {
-        Some(Law::Nim | Law::Lasker) => return None,
-        Some(Law::Run(Run { least, most })) => {
+    Some(match &known_values.law {
+        Some(ProvedLaw::Nim | ProvedLaw::Lasker) => return None,
+        Some(ProvedLaw::Run(Run { least, most })) => {
             let cycle = number(&(least + most));
             let (pattern, first) = if least.is_one() {
                 let multiples = joined((0..5u32).map(|times| number(&((least + most) * times))), ", ");
@@ -158,13 +163,13 @@ fn losing_heaps(rule: &str, amounts: &Amounts, facts: &Facts) -> Option<Step> {
             step.says(format!("With one heap, the player to move loses exactly when it is {pattern} {WHY}"))
                 .says(format!("Strategy: {first}, and then whenever the opponent takes $k$, take ${cycle} - k$."))
         }
-        Some(Law::Periodic(pattern)) if pattern.saltus > 0 => step
+        Some(ProvedLaw::Periodic(pattern)) if pattern.saltus > 0 => step
             .says(format!(
                 "With one heap, the player to move loses only at these sizes: {}. Every other heap can move to one of them.",
                 listed(pattern.end())
             ))
             .says("Strategy: always move to one of these heaps."),
-        Some(Law::Periodic(pattern)) => {
+        Some(ProvedLaw::Periodic(pattern)) => {
             // Outcomes may repeat sooner, and more often, than values.
             let repeats = |heap: usize, period: usize| is_losing(&heap) == is_losing(&(heap + period));
             let fits = |&period: &usize| {
@@ -195,13 +200,13 @@ fn losing_heaps(rule: &str, amounts: &Amounts, facts: &Facts) -> Option<Step> {
                 amount.map_or("-".into(), |amount| amount.to_string())
             };
             let columns = (0..period).map(|heap| [heap.to_string(), take(heap)]);
-            step.shows(Table::across([&format!("$n mod {period}$"), "Take"], columns))
+            step.shows(StepTable::across([&format!("$n mod {period}$"), "Take"], columns))
         }
         None => step
             .says(format!(
                 "With one heap, the player to move loses at {} (heaps 0 to {} are computed, which proves no period).",
-                listed(facts.table.len()),
-                facts.table.len() - 1
+                listed(known_values.table.len()),
+                known_values.table.len() - 1
             ))
             .says("Strategy: always move to one of these heaps."),
     })

@@ -10,9 +10,9 @@ use super::heaps::ruleset::HeapGame;
 use super::heaps::{coded, shared};
 use crate::base::error::Result;
 use crate::base::words::brief;
-use crate::engine::heap::Recipe;
+use crate::engine::heap::TableRule;
 use crate::model::entry::CatalogEntry;
-use crate::model::rule::{Game, Rule};
+use crate::model::rule::{AnyRule, Rule};
 use crate::model::summand::Summand;
 use crate::syntax::{self, Scanner};
 
@@ -44,12 +44,12 @@ impl fmt::Display for Kayles {
     }
 }
 
-impl Game for Kayles {
+impl AnyRule for Kayles {
     fn describe(&self) -> String {
         "knock down one pin, or two side by side".into()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn table_rule(&self) -> Option<TableRule> {
         Some((&self.by_lengths.rule).into())
     }
 

@@ -9,13 +9,13 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::heap::HeapRule;
 use crate::games::heaps::ruleset::HeapGame;
 use crate::games::pins::Pins;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::heaps::{Leave, OfHeaps};
 use crate::model::picture::{Picture, Touch};
@@ -130,20 +130,20 @@ impl Ruleset for RowGame {
 impl Builtin for RowGame {
     const VERBS: &[(&str, &str)] = &[("knock", "knocked")];
 
-    fn worth(&self, row: &Row, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, row: &Row, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let longest = row.largest();
-        let (facts, mut sum) = (engines.facts(&row.rule, longest.clone())?, 0);
+        let (known_values, mut sum) = (engines.known_values(&row.rule, longest.clone())?, 0);
         for run in row.runs() {
             engines.work.spend(30)?;
-            sum ^= facts.at(run.len() as u64);
+            sum ^= known_values.at(run.len() as u64);
         }
-        Ok((Worth::Value(sum.into()), facts.ground(&longest)))
+        Ok((GameValue::Value(sum.into()), known_values.ground(&longest)))
     }
 
     fn changing(&self, row: &Row, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Knocked>) -> Flow {
         let Some(change) = change.to_u64() else { return Ok(()) };
-        let facts = engines.facts(&row.rule, row.longest())?;
-        let value = |len: usize| facts.at(len as u64);
+        let known_values = engines.known_values(&row.rule, row.longest())?;
+        let value = |len: usize| known_values.at(len as u64);
         for run in row.runs() {
             let target = value(run.len()) ^ change;
             for knocked in moves_in(run.clone()) {

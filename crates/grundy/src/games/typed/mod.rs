@@ -1,27 +1,27 @@
 //! Positions of the rules that users type: numbers, or tuples of numbers.
 
 mod reading;
-mod worth;
+mod valuer;
 
 use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::worth::Valuer;
+use self::valuer::Valuer;
 use super::heaps::{Heaps, Ruleset, repeated};
-use crate::ask::explain::{Step, StepKind, Theory, code};
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::words::{joined, series};
-use crate::engine::heap::{HeapRule, Recipe};
+use crate::engine::forest::{Forest, Sum};
+use crate::engine::heap::{HeapRule, TableRule};
 use crate::engine::typed::{Machine, Program, Visitor, recognise, written};
 use crate::model::engines::Engines;
-use crate::model::rule::Game;
-use crate::model::term::{Component, Goal, Term, TermMove, Worth, at_most};
-use crate::render::picture::{Picture, Touch};
-use crate::sum::misere::{Forest, Sum};
+use crate::model::picture::{Picture, Touch};
+use crate::model::rule::{AnyRule, Rule};
+use crate::model::step::{Step, StepKind, Theory, code};
+use crate::model::term::{Component, GameValue, Goal, Term, TermMove, at_most};
 use crate::syntax::{self, Scanner};
-use crate::{Ground, Rule};
 
 const MOST_LISTED: usize = 20;
 
@@ -42,14 +42,14 @@ impl fmt::Display for Typed {
     }
 }
 
-impl Game for Typed {
+impl AnyRule for Typed {
     fn describe(&self) -> String {
         let like = self.like.as_ref().map(|like| format!(" (the same game as {like})"));
         self.program.describe() + &like.unwrap_or_default()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        Some(self.like.as_ref().map_or_else(|| (&self.program).into(), Recipe::from))
+    fn table_rule(&self) -> Option<TableRule> {
+        Some(self.like.as_ref().map_or_else(|| (&self.program).into(), TableRule::from))
     }
 
     #[cfg(test)]
@@ -189,9 +189,9 @@ impl Term for Tuples {
         Self::new(&self.rule, &self.program, sorted(&self.coordinates, self.program.arity())).text
     }
 
-    fn worth(&self, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let mut valuer = Valuer::new(&self.program, &self.coordinates, engines)?;
-        Ok((Worth::Value(u64::from(valuer.xor(&self.coordinates, engines)?).into()), valuer.ground()))
+        Ok((GameValue::Value(u64::from(valuer.xor(&self.coordinates, engines)?).into()), valuer.ground()))
     }
 
     fn is_subtraction(&self) -> bool {

@@ -10,11 +10,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::Position;
 use crate::base::graph::Graph;
 use crate::base::words::{grouped, joined, plural, shortened, wrapped};
 use crate::engine::typed::written;
-pub(crate) use crate::model::picture::{Cell, Picture, Touch};
+use crate::model::picture::{Cell, Picture, Touch};
+use crate::model::position::Position;
 
 /// The label of a number that bounds the next move. Nobody takes from it.
 pub(crate) const LIMIT: &str = "limit";

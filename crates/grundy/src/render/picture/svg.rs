@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Cell, Picture, coins_on};
-use crate::Position;
 use crate::base::graph::Graph;
 use crate::base::words::{escaped, shortened};
+use crate::model::position::Position;
 
 const MOST_PARTS: usize = 8;
 const MOST_ROWS: usize = 24;
@@ -106,7 +106,9 @@ impl Canvas {
         for line in cells.chunks(LINE) {
             for (&(cell, number), x) in line.iter().zip((0..).map(|place| (f64::from(place) + 0.5) * CELL)) {
                 self.cell((x, self.top + 14.0), cell);
-                number.into_iter().for_each(|number| self.number((x, self.top + 36.0), number));
+                if let Some(number) = number {
+                    self.number((x, self.top + 36.0), number);
+                }
             }
             self.top += 50.0;
         }

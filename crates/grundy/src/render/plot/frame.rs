@@ -1,7 +1,7 @@
 //! What every plot has: a title, axes and a legend, as SVG that needs no script, style sheet or other file.
 
-use crate::Rule;
 use crate::base::words::{escaped, grouped, shortened};
+use crate::model::rule::Rule;
 
 const WIDTH: f64 = 960.0;
 const HEIGHT: f64 = 540.0;

@@ -4,10 +4,13 @@ mod frame;
 mod pairs;
 mod svg;
 
+use crate::ask::period::Period;
+use crate::ask::solver::Solver;
+use crate::ask::summary::Summary;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Work;
-use crate::engine::heap::{Classes, Facts, rare_classes};
-use crate::{Period, Rule, Solver, Summary};
+use crate::engine::heap::{Classes, KnownValues, rare_classes};
+use crate::model::rule::Rule;
 
 /// Every heap is counted, and none sampled, so that no rare one is lost.
 const LAST_HEAP: u64 = 10_000_000_000;
@@ -61,25 +64,30 @@ impl Solver {
             );
         }
         let largest = Summary::of_facts(&self.range(rule, last)?, last, None).largest;
-        let (recipe, engines) = (rule.recipe()?, &mut self.engines);
-        let (facts, period) = engines.sequence(recipe.clone(), |sequence, work| {
+        let (table_rule, engines) = (rule.table_rule()?, &mut self.engines);
+        let (known_values, period) = engines.sequence(table_rule.clone(), |sequence, work| {
             sequence.glance(GLANCE, work)?;
-            let mut facts = sequence.facts().clone();
-            rule.0.amend(&mut facts);
-            Ok((facts.clone(), Period::new(rule, sequence, facts, usize::try_from(last + 1).ok())))
+            let mut known_values = sequence.known_values().clone();
+            rule.0.amend(&mut known_values);
+            Ok((known_values.clone(), Period::new(rule, sequence, known_values, usize::try_from(last + 1).ok())))
         })?;
-        let mut rare = recipe.heap_rule().and_then(|rule| rare_classes(rule, &facts.table)).map(|classes| Rare {
-            classes,
-            count: 0,
-            last: 0,
-        });
-        let cells = Cells::count(&facts, last + 1, largest, &mut rare, &mut engines.work)?;
+        let mut rare = table_rule
+            .heap_rule()
+            .and_then(|rule| rare_classes(rule, &known_values.table))
+            .map(|classes| Rare { classes, count: 0, last: 0 });
+        let cells = Cells::count(&known_values, last + 1, largest, &mut rare, &mut engines.work)?;
         Ok(svg::draw(&Plot { rule, last, largest, cells, rare: rare.filter(|rare| rare.count > 0), period }))
     }
 }
 
 impl Cells {
-    fn count(facts: &Facts, len: u64, largest: u64, rare: &mut Option<Rare>, work: &mut Work) -> Result<Self> {
+    fn count(
+        known_values: &KnownValues,
+        len: u64,
+        largest: u64,
+        rare: &mut Option<Rare>,
+        work: &mut Work,
+    ) -> Result<Self> {
         let (heaps, values) = if len <= MOST_DOTS {
             (1, (largest + 1).div_ceil(MOST_DOTS))
         } else {
@@ -92,10 +100,12 @@ impl Cells {
             work.progress.done = first;
             for heap in first..len.min(first + heaps) {
                 work.spend(20)?;
-                let value = facts.at(heap);
+                let value = known_values.at(heap);
                 let rare = rare.as_mut().filter(|rare| !rare.classes.is_common(value as u16, heap as usize));
                 column[(value / values) as usize][usize::from(rare.is_some())] += 1;
-                rare.into_iter().for_each(|rare| (rare.count, rare.last) = (rare.count + 1, heap));
+                if let Some(rare) = rare {
+                    (rare.count, rare.last) = (rare.count + 1, heap);
+                }
             }
         }
         Ok(Self { heaps, values, rows, counts })
@@ -120,12 +130,13 @@ mod tests {
     fn every_heap_falls_in_its_cell() {
         for (rule, len) in [("kayles", 1), ("nim", 1200), ("nim", 1201), ("0.6", 30_000), ("lasker", 100_003)] {
             let mut solver = Solver::default();
-            let facts = solver.engines.facts(rule.parse::<Rule>().unwrap().recipe().unwrap(), len - 1).unwrap();
-            let largest = (0..len).map(|heap| facts.at(heap)).max().unwrap();
-            let cells = Cells::count(&facts, len, largest, &mut None, &mut solver.engines.work).unwrap();
+            let known_values =
+                solver.engines.known_values(rule.parse::<Rule>().unwrap().table_rule().unwrap(), len - 1).unwrap();
+            let largest = (0..len).map(|heap| known_values.at(heap)).max().unwrap();
+            let cells = Cells::count(&known_values, len, largest, &mut None, &mut solver.engines.work).unwrap();
             let mut expected = std::collections::BTreeMap::new();
             (0..len).for_each(|heap| {
-                *expected.entry((heap / cells.heaps, facts.at(heap) / cells.values)).or_insert(0) += 1
+                *expected.entry((heap / cells.heaps, known_values.at(heap) / cells.values)).or_insert(0) += 1
             });
             assert!(cells.each().map(|(column, row, [count, _])| ((column, row), count)).eq(expected), "{rule}");
         }

@@ -1,9 +1,10 @@
 //! The picture of a rule on pairs: a map of its values, under its P-positions.
 
 use super::frame::{Frame, SHADES, mosaic, swatches};
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, Result};
 use crate::base::words::grouped;
-use crate::{Rule, Solver};
+use crate::model::rule::Rule;
 
 const MOST_CELLS: u64 = 356;
 const LOSING: &str = "#b34700";

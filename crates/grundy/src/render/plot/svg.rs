@@ -2,7 +2,7 @@
 
 use super::frame::{Axis, BOTTOM, Frame, Key, RARE, SHADES, TOP, diamond, mosaic, swatches};
 use super::{Cells, Plot};
-use crate::Status;
+use crate::ask::period::Status;
 use crate::base::words::{grouped, shortened};
 
 const PERIOD: &str = "#00795a";

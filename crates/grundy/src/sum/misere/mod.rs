@@ -17,13 +17,18 @@ use self::quotient::Quotients;
 pub(crate) use self::quotient::check_certificate;
 pub(crate) use self::tame::Bouton;
 use crate::base::error::{Error, Flow, Halt, Result};
-pub(crate) use crate::engine::forest::{Forest, Sum};
+use crate::base::ground::Ground;
+use crate::base::nimber::Nimber;
+use crate::engine::forest::{Forest, Sum};
 use crate::engine::heap::HeapRule;
+use crate::model::answer::{Answer, Convention, Outcome, Part};
 use crate::model::engines::Engines;
 use crate::model::heaps::{Leave, OfHeaps};
-use crate::model::listing::{Listing, Wanted};
+use crate::model::listing::{MoveList, Wanted};
+use crate::model::moves::Move;
+use crate::model::position::Position;
+use crate::model::rule::Rule;
 use crate::model::summand::{Goal, LocalMove, Summand};
-use crate::{Answer, Convention, Ground, Move, Nimber, Outcome, Part, Position, Rule};
 
 /// What is kept between questions.
 #[derive(Default)]
@@ -92,7 +97,7 @@ impl Misere {
         }
         let answer = |this: &mut Self, method: Method, engines: &mut Engines| {
             let is_won = !this.loses(position, &method, engines)?;
-            let mut listing = Listing::new(wanted, engines);
+            let mut listing = MoveList::new(wanted, engines);
             let more = is_won
                 && (wanted == Wanted::First(0) || {
                     let listed = this.winning_moves(position, &method, engines, &mut |made| listing.add(made));
@@ -207,7 +212,7 @@ impl Misere {
     ) -> Flow {
         let mut done = 0;
         loop {
-            let mut listing = Listing::new(Wanted::First(4 * done + 64), engines);
+            let mut listing = MoveList::new(Wanted::First(4 * done + 64), engines);
             let listed = summand.moves(goal, engines, &mut |local| listing.add(Move::new(position, part, local)));
             let more = Halt::was_enough(listed)?;
             for made in listing.moves.into_iter().skip(done) {
@@ -237,7 +242,7 @@ impl Misere {
             let moves = moves.iter().zip(&judged[1..]).filter(move |(_, (left, _))| *left == outcome);
             moves.sorted_by_key(|(_, (_, length))| *length).map(|(made, _)| made.clone())
         };
-        let (outcome, mut listing) = (judged[0].0, Listing::new(wanted, engines));
+        let (outcome, mut listing) = (judged[0].0, MoveList::new(wanted, engines));
         let more = Halt::was_enough(leaving(Outcome::P).try_for_each(|made| listing.add(made)))?;
         let (mut answer, count) = answer(position, outcome, |_| Ground::Search, listing, more);
         answer.drawing_move = leaving(Outcome::D).next().filter(|_| outcome == Outcome::D);
@@ -249,7 +254,7 @@ fn answer(
     position: &Position,
     outcome: Outcome,
     ground: impl Fn(usize) -> Ground,
-    listing: Listing,
+    listing: MoveList,
     more_moves: bool,
 ) -> (Answer, BigUint) {
     let parts = position.summands().iter().enumerate().map(|(part, summand)| Part::new(summand, None, ground(part)));

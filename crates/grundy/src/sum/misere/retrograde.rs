@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use crate::base::error::Result;
 use crate::base::interner::Interner;
 use crate::engine::forest::Forest;
+use crate::model::answer::Outcome;
 use crate::model::engines::Engines;
 use crate::model::loopy::Loopy;
+use crate::model::moves::Move;
+use crate::model::position::Position;
 use crate::model::summand::{LocalMove, Summand};
-use crate::{Move, Outcome, Position};
 
 type Tokens<'a> = Box<dyn Loopy<LocalMove> + 'a>;
 

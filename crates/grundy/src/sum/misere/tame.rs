@@ -4,12 +4,13 @@
 use num_bigint::BigUint;
 
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::engine::forest::Forest;
-use crate::model::builtin::Worth;
+use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
 use crate::model::heaps::OfHeaps;
+use crate::model::position::Position;
 use crate::model::summand::LocalMove;
-use crate::{Ground, Position};
 
 /// A sum of tame games.
 #[derive(Default)]
@@ -36,14 +37,14 @@ impl Bouton {
         for (summand, ground) in
             position.summands().iter().zip(&mut grounds).filter(|(summand, _)| summand.plays_like_nim())
         {
-            *ground = summand.worth(engines)?.1;
+            *ground = summand.game_value(engines)?.1;
             if let Some(heaps) = summand.heaps() {
-                let facts = engines.facts(heaps.rule(), heaps.largest())?;
-                heaps.sizes().iter().for_each(|heap| add(facts.value(heap)));
+                let known_values = engines.known_values(heaps.rule(), heaps.largest())?;
+                heaps.sizes().iter().for_each(|heap| add(known_values.value(heap)));
                 continue;
             }
             for (_, component) in summand.components() {
-                if let (Worth::Value(value), _) = component.worth(engines)? {
+                if let (GameValue::Value(value), _) = component.game_value(engines)? {
                     add(value.0);
                 }
             }

@@ -9,8 +9,8 @@ use crate::ask::guess::views::written;
 use crate::ask::region::{Region, Visit};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Patience;
-use crate::model::answer::Ground;
 
 /// A shorter range is visited, which is as quick as to reason about it.
 const FEW: u64 = 1 << 12;

@@ -11,11 +11,12 @@ use crate::ask::guess::law::{Law, Prediction};
 use crate::ask::guess::source::within_effort;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::typed::{Machine, Progression, Visitor};
-use crate::model::answer::{Answer, Convention, Ground, Outcome, Part};
-use crate::model::builtin::Worth;
+use crate::model::answer::{Answer, Convention, Outcome, Part};
+use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
 use crate::model::moves::Move;
 use crate::model::position::Position;
@@ -96,8 +97,8 @@ impl Winner<'_> {
                     ((loses && convention == Convention::Normal).then(Nimber::default), Ground::Assumed)
                 }
                 Some(numbers) => (Some(self.value(&numbers)?), Ground::Assumed),
-                None => match summand.worth(self.engines)? {
-                    (Worth::Value(value), ground) if !is_assumed => (Some(value), ground),
+                None => match summand.game_value(self.engines)? {
+                    (GameValue::Value(value), ground) if !is_assumed => (Some(value), ground),
                     _ => {
                         return Err(Error::illegal(
                             "a law can be assumed only where each part is numbers or has a nim-value",
@@ -215,7 +216,7 @@ impl Winner<'_> {
                 .engines
                 .answer(winner.position, winner.most.saturating_add(1))
                 .map(|answer| Some(answer.winning_moves)),
-            Some(own) if alone.summands()[0].worth(winner.engines)?.0 != Worth::Value(own.clone()) => Ok(None),
+            Some(own) if alone.summands()[0].game_value(winner.engines)?.0 != GameValue::Value(own.clone()) => Ok(None),
             Some(_) => Ok(Some(winner.listed(part, Goal::Change(&winner.change.clone()), winner.most)?.0)),
         })?;
         match exact {
@@ -247,7 +248,7 @@ impl Winner<'_> {
 
 fn numbers_of(position: &Position, part: usize) -> Option<(std::sync::Arc<crate::engine::typed::Program>, Vec<i64>)> {
     let summand = &position.summands()[part];
-    let Ok(crate::engine::heap::Recipe::Typed(program)) = summand.rule().recipe() else { return None };
+    let Ok(crate::engine::heap::TableRule::Typed(program)) = summand.rule().table_rule() else { return None };
     Some((program, summand.numbers()?.iter().map(|number| number.try_into().ok()).collect::<Option<_>>()?))
 }
 

@@ -264,7 +264,7 @@ fn cover(
     finder: &mut Finder,
 ) -> Result<Option<Expr>> {
     let (mut whole, mut spent) = (Expr::Number(0), 0);
-    let worth = |covered: usize, cost: usize| 1000 * covered / (cost + 8);
+    let game_value = |covered: usize, cost: usize| 1000 * covered / (cost + 8);
     for clauses_left in (1..=MOST_CLAUSES).rev() {
         let least = count(&wanted).div_ceil(2 * clauses_left - 1);
         let mut useful = Vec::from_iter(literals.iter().map(|literal| (count(&both(&literal.bits, &wanted)), literal)));
@@ -273,16 +273,16 @@ fn cover(
         let (mut best, mut best_worth) = (Vec::new(), 0);
         for (place, &(covered, one)) in useful.iter().enumerate() {
             let wrong = both(&one.bits, forbidden);
-            if count(&wrong) == 0 && worth(covered, one.cost) > best_worth {
-                (best, best_worth) = (vec![one], worth(covered, one.cost));
-            } else if count(&wrong) > 0 && worth(covered, one.cost + 2) > best_worth {
+            if count(&wrong) == 0 && game_value(covered, one.cost) > best_worth {
+                (best, best_worth) = (vec![one], game_value(covered, one.cost));
+            } else if count(&wrong) > 0 && game_value(covered, one.cost + 2) > best_worth {
                 finder.work.spend(10 * place as u64)?;
                 for &(_, other) in
                     useful[..place].iter().filter(|(_, other)| other.bits.iter().zip(&wrong).all(|(a, b)| a & b == 0))
                 {
                     let covered = count(&both(&both(&one.bits, &other.bits), &wanted));
-                    if covered >= least && worth(covered, one.cost + other.cost) > best_worth {
-                        (best, best_worth) = (vec![other, one], worth(covered, one.cost + other.cost));
+                    if covered >= least && game_value(covered, one.cost + other.cost) > best_worth {
+                        (best, best_worth) = (vec![other, one], game_value(covered, one.cost + other.cost));
                     }
                 }
             }

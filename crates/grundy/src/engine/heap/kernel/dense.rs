@@ -2,7 +2,10 @@
 //!
 //! After the first thousand splits of a heap, nearly all give a value that is already marked. So a
 //! vector of xors is looked up in the bitmap of values still missing, held in registers, and only
-//! the few that are news are marked one by one.
+//! the few that are not yet marked (the *news*) are marked one by one.
+//!
+//! A *total* is the tokens that a move leaves in its two heaps together. A *round* is the heaps that are computed
+//! between two meetings of the threads.
 
 use std::ops::Range;
 

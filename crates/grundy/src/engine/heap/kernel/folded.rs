@@ -8,8 +8,7 @@ use num_traits::ToPrimitive;
 use super::octal::{Moves, SLICE, run_sparse};
 use super::sparse::{Census, Classes, Halt, Pace, Sparse};
 use super::{Kernel, for_rule};
-use crate::Job;
-use crate::base::job::Work;
+use crate::base::job::{Job, Work};
 use crate::engine::heap::{HeapRule, Table};
 
 /// With at most this many amounts, the table stays at two bytes a heap.
@@ -38,7 +37,7 @@ impl Recurrence {
     /// The longest move, if the rule is of a kind that can have a recurrence.
     pub fn longest_move(rule: &HeapRule) -> Option<usize> {
         let HeapRule::Subtraction(amounts) = rule else { return moves(rule).map(|moves| moves.longest) };
-        let count = amounts.listed().iter().map(|run| &run.most - &run.least + 1u32).sum::<crate::BigUint>();
+        let count = amounts.listed().iter().map(|run| &run.most - &run.least + 1u32).sum::<num_bigint::BigUint>();
         let is_narrow = !amounts.is_all_but() && count <= MOST_AMOUNTS.into();
         amounts.largest_listed().to_usize().filter(|&longest| is_narrow && longest < usize::MAX / 4)
     }

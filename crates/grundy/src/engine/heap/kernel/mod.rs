@@ -22,7 +22,7 @@ pub(super) use general::equal_splits;
 pub(super) use knapsack::Knapsack;
 pub(crate) use sparse::Classes;
 
-use super::{HeapRule, Recipe, Table};
+use super::{HeapRule, Table, TableRule};
 use crate::base::error::Result;
 use crate::base::job::Work;
 
@@ -34,11 +34,11 @@ pub(super) trait Kernel: Send {
     fn bytes(&self) -> u64;
 }
 
-pub(super) fn for_recipe(recipe: &Recipe) -> Box<dyn Kernel> {
-    match recipe {
-        Recipe::Heap(rule) => for_rule(rule),
-        Recipe::Coins(turning) => Box::new(coins::Coins::new(*turning)),
-        Recipe::Typed(program) => Box::new(typed::Typed::new(program)),
+pub(super) fn for_recipe(table_rule: &TableRule) -> Box<dyn Kernel> {
+    match table_rule {
+        TableRule::Heap(rule) => for_rule(rule),
+        TableRule::Coins(turning) => Box::new(coins::Coins::new(*turning)),
+        TableRule::Typed(program) => Box::new(typed::Typed::new(program)),
     }
 }
 

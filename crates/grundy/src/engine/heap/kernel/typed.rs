@@ -8,9 +8,9 @@ use super::multiset::Multiset;
 use super::scattered::Scattered;
 use crate::base::error::{ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
+use crate::engine::cache::Cached;
 use crate::engine::heap::{Table, each_width};
-use crate::engine::shelf::Kept;
-use crate::engine::typed::{Machine, Marks, Program, Progression, Search, Visitor};
+use crate::engine::typed::{Machine, Marks, Program, Progression, RuleSearch, Visitor};
 
 /// A shorter stretch of the table is cheaper to mark afresh than to slide.
 const SHORTEST_WINDOW: u64 = 48;
@@ -21,7 +21,7 @@ pub(super) struct Typed {
     /// The marks have room for the values of this many heaps.
     seen: usize,
     /// For heaps with a move that does not go down.
-    search: Option<Box<Search>>,
+    search: Option<Box<RuleSearch>>,
     /// In a subtraction game, until its amounts fail or come in long runs: their kernel, and the heap that they
     /// are listed up to.
     scattered: Option<(Scattered, usize)>,
@@ -78,7 +78,7 @@ impl Typed {
         if !Halt::was_enough(self.machine.options(&[heap as i64], &mut visit))? {
             return Ok(visit.mex());
         }
-        let search = self.search.get_or_insert_with(|| Box::new(Search::new(self.machine.program())));
+        let search = self.search.get_or_insert_with(|| Box::new(RuleSearch::new(self.machine.program())));
         search.make_room(&[len as i64 - 1], work);
         let (progress, held) = (work.progress, work.held);
         work.held += table.bytes();

@@ -3,16 +3,16 @@
 //! A run keeps its first K heaps and a window of at least as many last ones. That is enough while no heap turns out
 //! rare, and every smaller value is an option with a part below K. Where it is not enough, the run stops.
 
-mod lookout;
+mod folded_table;
+mod repeat_finder;
 mod saved;
 #[cfg(test)]
 mod tests;
-mod trail;
 
 use std::sync::Arc;
 
-use self::lookout::Lookout;
-pub(crate) use self::trail::Trail;
+pub(crate) use self::folded_table::FoldedTable;
+use self::repeat_finder::RepeatFinder;
 use super::kernel::{Recurrence, Stepper};
 use super::{HeapRule, Pattern, Theorem};
 use crate::base::error::Result;
@@ -38,12 +38,12 @@ pub(crate) struct Proof {
 }
 
 pub(crate) struct LongRun {
-    pub trail: Trail,
+    pub folded_table: FoldedTable,
     theorem: Option<Theorem>,
     /// The prefix, and then the window. An even number of heaps is missing between them.
     values: Vec<u16>,
     stepper: Stepper,
-    lookout: Lookout,
+    repeat_finder: RepeatFinder,
     repeat: Option<Repeat>,
 }
 
@@ -59,43 +59,53 @@ impl LongRun {
     /// Goes on from a whole table, whose length is a multiple of 16, if its rare heaps are long past.
     pub fn new(rule: &Arc<HeapRule>, values: &[u16], work: &Work) -> Option<Self> {
         let (recurrence, prefix) = (Recurrence::find(rule, work.level(), values)?, &values[..values.len() / 2]);
-        let mut run = Self::assembled(rule, Trail::new(recurrence, prefix), &[], None);
+        let mut run = Self::assembled(rule, FoldedTable::new(recurrence, prefix), &[], None);
         run.values.extend(&values[prefix.len()..]);
         run.absorb(prefix.len());
-        run.stepper = run.trail.recurrence.stepper(prefix, run.trail.tally.largest as u16);
+        run.stepper = run.folded_table.recurrence.stepper(prefix, run.folded_table.tally.largest as u16);
         Some(run)
     }
 
-    fn assembled(rule: &HeapRule, trail: Trail, window: &[u16], repeat: Option<Repeat>) -> Self {
-        let mut values = Vec::with_capacity(3 * trail.prefix.len() + trail.recurrence.depth);
-        values.extend(trail.prefix.iter().chain(window));
-        let stepper = trail.recurrence.stepper(&trail.prefix, trail.tally.largest as u16);
-        Self { lookout: Lookout::new(&trail), trail, theorem: Theorem::for_rule(rule), values, stepper, repeat }
+    fn assembled(rule: &HeapRule, folded_table: FoldedTable, window: &[u16], repeat: Option<Repeat>) -> Self {
+        let mut values = Vec::with_capacity(3 * folded_table.prefix.len() + folded_table.recurrence.depth);
+        values.extend(folded_table.prefix.iter().chain(window));
+        let stepper = folded_table.recurrence.stepper(&folded_table.prefix, folded_table.tally.largest as u16);
+        Self {
+            repeat_finder: RepeatFinder::new(&folded_table),
+            folded_table,
+            theorem: Theorem::for_rule(rule),
+            values,
+            stepper,
+            repeat,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        2 * self.values.capacity() as u64 + self.trail.bytes() + self.stepper.bytes()
+        2 * self.values.capacity() as u64 + self.folded_table.bytes() + self.stepper.bytes()
     }
 
     /// The value of a known heap.
     pub fn value(&self, heap: u64) -> u64 {
-        let window = &self.values[self.trail.prefix.len()..];
-        match (heap + window.len() as u64).checked_sub(self.trail.len()).filter(|_| heap < self.trail.len()) {
+        let window = &self.values[self.folded_table.prefix.len()..];
+        match (heap + window.len() as u64)
+            .checked_sub(self.folded_table.len())
+            .filter(|_| heap < self.folded_table.len())
+        {
             Some(place) => window[place as usize].into(),
-            None => self.trail.values(heap..heap + 1).sum(),
+            None => self.folded_table.values(heap..heap + 1).sum(),
         }
     }
 
     /// The period, once the run is long enough to prove it.
     pub fn proof(&self) -> Option<Proof> {
-        self.goal().filter(|proof| proof.len <= self.trail.len())
+        self.goal().filter(|proof| proof.len <= self.folded_table.len())
     }
 
     /// The proof that the run is heading for.
     fn goal(&self) -> Option<Proof> {
         let Repeat { period, end, preperiod } = self.repeat?;
-        let (preperiod, kept) = (preperiod?, self.trail.prefix.len() as u64);
-        let by_rare_heaps = preperiod.max(kept) + kept + self.trail.recurrence.longest as u64;
+        let (preperiod, kept) = (preperiod?, self.folded_table.prefix.len() as u64);
+        let by_rare_heaps = preperiod.max(kept) + kept + self.folded_table.recurrence.longest as u64;
         let pattern = usize::try_from(preperiod).ok().zip(usize::try_from(period).ok());
         let by_rule = self.theorem.zip(pattern).map(|(theorem, (preperiod, period))| {
             (theorem.range_end(Pattern { preperiod, period, saltus: 0 }) as u64, theorem.name())
@@ -107,14 +117,14 @@ impl LongRun {
 
     /// Goes on until it has `len` heaps or a proof. Says whether it could: the next heap may need one that is gone.
     pub fn extend(&mut self, len: u64, work: &mut Work) -> Result<bool> {
-        let (kept, depth) = (self.trail.prefix.len(), self.trail.recurrence.depth);
+        let (kept, depth) = (self.folded_table.prefix.len(), self.folded_table.recurrence.depth);
         loop {
             if let Some(repeat @ Repeat { preperiod: None, .. }) = self.repeat {
                 let preperiod = Some(work.unpaused(|work| self.preperiod(repeat, work))?);
                 self.repeat = Some(Repeat { preperiod, ..repeat });
             }
             self.note_proof();
-            let left = len.min(self.goal().map_or(len, |proof| proof.len)).saturating_sub(self.trail.len());
+            let left = len.min(self.goal().map_or(len, |proof| proof.len)).saturating_sub(self.folded_table.len());
             if left == 0 {
                 return Ok(true);
             } else if self.values.len() >= 3 * kept + depth {
@@ -129,31 +139,31 @@ impl LongRun {
             if !can_go_on && self.proof().is_none() {
                 return Ok(false);
             }
-            work.progress.done = self.trail.len();
+            work.progress.done = self.folded_table.len();
             work.spend((self.stepper.cost() * count as f64) as u64)?;
         }
     }
 
     fn note_proof(&mut self) {
-        self.trail.cycle = self.proof().map(|proof| (proof.preperiod, proof.period));
+        self.folded_table.cycle = self.proof().map(|proof| (proof.preperiod, proof.period));
     }
 
     /// Tallies the values from `start`, leaves landmarks among them, and looks for an old one.
     fn absorb(&mut self, mut start: usize) {
         while start < self.values.len() {
-            let (trail, values) = (&mut self.trail, &self.values[..]);
-            let to_landmark = trail.end_of(trail.landmarks.len()) - trail.len();
+            let (folded_table, values) = (&mut self.folded_table, &self.values[..]);
+            let to_landmark = folded_table.end_of(folded_table.landmarks.len()) - folded_table.len();
             let end = start + to_landmark.min((values.len() - start) as u64) as usize;
             if self.repeat.is_none()
-                && let Some((landmark, place)) = self.lookout.scan(trail, values, start..end)
+                && let Some((landmark, place)) = self.repeat_finder.scan(folded_table, values, start..end)
             {
-                let (end, again) = (trail.end_of(landmark), trail.len() + (place - start) as u64);
+                let (end, again) = (folded_table.end_of(landmark), folded_table.len() + (place - start) as u64);
                 self.repeat = Some(Repeat { period: again - end, end, preperiod: None });
             }
-            trail.tally.add(&values[start..end]);
+            folded_table.tally.add(&values[start..end]);
             if to_landmark == (end - start) as u64 {
-                trail.mark(&values[end - trail.recurrence.depth..end]);
-                self.lookout.follow(trail);
+                folded_table.mark(&values[end - folded_table.recurrence.depth..end]);
+                self.repeat_finder.follow(folded_table);
             }
             start = end;
         }
@@ -161,10 +171,10 @@ impl LongRun {
 
     /// Goes back from the landmark, a stride at a time, to the last heap that breaks the pattern.
     fn preperiod(&self, Repeat { period, mut end, .. }: Repeat, work: &mut Work) -> Result<u64> {
-        let repeated = end.saturating_sub(self.trail.depth());
+        let repeated = end.saturating_sub(self.folded_table.depth());
         while end > 0 {
-            let start = end.saturating_sub(self.trail.stride + self.trail.recurrence.depth as u64);
-            let [mut early, mut late] = [0, period].map(|shift| self.trail.replay(start + shift..end + shift));
+            let start = end.saturating_sub(self.folded_table.stride + self.folded_table.recurrence.depth as u64);
+            let [mut early, mut late] = [0, period].map(|shift| self.folded_table.replay(start + shift..end + shift));
             let (mut heap, mut broken, mut ahead) = (start, None, Vec::new());
             while let Some(values) = early.next_watched(work)? {
                 while ahead.len() < values.len() {

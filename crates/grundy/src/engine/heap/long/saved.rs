@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{LongRun, Repeat, Trail};
+use super::{FoldedTable, LongRun, Repeat};
 use crate::base::error::Result;
 use crate::base::frames::{Reader, Writer, damaged};
 use crate::base::job::Work;
@@ -12,7 +12,7 @@ use crate::engine::heap::{Classes, HeapRule, Tally};
 
 impl LongRun {
     pub fn save(&self, out: &mut Writer) -> io::Result<()> {
-        let Trail { recurrence, prefix, landmarks, stride, tally, .. } = &self.trail;
+        let FoldedTable { recurrence, prefix, landmarks, stride, tally, .. } = &self.folded_table;
         let classes = recurrence.classes;
         out.number(classes.map_or(0, |classes| classes.mask.into()))?;
         out.optional(classes.and_then(|classes| classes.parity).map(|parity| parity as u64))?;
@@ -46,17 +46,17 @@ impl LongRun {
             Some(period) => Some(Repeat { period, end: input.number()?, preperiod: input.optional()? }),
             None => None,
         };
-        let trail = Trail { recurrence, prefix: prefix.into(), landmarks, stride, tally, cycle: None };
-        if !is_sound(&trail, &window, repeat) {
+        let folded_table = FoldedTable { recurrence, prefix: prefix.into(), landmarks, stride, tally, cycle: None };
+        if !is_sound(&folded_table, &window, repeat) {
             return Err(damaged());
         }
-        Ok(Self::assembled(rule, trail, &window, repeat))
+        Ok(Self::assembled(rule, folded_table, &window, repeat))
     }
 }
 
 /// Whether the parts fit together, so that going on from them cannot fail. The checksums vouch for the values.
-fn is_sound(trail: &Trail, window: &[u16], repeat: Option<Repeat>) -> bool {
-    let Trail { recurrence: Recurrence { depth, .. }, prefix, landmarks, stride, tally, .. } = trail;
+fn is_sound(folded_table: &FoldedTable, window: &[u16], repeat: Option<Repeat>) -> bool {
+    let FoldedTable { recurrence: Recurrence { depth, .. }, prefix, landmarks, stride, tally, .. } = folded_table;
     let (kept, held) = (prefix.len(), (prefix.len() + window.len()) as u64);
     let stretches = || landmarks.iter().map(|landmark| &**landmark).chain([prefix, window]);
     let has_repeated = |Repeat { period, end, preperiod }| {

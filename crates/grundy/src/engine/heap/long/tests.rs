@@ -18,15 +18,15 @@ fn follow(rule: &HeapRule, values: &[u16], fold: usize, job: Job) -> Option<(Lon
     let (mut work, len) = (Work::new(job), values.len() as u64);
     let mut run = LongRun::new(&Arc::new(rule.clone()), &values[..fold], &work)?;
     let could = run.extend(len / 3, &mut work).unwrap() && run.extend(len, &mut work).unwrap();
-    let known = if run.proof().is_some() { len } else { run.trail.len() };
+    let known = if run.proof().is_some() { len } else { run.folded_table.len() };
     assert!(known == len || !could);
     for heaps in [0..known, known / 2 + 1..known, known - 1..known] {
         let expected = values[heaps.start as usize..heaps.end as usize].iter().map(|&value| u64::from(value));
-        assert!(run.trail.values(heaps.clone()).eq(expected), "{rule} {heaps:?}");
+        assert!(run.folded_table.values(heaps.clone()).eq(expected), "{rule} {heaps:?}");
         assert_eq!(run.value(heaps.start), u64::from(values[heaps.start as usize]));
     }
     for len in [known, known - 7] {
-        let (found, mut expected) = (run.trail.tally_to(len, &mut work).unwrap(), Tally::default());
+        let (found, mut expected) = (run.folded_table.tally_to(len, &mut work).unwrap(), Tally::default());
         expected.add(&values[..len as usize]);
         assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{rule}");
     }
@@ -69,7 +69,7 @@ fn sparse_games_go_on_without_their_middle() {
             job.level = level;
             let (run, could) = follow(&rule, &values, fold, job).unwrap();
             assert!(could && run.proof().is_none(), "{code}");
-            assert!(run.values.len() <= 2 * fold && run.trail.bytes() <= 4 * fold as u64);
+            assert!(run.values.len() <= 2 * fold && run.folded_table.bytes() <= 4 * fold as u64);
         }
     }
 }
@@ -79,7 +79,7 @@ fn sparse_games_go_on_without_their_middle() {
 fn a_late_rare_heap_stops_the_run() {
     let rule = naive::rule("0.444");
     let (run, could) = follow(&rule, &table(&rule, 50_000), 1 << 15, Job::new()).unwrap();
-    assert_eq!((could, run.trail.len()), (false, 40_172));
+    assert_eq!((could, run.folded_table.len()), (false, 40_172));
 }
 
 fn solver(memory: u64) -> Solver {
@@ -129,7 +129,7 @@ fn a_proof_by_a_long_run_sums_any_range() {
 fn a_value_that_needs_what_is_gone_is_never_assumed() {
     let rule = naive::rule("0.444");
     let mut sequence =
-        <crate::engine::heap::Sequence as crate::engine::shelf::Kept>::new(&(&Arc::new(rule.clone())).into());
+        <crate::engine::heap::Sequence as crate::engine::cache::Cached>::new(&(&Arc::new(rule.clone())).into());
     let mut work = Work::new(Job::new().memory(1 << 16));
     sequence.run = LongRun::new(&Arc::new(rule.clone()), &table(&rule, 1 << 15), &work).map(Box::new);
     let error = sequence.run_to(Some(50_000), &mut work, |sequence, len, work| sequence.grow(len, work)).err().unwrap();
@@ -141,5 +141,5 @@ fn a_value_that_needs_what_is_gone_is_never_assumed() {
         sequence.run_to(Some(50_000), &mut work, |sequence, len, work| sequence.grow(len, work)).unwrap().is_none()
     );
     sequence.grow(50_000, &mut work).unwrap();
-    assert!((0..50_000).map(|heap| sequence.facts.table.get(heap) as u16).eq(table(&rule, 50_000)));
+    assert!((0..50_000).map(|heap| sequence.known_values.table.get(heap) as u16).eq(table(&rule, 50_000)));
 }

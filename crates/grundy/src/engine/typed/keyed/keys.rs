@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::{Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::engine::typed::Visitor;
-use crate::engine::typed::interner::Interner;
+use crate::engine::typed::interner::PositionInterner;
 use crate::engine::typed::interpreter::Interpreter;
 use crate::engine::typed::packed::{Lane, Layout, Options, Packed, SPARE_BITS};
 use crate::engine::typed::tree::Tree;
@@ -15,12 +15,12 @@ pub(super) struct Keys {
     pub tree: Arc<Tree>,
     /// `None` if not even the least position fits.
     layout: Option<Layout>,
-    long: Interner,
+    long: PositionInterner,
 }
 
 impl Keys {
     pub fn new(tree: &Arc<Tree>, layout: Option<Layout>) -> Self {
-        Self { tree: tree.clone(), layout, long: Interner::default() }
+        Self { tree: tree.clone(), layout, long: PositionInterner::default() }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -16,7 +16,7 @@ const BUCKET: usize = 8;
 #[repr(align(64))]
 struct Bucket<W>([W; BUCKET]);
 
-pub(super) struct Table<W> {
+pub(super) struct KeyTable<W> {
     /// A power of 2 of them.
     buckets: Vec<Bucket<W>>,
     /// A hash loses this many bits to become the number of a bucket.
@@ -32,7 +32,7 @@ fn cell<W: Lane>(entry: W) -> u32 {
     entry.number() as u32 & LARGEST_CELL
 }
 
-impl<W: Lane> Table<W> {
+impl<W: Lane> KeyTable<W> {
     pub fn new() -> Self {
         Self { buckets: vec![Bucket::default(); 16], shift: 60, len: 0 }
     }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::keys::{Keys, Mover};
-use super::table::{LARGEST_CELL, Table};
+use super::table::{KeyTable, LARGEST_CELL};
 use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::engine::typed::packed::Lane;
@@ -44,7 +44,7 @@ pub(super) type Outgrows<'a> = dyn FnMut(&[i64], usize) -> bool + 'a;
 pub(super) struct Walk<W> {
     keys: Keys,
     pub mover: Mover<W>,
-    table: Table<W>,
+    table: KeyTable<W>,
     /// The values that are too large for a cell.
     large: HashMap<W, u32>,
     frames: Vec<Frame>,
@@ -56,7 +56,7 @@ pub(super) struct Walk<W> {
 
 impl<W: Lane> Walk<W> {
     pub fn new(keys: Keys, work: &mut Work) -> Result<Self> {
-        let (mover, table, large) = (Mover::new(&keys, work)?, Table::new(), HashMap::new());
+        let (mover, table, large) = (Mover::new(&keys, work)?, KeyTable::new(), HashMap::new());
         Ok(Self {
             keys,
             mover,

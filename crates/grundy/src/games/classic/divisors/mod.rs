@@ -9,6 +9,7 @@ use self::pieces::{Divisibility, LARGEST_SEARCHED, Set};
 use super::naming;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
 use crate::base::frames::Reader;
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined};
@@ -16,8 +17,7 @@ use crate::engine::forest::{Forest, Sum};
 use crate::engine::search::Searcher;
 use crate::engine::store::Store;
 use crate::games::heaps::shared;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::Picture;
@@ -173,9 +173,9 @@ impl Ruleset for Divisors {
 impl Builtin for Divisors {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, numbers: &Numbers, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, numbers: &Numbers, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let value = ask(numbers.set()?, engines, Searcher::value)?;
-        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+        Ok((GameValue::Value(u64::from(value).into()), Ground::Search))
     }
 
     fn changing(&self, numbers: &Numbers, change: &Nimber, engines: &mut Engines, found: &mut Receiver<usize>) -> Flow {

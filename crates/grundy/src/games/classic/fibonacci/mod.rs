@@ -11,14 +11,14 @@ use super::lowering;
 use super::notation::{Notation, arrow};
 use super::searched::{self, OutcomeTheorem, Verdict, size};
 use crate::base::error::{Error, Flow, Halt, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::typed::Program;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -173,8 +173,8 @@ impl Ruleset for Fibonacci {
 impl Builtin for Fibonacci {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, heap: &Heap, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        searched::worth(self, heap, engines)
+    fn game_value(&self, heap: &Heap, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        searched::game_value(self, heap, engines)
     }
 
     fn changing(&self, heap: &Heap, change: &Nimber, engines: &mut Engines, found: &mut Receiver<BigUint>) -> Flow {

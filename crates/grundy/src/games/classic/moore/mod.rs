@@ -12,11 +12,11 @@ use super::lowering::{self, unclear};
 use super::notation::Notation;
 use super::searched::{self, OutcomeTheorem};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, plural, series};
 use crate::games::heaps::numbers::{self, counted};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -121,8 +121,8 @@ impl Ruleset for Moore {
 impl Builtin for Moore {
     const VERBS: &[(&str, &str)] = &[("lower", "lowered")];
 
-    fn worth(&self, heaps: &Heaps, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        searched::worth(self, heaps, engines)
+    fn game_value(&self, heaps: &Heaps, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        searched::game_value(self, heaps, engines)
     }
 
     fn changing(&self, heaps: &Heaps, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Lowering>) -> Flow {

@@ -16,7 +16,7 @@ use crate::games::classic::searched::{OutcomeTheorem, Verdict, size};
 use crate::games::heaps::numbers;
 use crate::model::builtin::Receiver;
 use crate::model::ruleset::Ruleset;
-use crate::model::step::{Step, StepKind, Table, Theory};
+use crate::model::step::{Step, StepKind, StepTable, Theory};
 
 /// A search has a kind of move for each set of heaps, so it takes no more than these.
 const MOST_SEARCHED: usize = 8;
@@ -30,8 +30,8 @@ fn filled(heaps: &[BigUint]) -> impl Iterator<Item = usize> + Clone + '_ {
 
 /// The game on `heaps` heaps as a typed rule. One empty heap more keeps it a rule on tuples.
 fn program(most: usize, heaps: usize) -> Result<Arc<Program>> {
-    type Kept = OnceLock<Result<Arc<Program>>>;
-    static PROGRAMS: [[Kept; MOST_SEARCHED + 1]; MOST_SEARCHED + 1] =
+    type Cached = OnceLock<Result<Arc<Program>>>;
+    static PROGRAMS: [[Cached; MOST_SEARCHED + 1]; MOST_SEARCHED + 1] =
         [const { [const { OnceLock::new() }; MOST_SEARCHED + 1] }; MOST_SEARCHED + 1];
     let (most, places) = (most.min(heaps), 0..=heaps);
     let clause = |set: Vec<usize>| {
@@ -60,8 +60,8 @@ impl Moore {
              multiple of {cycle}."
         ));
         if (1..=MOST_COLUMNS).contains(&ones.len()) {
-            step =
-                step.shows(Table::across(["Column", "Ones"], (0..ones.len()).rev().map(|bit| [1 << bit, ones[bit]])));
+            step = step
+                .shows(StepTable::across(["Column", "Ones"], (0..ones.len()).rev().map(|bit| [1 << bit, ones[bit]])));
         }
         let unbalanced = self.unbalanced(&ones);
         let step = step.says(match unbalanced {

@@ -12,6 +12,7 @@ use self::gaps::{Coinage, Small};
 use super::naming;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
 use crate::base::frames::Reader;
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined};
@@ -19,8 +20,7 @@ use crate::engine::forest::{Forest, Sum};
 use crate::engine::search::Searcher;
 use crate::engine::store::Store;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::Picture;
@@ -223,7 +223,7 @@ impl Ruleset for Sylver {
 impl Builtin for Sylver {
     const VERBS: &[(&str, &str)] = &[("name", "named")];
 
-    fn worth(&self, named: &Named, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, named: &Named, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let gaps = gaps_of(named);
         let value = if has_value(&gaps, 0, engines)? {
             0
@@ -231,7 +231,7 @@ impl Builtin for Sylver {
             let position = in_reach(&gaps)?;
             engines.stored(|| Searcher::new(Coinage), |search, work| search.value(&[position], work))?
         };
-        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+        Ok((GameValue::Value(u64::from(value).into()), Ground::Search))
     }
 
     fn changing(&self, named: &Named, change: &Nimber, engines: &mut Engines, found: &mut Receiver<usize>) -> Flow {

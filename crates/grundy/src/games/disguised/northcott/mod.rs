@@ -12,17 +12,16 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, plural};
 use crate::games::classic::notation::Notation;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
-use crate::model::picture::Cell;
-use crate::model::picture::{Picture, Touch};
+use crate::model::picture::{Cell, Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
 use crate::model::step::{Step, StepKind, Theory};
@@ -198,8 +197,8 @@ impl Ruleset for Northcott {
 impl Builtin for Northcott {
     const VERBS: &[(&str, &str)] = &[("advance", "advanced"), ("retreat", "retreated")];
 
-    fn worth(&self, board: &Board, _: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(board.gaps().fold(BigUint::ZERO, |xor, gap| xor ^ gap).into()), Ground::Formula))
+    fn game_value(&self, board: &Board, _: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(board.gaps().fold(BigUint::ZERO, |xor, gap| xor ^ gap).into()), Ground::Formula))
     }
 
     fn changing(&self, board: &Board, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Shift>) -> Flow {

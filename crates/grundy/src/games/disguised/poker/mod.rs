@@ -9,14 +9,14 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::games::classic::lowering;
 use crate::games::classic::notation::Notation;
 use crate::games::heaps::numbers::Twins;
 use crate::games::heaps::{numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -120,8 +120,8 @@ impl Ruleset for Poker {
 impl Builtin for Poker {
     const VERBS: &[(&str, &str)] = &[("take", "took"), ("put", "put")];
 
-    fn worth(&self, stakes: &Stakes, _: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(numbers::xor(&stakes.heaps).into()), Ground::Formula))
+    fn game_value(&self, stakes: &Stakes, _: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(numbers::xor(&stakes.heaps).into()), Ground::Formula))
     }
 
     fn changing(&self, stakes: &Stakes, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Resize>) -> Flow {

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use crate::base::error::{Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::engine::forest::{Forest, Sum};
@@ -18,8 +19,7 @@ use crate::games::classic::notation::Notation;
 use crate::games::heaps::position::{HeapMove, Heaps};
 use crate::games::heaps::ruleset::HeapGame;
 use crate::games::heaps::{coded, numbers, shared};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -89,8 +89,8 @@ impl Ruleset for Rims {
 impl Builtin for Rims {
     const VERBS: &[(&str, &str)] = HeapGame::VERBS;
 
-    fn worth(&self, heaps: &Heaps, _: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(numbers::xor(&heaps.sizes).into()), Ground::Formula))
+    fn game_value(&self, heaps: &Heaps, _: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(numbers::xor(&heaps.sizes).into()), Ground::Formula))
     }
 
     fn changing(&self, heaps: &Heaps, change: &Nimber, engines: &mut Engines, found: &mut Receiver<HeapMove>) -> Flow {

@@ -11,17 +11,17 @@ use std::sync::Arc;
 
 use self::tour::{Hop, Tour};
 use crate::base::error::{Error, Flow, Result};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, series};
 use crate::engine::forest::{Forest, Sum};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
-use crate::model::step::{Step, StepKind, Table, Theory, code};
+use crate::model::step::{Step, StepKind, StepTable, Theory, code};
 use crate::syntax::Scanner;
 use crate::syntax::graph::{self as notation, Edges};
 
@@ -128,8 +128,8 @@ impl Ruleset for Geography {
 impl Builtin for Geography {
     const VERBS: &[(&str, &str)] = &[("move", "moved")];
 
-    fn worth(&self, tour: &Arc<Tour>, engines: &mut Engines) -> Result<(Worth, Ground)> {
-        tour.value(engines).map(|(value, ground)| (Worth::Value(u64::from(value).into()), ground))
+    fn game_value(&self, tour: &Arc<Tour>, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        tour.value(engines).map(|(value, ground)| (GameValue::Value(u64::from(value).into()), ground))
     }
 
     fn changing(&self, tour: &Arc<Tour>, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Hop>) -> Flow {
@@ -196,7 +196,7 @@ impl Builtin for Geography {
                  from the ends, a vertex's value is the mex of the values of the vertices that come next.",
             );
             if value > 0 || tour.hops().next().is_some() {
-                step = step.shows(Table::new(["Next vertex", "Value"], rows));
+                step = step.shows(StepTable::new(["Next vertex", "Value"], rows));
             }
             let step = step.says(format!("The token is at {}, whose value is ${value}$.", name(tour.at)));
             return Ok(Theory { steps: vec![step.finding(&text, Vec::new(), u64::from(value).into())], settles: true });

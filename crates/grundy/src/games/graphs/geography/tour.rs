@@ -9,9 +9,9 @@ use super::matching::Matching;
 use super::walks::{LARGEST_SEARCHED, Map, Walker, Walks};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::graph::{Graph, Lists};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::small_mex;
-use crate::model::answer::Ground;
 use crate::model::engines::Engines;
 
 /// A graph with a token. What the token has used up is no longer in the graph.

@@ -12,19 +12,18 @@ use num_bigint::BigUint;
 pub(super) use self::bush::Bush;
 use crate::base::error::{Error, Flow, Result};
 use crate::base::graph::{Graph, Lists};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, plural};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
-use crate::model::step::{Step, StepKind, Table, Theory, code};
-use crate::syntax::Scanner;
+use crate::model::step::{Step, StepKind, StepTable, Theory, code};
 use crate::syntax::graph::{self as notation, Edges};
-use crate::syntax::plain;
+use crate::syntax::{Scanner, plain};
 
 const MOST_SHOWN: usize = 24;
 
@@ -155,8 +154,8 @@ impl Ruleset for Hackenbush {
 impl Builtin for Hackenbush {
     const VERBS: &[(&str, &str)] = &[("cut", "cut")];
 
-    fn worth(&self, plant: &Arc<Plant>, _: &mut Engines) -> Result<(Worth, Ground)> {
-        Ok((Worth::Value(u64::from(plant.bush().value()).into()), Ground::Formula))
+    fn game_value(&self, plant: &Arc<Plant>, _: &mut Engines) -> Result<(GameValue, Ground)> {
+        Ok((GameValue::Value(u64::from(plant.bush().value()).into()), Ground::Formula))
     }
 
     fn changing(&self, plant: &Arc<Plant>, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Cut>) -> Flow {
@@ -217,7 +216,7 @@ impl Builtin for Hackenbush {
     fn theory(&self, plant: &Arc<Plant>, _: bool, _: &mut Engines) -> Result<Theory> {
         let principles = Step::new(StepKind::Theorem, "The colon and fusion principles").says(
             "A bridge is an edge that is on no cycle. With a part of value $g$ above it, it plays as a stalk of $g + 1$ \
-             edges. The vertices of a cycle may be fused into one, and its edges then become loops, each worth 1. What \
+             edges. The vertices of a cycle may be fused into one, and its edges then become loops, each game_value 1. What \
              stands on one vertex is a sum, so its values are combined by xor.",
         );
         let text = format!("hackenbush {}", self.name_position(plant));
@@ -238,7 +237,7 @@ impl Builtin for Hackenbush {
             let which = if lowest.len() < bridges.len() { "last of the bridges" } else { "bridges" };
             step = step
                 .says(format!("These are the {which}, from the top down."))
-                .shows(Table::new(["Bridge", "Value above it", "Stalk"], rows));
+                .shows(StepTable::new(["Bridge", "Value above it", "Stalk"], rows));
         }
         let step = step.says(format!("The xor of what stands on the ground is ${value}$."));
         Ok(Theory { steps: vec![principles, step.finding(&text, Vec::new(), u64::from(value).into())], settles: true })

@@ -12,14 +12,14 @@ use self::piece::{Kayles, Remains, Shape};
 use crate::base::error::{Flow, Result};
 use crate::base::frames::Reader;
 use crate::base::graph::{Graph, Lists};
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, plural};
 use crate::engine::forest::{Forest, Sum};
 use crate::engine::heap::HeapRule;
 use crate::engine::search::Searcher;
 use crate::engine::store::Store;
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
@@ -87,7 +87,7 @@ impl<const ARCS: bool> GraphKayles<ARCS> {
     /// A path is a heap of one of Dawson's games, whose periods are proved.
     fn game(engines: &mut Engines) -> Result<Kayles<ARCS>> {
         let dawson = syntax::code(&mut Scanner::new(if ARCS { "0.07" } else { "0.137" })?)?;
-        Ok(Kayles { paths: Some(engines.facts(&Arc::new(HeapRule::TakeAndBreak(dawson)), u32::MAX)?) })
+        Ok(Kayles { paths: Some(engines.known_values(&Arc::new(HeapRule::TakeAndBreak(dawson)), u32::MAX)?) })
     }
 
     /// Parallel edges are one move.
@@ -153,12 +153,12 @@ impl<const ARCS: bool> Ruleset for GraphKayles<ARCS> {
 impl<const ARCS: bool> Builtin for GraphKayles<ARCS> {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, standing: &Arc<Standing>, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, standing: &Arc<Standing>, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         let (parts, game) = (Self::parts(standing), Self::game(engines)?);
         let pieces = parts.pieces(&game, &mut engines.work)?;
         let value = engines.stored(|| Searcher::new(game), |search, work| search.value(&pieces, work))?;
         let ground = if parts.shapes.contains(&None) { Ground::Search } else { Ground::Formula };
-        Ok((Worth::Value(u64::from(value).into()), ground))
+        Ok((GameValue::Value(u64::from(value).into()), ground))
     }
 
     fn changing(

@@ -1,7 +1,7 @@
 //! Node and Arc Kayles for the search: a piece is a connected graph, numbered so that like graphs are mostly equal.
 
 use crate::base::graph::Lists;
-use crate::engine::heap::Facts;
+use crate::engine::heap::KnownValues;
 use crate::engine::search::{Impartial, Options, Saved};
 
 /// In vertices and twice the edges. Past this, one list of moves would fill the memory.
@@ -28,7 +28,7 @@ pub(super) enum Shape {
 #[derive(Clone)]
 pub(super) struct Kayles<const ARCS: bool> {
     /// The values of paths, by their vertices. Without them no formula is used, and trees are kept.
-    pub paths: Option<Facts>,
+    pub paths: Option<KnownValues>,
 }
 
 /// A graph with some vertices gone. Only in Arc Kayles is a vertex with a loop its own neighbour.

@@ -11,18 +11,18 @@ use super::searches::with_search;
 use super::subset::Subset;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
 use crate::base::graph::{Graph, Lists};
+use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
 use crate::base::words::brief;
 use crate::engine::forest::{Forest, Sum};
-use crate::model::answer::Ground;
-use crate::model::builtin::{Builtin, Receiver, Worth};
+use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
-use crate::model::step::{Step, StepKind, Table, Theory, code};
+use crate::model::step::{Step, StepKind, StepTable, Theory, code};
 use crate::syntax::Scanner;
 use crate::syntax::graph::{self as notation, Edges};
 
@@ -183,13 +183,13 @@ impl Ruleset for PosetGame {
 impl Builtin for PosetGame {
     const VERBS: &[(&str, &str)] = &[("take", "took")];
 
-    fn worth(&self, poset: &Arc<Poset>, engines: &mut Engines) -> Result<(Worth, Ground)> {
+    fn game_value(&self, poset: &Arc<Poset>, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         if let Some(bush) = poset.bush() {
-            return Ok((Worth::Value(u64::from(bush.value()).into()), Ground::Formula));
+            return Ok((GameValue::Value(u64::from(bush.value()).into()), Ground::Formula));
         }
         let (order, pieces) = poset.pieces(&engines.work)?;
         let value = with_search(order, engines, |search, work| search.value(&pieces, work))?;
-        Ok((Worth::Value(u64::from(value).into()), Ground::Search))
+        Ok((GameValue::Value(u64::from(value).into()), Ground::Search))
     }
 
     fn changing(&self, poset: &Arc<Poset>, change: &Nimber, engines: &mut Engines, found: &mut Receiver<Take>) -> Flow {
@@ -255,7 +255,7 @@ impl Builtin for PosetGame {
         let which = if lowest.len() < elements.len() { "last of the elements" } else { "elements" };
         let step = Step::new(StepKind::Reduction, format!("The value of {}", code(&text)))
             .says(format!("These are the {which}, from the top down."))
-            .shows(Table::new(["Element", "Value above it", "Value with it"], rows))
+            .shows(StepTable::new(["Element", "Value above it", "Value with it"], rows))
             .finding(&text, Vec::new(), u64::from(bush.value()).into());
         Ok(Theory { steps: vec![principle, step], settles: true })
     }

@@ -5,7 +5,8 @@ use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::{Drawing, Way, spot};
-use crate::render::picture::{Cell, MOST_CELLS, Picture, Touch, coins_on};
+use crate::model::picture::{Cell, Picture, Touch};
+use crate::render::picture::{MOST_CELLS, coins_on};
 
 const LONGEST_SIDE: usize = 24;
 

@@ -117,7 +117,9 @@ fn plant(neighbours: &[Vec<usize>], ground: &[u32]) -> Vec<Point> {
     let mut widths = vec![0.0_f64; neighbours.len()];
     for &(vertex, _, parent) in order.iter().rev() {
         widths[vertex] = widths[vertex].max(1.0);
-        parent.into_iter().for_each(|parent| widths[parent] += widths[vertex]);
+        if let Some(parent) = parent {
+            widths[parent] += widths[vertex];
+        }
     }
     let (mut places, mut free) = (vec![[0.0; 2]; neighbours.len()], HashMap::new());
     for (vertex, depth, parent) in order {

@@ -17,11 +17,13 @@ use self::network::Network;
 use self::piles::Piles;
 use super::{MOST_PARTS, Picture, Touch};
 use crate::ask::play::read_move;
+use crate::ask::solver::Solver;
 use crate::base::error::{Halt, Result};
 use crate::base::words::shortened;
 use crate::model::engines::Engines;
+use crate::model::moves::Move;
+use crate::model::position::Position;
 use crate::model::summand::{Goal, LocalMove, Summand};
-use crate::{Move, Position, Solver};
 
 /// The moves that are offered in one part. Any other can be typed.
 const MOST_MOVES: usize = 5000;

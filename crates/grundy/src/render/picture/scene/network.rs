@@ -9,8 +9,8 @@ use super::layout::Layout;
 use super::{Drawing, Way, spot};
 use crate::base::graph::Graph;
 use crate::base::words::{plural, shortened};
+use crate::model::picture::{Picture, Touch};
 use crate::model::summand::LocalMove;
-use crate::render::picture::{Picture, Touch};
 
 const MOST_VERTICES: usize = 64;
 const MOST_EDGES: usize = 800;

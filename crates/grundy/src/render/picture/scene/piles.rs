@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use serde_json::{Value, json};
 
 use super::{Drawing, Way, spot};
-use crate::BigUint;
 use crate::base::words::{joined, shortened};
-use crate::render::picture::{Picture, Touch, count};
+use crate::model::picture::{Picture, Touch};
+use crate::render::picture::count;
 
 const MOST_LINES: usize = 24;
 const MOST_IN_A_LINE: usize = 100;

@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::check::{Claim, Element};
 use super::{Quotient, heap_rule};
-use crate::Rule;
-use crate::ask::certificate::{faulty, list, number, written};
+use crate::base::certificate::{faulty, list, number, written};
 use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::base::words::{brief, plural};
+use crate::model::rule::Rule;
 
 impl Quotient {
     /// The quotient as JSON, for [`Solver::verify`](crate::Solver::verify).

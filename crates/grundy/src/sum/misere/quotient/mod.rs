@@ -19,10 +19,12 @@ pub(crate) use self::certificate::check_certificate;
 use self::check::{Claim, Element, Monoid, check};
 use self::finder::Finder;
 use self::presentation::Presentation;
+use crate::ask::period::Status;
+use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Work;
-use crate::engine::heap::{HeapRule, Recipe};
-use crate::{Rule, Solver, Status};
+use crate::engine::heap::{HeapRule, TableRule};
+use crate::model::rule::Rule;
 
 /// The misère quotient of a game on heaps: a finite commutative monoid, its losing elements, and an element for each
 /// heap. A position loses exactly when the product of its heaps' elements does.
@@ -186,8 +188,8 @@ fn own_fault(error: Error) -> Error {
 }
 
 fn heap_rule(rule: &Rule) -> Result<Arc<HeapRule>> {
-    match rule.allow_misere().map(|()| rule.0.recipe())? {
-        Some(Recipe::Heap(rule)) => Ok(rule),
+    match rule.allow_misere().map(|()| rule.0.table_rule())? {
+        Some(TableRule::Heap(rule)) => Ok(rule),
         _ => Err(Error::illegal("only a take-and-break code or a set of amounts has a quotient here")
             .with_hint("a position of any game can be solved in misère play")),
     }

@@ -9,7 +9,8 @@ use crate::base::error::{Flow, Halt};
 use crate::base::job::Work;
 use crate::engine::heap::HeapRule;
 use crate::model::heaps::Leave;
-use crate::{Move, Position};
+use crate::model::moves::Move;
+use crate::model::position::Position;
 
 impl Quotient {
     fn images(&self, position: &Position) -> Vec<Element> {

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::classes::Classes;
 use super::cover::{BLOCK, Row, Tape};
 use super::sample::{Find, Sample};
-use super::scan::{Found, Scan};
+use super::scan::{Scan, ScanResult};
 use crate::engine::heap::kernel::octal::Moves;
 use crate::engine::heap::kernel::vector::load;
 
@@ -128,9 +128,9 @@ impl Check<'_> {
                 let (found, cycles) = scan.find(self.level, value);
                 report.cycles += cycles;
                 let witness = match found {
-                    Found::Nowhere => return Some(Miss { heap, value: Some(value) }),
-                    Found::Untold => return Some(Miss { heap, value: None }),
-                    Found::Move { removed, part } => self.classes.witness(self.values, heap, removed, part),
+                    ScanResult::Nowhere => return Some(Miss { heap, value: Some(value) }),
+                    ScanResult::Untold => return Some(Miss { heap, value: None }),
+                    ScanResult::Move { removed, part } => self.classes.witness(self.values, heap, removed, part),
                 };
                 if let Some(witness) = witness {
                     report.finds.push(Find { row, witness, cycles });

@@ -1,9 +1,17 @@
 //! Marks the options of many totals at once.
 //!
-//! Scattering marks is what vectors do badly, so each lane keeps its own set, as a bit in each of many byte planes.
-//! A rank is split into a row and a column of 16. The tape has a line for each row, so a witness costs, for one row
-//! and one vector of totals, a load, two shuffles that turn columns into bits, and two ors. Where shuffles are dear or
-//! missing, the tape holds the bits themselves: see `one_hot.rs`.
+//! | Term | Meaning |
+//! |---|---|
+//! | total | The tokens that a move leaves, in two heaps together. Its options are G(a) xor G(total - a). |
+//! | rank | A value's number within its class, rare or common. Ranks xor as values do. |
+//! | row, column | A rank divided by 16, and the remainder |
+//! | witness | A heap a that is tried as one part of a split, for every total |
+//! | tape | The ranks of recent heaps, laid out so that the other parts of neighbouring totals lie side by side. It has a line for each row, in which a heap of that row shows its column and any other is blank. |
+//! | probe | A witness made ready for one row of marks: where on the tape to read, and which column to xor with |
+//!
+//! Vectors are bad at scattering marks, so each lane stands for one total and keeps a set of its own, as a bit in each
+//! of many bytes. For a whole vector of totals, a probe then costs a load from the tape, two shuffles that turn columns
+//! into bits, and two ors. Where shuffles are dear or missing, the tape holds the bits themselves: see `one_hot.rs`.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 

@@ -1,7 +1,11 @@
 //! The kernel for sequences in which the heaps with rare values are few.
 //!
-//! Every common option comes from a split with a rare part, so the rare heaps give all of them, and with them a
-//! guess. A check follows behind, and takes back the guesses after a heap that turns out rare. Only checked values
+//! A bit mask divides the values in two. A value is *common* if it has an odd number of bits under the mask, and
+//! *rare* if not, and a heap is called what its value is. The xor of two values is common only if just one is rare.
+//! `cover.rs` defines the other terms.
+//!
+//! So the splits with a rare part give every common option. The least common value that they miss is the heap's
+//! *guess*. A check follows behind, and takes back the guesses after a heap that turns out rare. Only checked values
 //! leave the kernel, and they are exact for any mask.
 //!
 //! A rare heap is handled according to its size, since a small one pairs with a very recent heap:

@@ -8,7 +8,7 @@ use crate::engine::heap::kernel::octal::Moves;
 
 const FIRST_STRETCH: usize = 1024;
 
-pub(super) enum Found {
+pub(super) enum ScanResult {
     /// The smaller part is 0 where the move leaves one heap.
     Move {
         removed: usize,
@@ -29,7 +29,7 @@ pub(super) struct Scan<'a> {
 
 impl Scan<'_> {
     /// What was found, and the rough cycles spent.
-    pub fn find(&self, level: Level, value: u16) -> (Found, usize) {
+    pub fn find(&self, level: Level, value: u16) -> (ScanResult, usize) {
         dispatch!(level, simd => {
             let (found, scanned) = self.scan(simd, value);
             (found, 150 + 2 * scanned / lanes(simd))
@@ -37,10 +37,10 @@ impl Scan<'_> {
     }
 
     #[inline(always)]
-    fn scan<S: Simd>(&self, simd: S, value: u16) -> (Found, usize) {
+    fn scan<S: Simd>(&self, simd: S, value: u16) -> (ScanResult, usize) {
         let (moves, values, heap) = (self.moves, self.values, self.values.len());
         if let Some(&removed) = moves.takes.iter().find(|&&removed| values[heap - removed] == value) {
-            return (Found::Move { removed, part: 0 }, 0);
+            return (ScanResult::Move { removed, part: 0 }, 0);
         }
         let (mut stretch, mut scanned) = (1..FIRST_STRETCH, 0);
         while stretch.start <= (heap / 2).min(self.kept) {
@@ -48,13 +48,13 @@ impl Scan<'_> {
                 let total = heap - removed;
                 let end = stretch.end.min(self.kept).min((total - usize::from(!moves.equal_parts)) / 2 + 1);
                 if let Some(part) = find_among(simd, values, total, stretch.start..end, value) {
-                    return (Found::Move { removed, part }, scanned + part - stretch.start);
+                    return (ScanResult::Move { removed, part }, scanned + part - stretch.start);
                 }
                 scanned += end.saturating_sub(stretch.start);
             }
             stretch = stretch.end..stretch.end + stretch.end / 2;
         }
-        (if heap / 2 < self.kept { Found::Nowhere } else { Found::Untold }, scanned)
+        (if heap / 2 < self.kept { ScanResult::Nowhere } else { ScanResult::Untold }, scanned)
     }
 }
 

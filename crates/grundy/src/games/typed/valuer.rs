@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::Ground;
 use crate::base::error::{ErrorKind, Result};
+use crate::base::ground::Ground;
 use crate::engine::heap::Table;
-use crate::engine::typed::{Machine, Program, Search};
+use crate::engine::typed::{Machine, Program, RuleSearch};
 use crate::model::engines::Engines;
 
 /// Gives the values of some positions, and of their options.
@@ -50,8 +50,8 @@ impl<'a> Valuer<'a> {
 
 /// The table, which reaches `heap` unless a search suits it better.
 fn tabulate(program: &Arc<Program>, heap: i64, engines: &mut Engines) -> Result<Arc<Table>> {
-    let (table, most) =
-        engines.sequence(program, |sequence, work| Ok((sequence.facts().table.clone(), sequence.most_heaps(work))))?;
+    let (table, most) = engines
+        .sequence(program, |sequence, work| Ok((sequence.known_values().table.clone(), sequence.most_heaps(work))))?;
     let fits = |heaps: i64| usize::try_from(heaps).is_ok_and(|heaps| heaps < most);
     if heap < table.len() as i64 {
         return Ok(table);
@@ -64,7 +64,7 @@ fn tabulate(program: &Arc<Program>, heap: i64, engines: &mut Engines) -> Result<
     } else {
         // A rule such as `n -> n/2 | n/3` meets few heaps, and this costs little beside a table if it does not.
         let probe =
-            |search: &mut Search, work: &mut _| match search.value_within(&[heap], 2000 + heap as u64 / 16, work) {
+            |search: &mut RuleSearch, work: &mut _| match search.value_within(&[heap], 2000 + heap as u64 / 16, work) {
                 // Only a search can follow play upwards.
                 Ok(value) => Ok(value.is_some() || search.highest > heap),
                 // A table may yet slide a window over too many moves.
@@ -81,7 +81,7 @@ fn tabulate(program: &Arc<Program>, heap: i64, engines: &mut Engines) -> Result<
     engines.sequence(program, |sequence, work| match sequence.reach(&(heap as u64).into(), work) {
         // The fault may be at a heap that play never reaches, which a search will tell.
         Err(error) if !fits(heap) || !matches!(error.kind(), ErrorKind::Input | ErrorKind::Size) => Err(error),
-        _ => Ok(sequence.facts().table.clone()),
+        _ => Ok(sequence.known_values().table.clone()),
     })
 }
 

@@ -10,7 +10,7 @@ use super::{Code, Digit, HeapRule, Pattern, Run, Shape, Table};
 use crate::base::ground::Ground;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Law {
+pub(crate) enum ProvedLaw {
     /// G(n) = n.
     Nim,
     /// G(n) = n, except that 4k + 3 and 4k + 4 trade values.
@@ -21,7 +21,7 @@ pub(crate) enum Law {
     Periodic(Pattern),
 }
 
-impl Law {
+impl ProvedLaw {
     pub fn by_formula(rule: &HeapRule) -> Option<Self> {
         let digit = |bits| vec![Digit::from_bits(bits, Shape::Any)];
         match rule {
@@ -45,12 +45,12 @@ pub(super) fn lasker(heap: &BigUint) -> BigUint {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Facts {
+pub(crate) struct KnownValues {
     pub table: Arc<Table>,
-    pub law: Option<Law>,
+    pub law: Option<ProvedLaw>,
 }
 
-impl Facts {
+impl KnownValues {
     pub fn knows(&self, heap: &BigUint) -> bool {
         self.law.is_some() || heap.to_usize().is_some_and(|heap| heap < self.table.len())
     }
@@ -58,8 +58,8 @@ impl Facts {
     /// The grounds for the values up to a known `heap`.
     pub fn ground(&self, heap: &BigUint) -> Ground {
         match self.law {
-            Some(Law::Periodic(_)) if *heap >= BigUint::from(self.table.len()) => Ground::Period,
-            Some(Law::Periodic(_)) | None => Ground::Table,
+            Some(ProvedLaw::Periodic(_)) if *heap >= BigUint::from(self.table.len()) => Ground::Period,
+            Some(ProvedLaw::Periodic(_)) | None => Ground::Table,
             Some(_) => Ground::Formula,
         }
     }
@@ -68,10 +68,10 @@ impl Facts {
     pub fn value(&self, heap: &BigUint) -> BigUint {
         match (&self.law, heap.to_u64()) {
             (_, Some(heap)) if heap < u64::MAX => self.at(heap).into(),
-            (Some(Law::Nim), _) => heap.clone(),
-            (Some(Law::Lasker), _) => lasker(heap),
-            (Some(Law::Run(run)), _) => heap % (&run.least + &run.most) / &run.least,
-            (Some(Law::Periodic(pattern)), _) => {
+            (Some(ProvedLaw::Nim), _) => heap.clone(),
+            (Some(ProvedLaw::Lasker), _) => lasker(heap),
+            (Some(ProvedLaw::Run(run)), _) => heap % (&run.least + &run.most) / &run.least,
+            (Some(ProvedLaw::Periodic(pattern)), _) => {
                 let (cycles, place) = (heap - pattern.preperiod).div_rem(&pattern.period.into());
                 cycles * pattern.saltus + self.value(&(place + pattern.preperiod))
             }
@@ -83,13 +83,13 @@ impl Facts {
     #[inline]
     pub fn at(&self, heap: u64) -> u64 {
         match &self.law {
-            Some(Law::Nim) => heap,
-            Some(Law::Lasker) => heap + u64::from(heap % 4 == 3) - u64::from(heap > 0 && heap.is_multiple_of(4)),
-            Some(Law::Run(run)) => {
+            Some(ProvedLaw::Nim) => heap,
+            Some(ProvedLaw::Lasker) => heap + u64::from(heap % 4 == 3) - u64::from(heap > 0 && heap.is_multiple_of(4)),
+            Some(ProvedLaw::Run(run)) => {
                 let (least, cycle) = clamp(run);
                 heap % cycle / least
             }
-            Some(Law::Periodic(pattern)) if heap >= pattern.end() as u64 => {
+            Some(ProvedLaw::Periodic(pattern)) if heap >= pattern.end() as u64 => {
                 let (cycles, place) = (heap - pattern.preperiod as u64).div_rem(&(pattern.period as u64));
                 cycles * u64::from(pattern.saltus) + u64::from(self.table.get(pattern.preperiod + place as usize))
             }
@@ -100,17 +100,17 @@ impl Facts {
     /// The preperiod, period and saltus of the law, with a period past 64 bits cut to `u64::MAX`.
     pub fn cycle(&self) -> Option<(u64, u64, u64)> {
         Some(match self.law.as_ref()? {
-            Law::Nim => (0, 1, 1),
-            Law::Lasker => (1, 4, 4),
-            Law::Run(run) => (0, clamp(run).1, 0),
-            Law::Periodic(pattern) => (pattern.preperiod as u64, pattern.period as u64, pattern.saltus.into()),
+            ProvedLaw::Nim => (0, 1, 1),
+            ProvedLaw::Lasker => (1, 4, 4),
+            ProvedLaw::Run(run) => (0, clamp(run).1, 0),
+            ProvedLaw::Periodic(pattern) => (pattern.preperiod as u64, pattern.period as u64, pattern.saltus.into()),
         })
     }
 
     /// For a run of amounts, how many heaps in a row share each value.
     pub fn plateau(&self) -> Option<u64> {
         match &self.law {
-            Some(Law::Run(run)) => Some(clamp(run).0),
+            Some(ProvedLaw::Run(run)) => Some(clamp(run).0),
             _ => None,
         }
     }

@@ -5,14 +5,14 @@
 
 use std::ops::Range;
 
-use super::Trail;
+use super::FoldedTable;
 
 const STEP: usize = 16;
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The high bits of a hash that the filter reads.
 const FILTER_BITS: u32 = 17;
 
-pub(super) struct Lookout {
+pub(super) struct RepeatFinder {
     /// The values under the hash: whole steps, with room for each offset within a landmark.
     span: usize,
     /// What a step has been multiplied by when it leaves them.
@@ -39,22 +39,22 @@ fn place(hash: u64) -> (usize, u64) {
     (bits as usize / 64, 1 << (bits % 64))
 }
 
-impl Lookout {
-    pub fn new(trail: &Trail) -> Self {
-        let span = (trail.recurrence.depth / STEP - 1) * STEP;
+impl RepeatFinder {
+    pub fn new(folded_table: &FoldedTable) -> Self {
+        let span = (folded_table.recurrence.depth / STEP - 1) * STEP;
         let leaving = (0..span / STEP).fold(1, |power: u64, _| power.wrapping_mul(BASE));
-        let mut lookout = Self { span, leaving, hashes: Vec::new(), filter: Box::new([0; _]) };
-        lookout.follow(trail);
-        lookout
+        let mut repeat_finder = Self { span, leaving, hashes: Vec::new(), filter: Box::new([0; _]) };
+        repeat_finder.follow(folded_table);
+        repeat_finder
     }
 
-    /// Takes in the trail's new landmarks. It must be told of each.
-    pub fn follow(&mut self, trail: &Trail) {
-        if trail.landmarks.len() * STEP <= self.hashes.len() {
+    /// Takes in the table's new landmarks. It must be told of each.
+    pub fn follow(&mut self, folded_table: &FoldedTable) {
+        if folded_table.landmarks.len() * STEP <= self.hashes.len() {
             self.hashes.clear();
             self.filter.fill(0);
         }
-        for (landmark, values) in trail.landmarks.iter().enumerate().skip(self.hashes.len() / STEP) {
+        for (landmark, values) in folded_table.landmarks.iter().enumerate().skip(self.hashes.len() / STEP) {
             for offset in 0..STEP {
                 let hash = hash(&values[values.len() - offset - self.span..][..self.span]);
                 let (word, bit) = place(hash);
@@ -66,14 +66,14 @@ impl Lookout {
     }
 
     /// The first landmark that ends again among the `new` values, and the place after it.
-    pub fn scan(&self, trail: &Trail, values: &[u16], new: Range<usize>) -> Option<(usize, usize)> {
+    pub fn scan(&self, folded_table: &FoldedTable, values: &[u16], new: Range<usize>) -> Option<(usize, usize)> {
         let (first, values) = (new.start + 1, &values[..new.end]);
         let mut hash = hash(&values[first - self.span..first]);
         let mut steps = values[first..].as_chunks().0.iter().zip(values[first - self.span..].as_chunks().0);
         for end in (first..).step_by(STEP) {
             let (word, bit) = place(hash);
             if self.filter[word] & bit != 0
-                && let Some(found) = self.find(trail, hash, values, end)
+                && let Some(found) = self.find(folded_table, hash, values, end)
             {
                 return Some(found);
             }
@@ -85,11 +85,11 @@ impl Lookout {
     }
 
     #[cold]
-    fn find(&self, trail: &Trail, hash: u64, values: &[u16], end: usize) -> Option<(usize, usize)> {
+    fn find(&self, folded_table: &FoldedTable, hash: u64, values: &[u16], end: usize) -> Option<(usize, usize)> {
         let same = self.hashes[self.hashes.partition_point(|entry| entry.0 < hash)..].iter();
         let mut ends = same.take_while(|entry| entry.0 == hash).map(|&(_, offset, landmark)| (landmark, end + offset));
         ends.find(|&(landmark, end)| {
-            values.get(..end).is_some_and(|values| values.ends_with(&trail.landmarks[landmark]))
+            values.get(..end).is_some_and(|values| values.ends_with(&folded_table.landmarks[landmark]))
         })
     }
 }

@@ -1,4 +1,6 @@
 //! What a long run leaves behind: its first heaps, and landmarks from which any other can be computed again.
+//!
+//! A *landmark* is a copy of a few values in a row: as many as it takes to compute the next one.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +15,7 @@ const MOST_LANDMARKS: usize = 256;
 const CHUNK: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Trail {
+pub(crate) struct FoldedTable {
     pub(super) recurrence: Recurrence,
     /// It holds every rare heap.
     pub prefix: Arc<[u16]>,
@@ -26,7 +28,7 @@ pub(crate) struct Trail {
     pub(super) cycle: Option<(u64, u64)>,
 }
 
-impl Trail {
+impl FoldedTable {
     pub(super) fn new(recurrence: Recurrence, prefix: &[u16]) -> Self {
         let (landmarks, mut tally) = (vec![prefix[prefix.len() - recurrence.depth..].into()], Tally::default());
         tally.add(prefix);
@@ -74,7 +76,7 @@ impl Trail {
         let landmark = start.saturating_sub(self.prefix.len() as u64) / self.stride;
         let landmark = landmark.min(self.landmarks.len() as u64 - 1) as usize;
         Replay {
-            trail: self,
+            folded_table: self,
             heaps: start..start + (heaps.end - heaps.start),
             stepper: None,
             window: self.landmarks[landmark].to_vec(),
@@ -109,7 +111,7 @@ impl Trail {
 }
 
 pub(crate) struct Replay<'a> {
-    trail: &'a Trail,
+    folded_table: &'a FoldedTable,
     /// Those that are still to come.
     heaps: Range<u64>,
     stepper: Option<Stepper>,
@@ -120,7 +122,8 @@ pub(crate) struct Replay<'a> {
 impl Replay<'_> {
     /// The next values. There are none in it while the replay is on its way from a landmark.
     pub fn next_chunk(&mut self) -> Option<&[u16]> {
-        let (Trail { recurrence, prefix, tally, .. }, Range { start, end }) = (self.trail, self.heaps.clone());
+        let (FoldedTable { recurrence, prefix, tally, .. }, Range { start, end }) =
+            (self.folded_table, self.heaps.clone());
         if start >= end {
             return None;
         } else if start < prefix.len() as u64 {

@@ -9,7 +9,7 @@ use crate::base::job::Work;
 /// What a thing takes before it has any values, roughly.
 const OVERHEAD: u64 = 2048;
 
-pub(crate) trait Kept {
+pub(crate) trait Cached {
     type Rule: Clone + Eq + Hash;
 
     fn new(rule: &Self::Rule) -> Self;
@@ -17,18 +17,18 @@ pub(crate) trait Kept {
     fn bytes(&self) -> u64;
 }
 
-pub(crate) struct Shelf<T: Kept> {
+pub(crate) struct RuleCache<T: Cached> {
     kept: HashMap<T::Rule, T>,
     bytes: u64,
 }
 
-impl<T: Kept> Default for Shelf<T> {
+impl<T: Cached> Default for RuleCache<T> {
     fn default() -> Self {
         Self { kept: HashMap::new(), bytes: 0 }
     }
 }
 
-impl<T: Kept> Shelf<T> {
+impl<T: Cached> RuleCache<T> {
     pub fn get(&self, rule: &T::Rule) -> Option<&T> {
         self.kept.get(rule)
     }
@@ -42,7 +42,7 @@ impl<T: Kept> Shelf<T> {
     }
 
     /// Lends out what is kept for a rule. Other things may be dropped to make room, so a borrower must ask for
-    /// its values every time. `beside` is the bytes on other shelves.
+    /// its values every time. `beside` is the bytes in other caches.
     pub fn with<R>(
         &mut self,
         rule: &T::Rule,

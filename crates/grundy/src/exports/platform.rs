@@ -1,3 +1,0 @@
-//! Public names.
-
-pub use crate::base::error::{Flow, Halt};
