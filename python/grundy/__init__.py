@@ -12,9 +12,10 @@ Whatever begins with an underscore is private.
 """
 
 from . import _core, classroom
-from ._errors import FileError, GrundyError, InputError, LimitError, NotationWarning
+from ._errors import AssumptionWarning, FileError, GrundyError, InputError, LimitError, NotationWarning
 from ._game import Game, GameAnswer
 from ._genus import Genus, genera, genus
+from ._guess import Guess, Law, guess
 from ._job import Limits, clear_cache
 from ._nimber import Nimber, mex
 from ._period import Period, period
@@ -30,6 +31,7 @@ __version__: str = _core.VERSION
 
 __all__ = [
     "Answer",
+    "AssumptionWarning",
     "Comparison",
     "Count",
     "Explanation",
@@ -38,7 +40,9 @@ __all__ = [
     "GameAnswer",
     "Genus",
     "GrundyError",
+    "Guess",
     "InputError",
+    "Law",
     "LimitError",
     "Limits",
     "Move",
@@ -59,6 +63,7 @@ __all__ = [
     "explain",
     "genera",
     "genus",
+    "guess",
     "load_survey",
     "losing",
     "mex",

@@ -62,6 +62,10 @@ class NotationWarning(UserWarning):
     """Text was valid, but may have been meant another way."""
 
 
+class AssumptionWarning(UserWarning):
+    """The answer rests on a law that was assumed, and that is not proved."""
+
+
 def from_core(
     message: str, kind: str, hint: str | None, text: str | None, span: tuple[int, int] | None, estimate: str | None
 ) -> GrundyError:
@@ -70,10 +74,10 @@ def from_core(
     return {"input": InputError, "io": FileError}.get(kind, LimitError)(message, kind, hint, text, span)
 
 
-def warn(notes: Iterable[str]) -> None:
+def warn(notes: Iterable[str], category: type[Warning] = NotationWarning) -> None:
     """Points each note at the first caller outside the package."""
     for note in notes:
         level, frame = 1, sys._getframe()
         while frame.f_back and frame.f_globals.get("__package__") == __package__:
             level, frame = level + 1, frame.f_back
-        warnings.warn(note, NotationWarning, stacklevel=level)
+        warnings.warn(note, category, stacklevel=level)

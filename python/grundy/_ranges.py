@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from . import _core
 from ._errors import InputError, LimitError, warn
 from ._game import Game
+from ._guess import AnyLaw, assuming
 from ._job import Limits, Progress, job, watching
 from ._numbers import Whole, shown, whole
 from ._position import Lets, Position, Rule
@@ -61,6 +62,7 @@ def values(
     start: Whole = 0,
     within: Within = None,
     where: str | None = None,
+    assume: AnyLaw = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
@@ -69,6 +71,7 @@ def values(
 
     For a rule on tuples, `values(rule, to)[a, b]` is the value of (a,b). `within` gives coordinates ranges of their
     own, or fixes them, and a fixed one has no axis. With a condition `where`, the values that it keeps are one list.
+    With `assume`, they come from that law, as `guess` describes.
 
     >>> values("take 1,3,4", 6).tolist()
     [0, 1, 0, 1, 2, 3, 2]
@@ -80,11 +83,12 @@ def values(
 
     game = as_rule(rule, let)
     if isinstance(game, Game):
-        refuse_for_game(within=within, where=where)
+        refuse_for_game(within=within, where=where, assume=assume)
         found = [game.value(heap) for heap in _heaps_of_game(start, to, limits, progress)]
         return np.array(found, dtype=np.uint16 if max(found) < 2**16 else np.uint32)
     asked = scope(game, bounds(within), where, let)
     with job(limits, progress) as work:
+        asked = assuming(work, asked, limits_of(asked, start, to), assume)
         data, width, shape = _core.values(work, asked, limits_of(asked, start, to))
     return np.frombuffer(data, dtype=f"u{width}").reshape(shape)
 
@@ -97,6 +101,7 @@ def losing(
     within: Within = None,
     where: str | None = None,
     misere: bool = False,
+    assume: AnyLaw = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
@@ -112,13 +117,14 @@ def losing(
     """
     game = as_rule(rule, let)
     if isinstance(game, Game):
-        refuse_for_game(within=within, where=where)
+        refuse_for_game(within=within, where=where, assume=assume)
         heaps = _heaps_of_game(start, to, limits, progress)
         if misere:
             return [n for n in heaps if solve(game.position(n), misere=True, moves=0, limits=limits).outcome == "P"]
         return [n for n in heaps if game.outcome(n) == "P"]
     asked = scope(game, bounds(within), where, let)
     with job(limits, progress, misere) as work:
+        asked = assuming(work, asked, limits_of(asked, start, to), assume)
         return _core.losing(work, asked, limits_of(asked, start, to))
 
 
@@ -139,6 +145,7 @@ def sum_over_losing(
     within: Within = None,
     where: str | None = None,
     misere: bool = False,
+    assume: AnyLaw = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
@@ -150,6 +157,7 @@ def sum_over_losing(
     """
     asked = scope(Rule(rule, let=let), bounds(within), where, let)
     with job(limits, progress, misere) as work:
+        asked = assuming(work, asked, limits_of(asked, start, to), assume)
         total, found, notes = _core.sum_over_losing(work, asked, limits_of(asked, start, to), term)
     warn(notes)
     return LosingSum(total, found)
@@ -188,6 +196,7 @@ def count(
     unordered: bool = False,
     distinct: bool = False,
     mod: Whole | None = None,
+    assume: AnyLaw = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
@@ -204,4 +213,5 @@ def count(
     if asked.is_open():
         raise InputError("the range has no end", hint="give `sizes`, or a range for each coordinate in `within`")
     with job(limits, progress) as work:
+        asked = assuming(work, asked, (0, 0), assume)
         return Count(*_core.count(work, asked, whole(heaps, "heaps"), (bool(unordered), bool(distinct)), modulus))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from . import _core, _html
 from ._errors import InputError
+from ._guess import AnyLaw, assuming_at
 from ._job import Limits, Progress, job
 from ._numbers import LARGEST_WORD, Whole, shown, whole, word
 from ._position import Heap, Lets, Move, Position, Rule
@@ -37,10 +38,13 @@ class Answer:
     unknown_moves: bool
     drawing_move: Move | None
     winning_move_count: int | None = None
+    #: The note that names the law which the answer rests on, if `assume` gave one.
+    assumed: str | None = None
 
     def __repr__(self) -> str:
         moves = [str(move) for move in self.winning_moves] + ["…"] * self.more_moves
-        return f"<Answer {self.position}: {self.outcome}, value {shown(self.value)}, winning moves {moves}>"
+        outcome = f"{self.outcome} by the assumed law" if self.assumed else self.outcome
+        return f"<Answer {self.position}: {outcome}, value {shown(self.value)}, winning moves {moves}>"
 
     def _repr_html_(self) -> str:
         play = " in misère play" if self.misere else ""
@@ -53,6 +57,7 @@ class Answer:
         return _html.block(
             self.position._picture(),
             verdict,
+            f"<p>Note: {_html.text(self.assumed, 600)}.</p>" if self.assumed else "",
             _html.table(head, rows) if rows else "",
             f"<p>{more}</p>" if rows and (self.more_moves or self.unknown_moves) else "",
         )
@@ -80,24 +85,28 @@ def solve(
     moves: Whole | None = 20,
     count_moves: bool = False,
     misere: bool = False,
+    assume: AnyLaw = None,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
 ) -> Answer:
     """Says who wins, and names up to `moves` winning moves: all if it is None, and none if it is 0.
 
-    `count_moves` counts all the winning moves without listing them.
+    `count_moves` counts all the winning moves without listing them. `assume` is a law to answer by, as `guess` describes.
 
     >>> solve("nim 27 18 4").value, solve("kayles", 10**100).outcome
     (13, 'N')
     """
+    if count_moves and assume is not None:
+        raise TypeError("the winning moves cannot be counted by an assumed law")
     start = Position(position, *heaps, let=let)
     with job(limits, progress, misere) as work:
         most = LARGEST_WORD if moves is None else word(moves, "moves")
-        found = _core.solve(work, start._inner, most, bool(count_moves))
+        assumed, note = assuming_at(work, start, assume, let)
+        found = _core.solve(work, start._inner, most, bool(count_moves), assumed)
     found["winning_moves"] = tuple(Move._of(start, move) for move in found["winning_moves"])
     found["drawing_move"] = found["drawing_move"] and Move._of(start, found["drawing_move"])
-    return Answer(start, bool(misere), **found)
+    return Answer(start, bool(misere), **found, assumed=note)
 
 
 def explain(

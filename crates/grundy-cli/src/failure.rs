@@ -29,6 +29,8 @@ enum Kind {
     BareIo,
     /// Whoever read our output has gone, as `head` does.
     ClosedPipe,
+    /// The law after `--assume` differs from the game.
+    WrongLaw,
 }
 
 pub struct Failure {
@@ -71,6 +73,10 @@ impl Failure {
     pub fn refusing(path: &Path, reason: &str, hint: &str) -> Self {
         let message = format!("cannot use {}: {reason}", path.display());
         Self { kind: Kind::Library(ErrorKind::Io), ..Self::input(message, hint) }
+    }
+
+    pub fn wrong_law(message: String) -> Self {
+        Self { kind: Kind::WrongLaw, ..Self::input(message, "`grundy guess` looks for a law that holds") }
     }
 
     pub fn interrupted() -> Self {
@@ -167,12 +173,14 @@ impl Failure {
         match self.kind {
             Kind::Library(kind) => kind,
             Kind::BareIo | Kind::ClosedPipe => ErrorKind::Io,
+            Kind::WrongLaw => ErrorKind::Input,
         }
     }
 
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             Kind::ClosedPipe => 0,
+            Kind::WrongLaw => 1,
             _ => self.kind().exit_code(),
         }
     }
@@ -244,6 +252,7 @@ fn kind_name(kind: Kind) -> &'static str {
     match kind {
         Kind::BareIo | Kind::ClosedPipe => "io",
         Kind::Library(kind) => limit_name(kind),
+        Kind::WrongLaw => "input",
     }
 }
 

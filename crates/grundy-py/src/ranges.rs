@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use grundy::{
-    Antidiagonals, BigUint, Bounds, Counting, Error, ErrorKind, FileLayout, Formula, Parser, Reference, Rule,
+    Antidiagonals, Assumption, BigUint, Bounds, Counting, Error, ErrorKind, FileLayout, Formula, Parser, Reference,
+    Rule,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyList, PyMemoryView, PySlice, PyTuple};
@@ -19,12 +20,14 @@ const BYTES_IN_A_LIST: u64 = 48;
 const BYTES_OF_A_TUPLE: u64 = 48;
 
 /// A rule, and the text that says which of its positions a question is about.
-#[pyclass(frozen, module = "grundy._core")]
+#[pyclass(frozen, skip_from_py_object, module = "grundy._core")]
+#[derive(Clone)]
 pub struct Scope {
     pub rule: Rule,
     pub parser: Parser,
     bounds: Bounds,
     filter: Option<Formula>,
+    pub assumption: Option<Assumption>,
 }
 
 #[pymethods]
@@ -37,7 +40,7 @@ impl Scope {
             read.read(text, &parser).map_err(in_text(text))?;
         }
         let filter = filter.map(|text| parser.formula(text, &rule).map_err(in_text(text))).transpose()?;
-        Ok(Self { rule, parser, bounds: read, filter })
+        Ok(Self { rule, parser, bounds: read, filter, assumption: None })
     }
 
     /// Whether some coordinate has no end.
@@ -59,7 +62,9 @@ pub type Ends = (u64, u64);
 
 impl Scope {
     pub fn region(&self, (first, last): Ends) -> grundy::Region {
-        self.filter.iter().cloned().fold(self.bounds.region(Some(first), Some(last), 0), grundy::Region::filtered)
+        let region =
+            self.filter.iter().cloned().fold(self.bounds.region(Some(first), Some(last), 0), grundy::Region::filtered);
+        self.assumption.iter().cloned().fold(region, grundy::Region::assuming)
     }
 
     fn formula(&self, text: &str) -> PyResult<Formula> {
@@ -243,7 +248,10 @@ pub fn count(
     let counting = modulus.into_iter().fold(counting, Counting::modulo);
     let counting = if kind.0 { counting.unordered() } else { counting };
     let counting = if kind.1 { counting.distinct() } else { counting };
-    let count = job.ask(py, |solver| solver.count(&scope.rule, &counting).map_err(raised))?;
+    let count = job.ask(py, |solver| match &scope.assumption {
+        Some(assumption) => solver.count_assuming(assumption, &counting).map_err(raised),
+        None => solver.count(&scope.rule, &counting).map_err(raised),
+    })?;
     Ok((count.losing, count.winning))
 }
 
@@ -267,7 +275,7 @@ pub fn compare(py: Python<'_>, job: &Job, scope: &Scope, ends: Ends, other: Othe
     let layout = FileLayout { losing: other.losing, antidiagonals, offset: other.offset };
     let reference = match other.kind.as_str() {
         "rule" => Reference::Rule(parsed(&other.text)?),
-        "formula" => Reference::Formula(scope.formula(&other.text)?),
+        "formula" => Reference::from_formula(&other.text, rule, &scope.parser).map_err(in_text(&other.text))?,
         "path" => Reference::from_file(&read_file(&other.text)?, layout, &region).map_err(raised)?,
         _ => Reference::from_file(&other.text, layout, &region).map_err(raised)?,
     };

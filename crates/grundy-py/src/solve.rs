@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use crate::error::{in_text, raised, too_long};
 use crate::job::Job;
 use crate::positions::{NamedMove, Position};
+use crate::ranges::Scope;
 
 /// Unless some number of moves is asked for, a longer list is refused.
 const MOST_MOVES: usize = 1_000_000;
@@ -36,9 +37,19 @@ pub struct Answer {
 }
 
 #[pyfunction]
-pub fn solve(py: Python<'_>, job: &Job, position: &Position, most: u64, counts: bool) -> PyResult<Answer> {
+pub fn solve(
+    py: Python<'_>,
+    job: &Job,
+    position: &Position,
+    most: u64,
+    counts: bool,
+    assumed: Option<&Scope>,
+) -> PyResult<Answer> {
     job.ask_kept(py, |solver| {
-        let answer = solver.solve_listing(&position.inner, all_or(most)).map_err(raised)?;
+        let answer = match assumed.and_then(|scope| scope.assumption.as_ref()) {
+            Some(assumption) => solver.solve_assuming(&position.inner, assumption, all_or(most)).map_err(raised)?,
+            None => solver.solve_listing(&position.inner, all_or(most)).map_err(raised)?,
+        };
         let count = counts.then(|| solver.count_winning_moves(&position.inner)).transpose().map_err(raised)?;
         Ok(Answer {
             outcome: answer.outcome.to_string(),

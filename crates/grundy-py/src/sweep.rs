@@ -18,9 +18,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 }
 
 /// A template's text, its loops and its conditions. A loop is a definition such as `n=1..9`, or names with their lines.
-type Parts = (String, Vec<(String, Option<Vec<String>>)>, Vec<String>);
+pub type Parts = (String, Vec<(String, Option<Vec<String>>)>, Vec<String>);
 
-fn instances((text, loops, conditions): Parts, parser: &Parser) -> PyResult<Instances> {
+pub fn instances((text, loops, conditions): Parts, parser: &Parser) -> PyResult<Instances> {
     let mut template = Template::new(&text, parser);
     for (definition, lines) in loops {
         let added = match lines {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use grundy::{BigUint, Bounds, Formula, Parser, Region, Rule};
 
-use super::{Checkpoint, rule};
+use super::{Assume, Checkpoint, rule};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -47,11 +47,14 @@ pub struct List {
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Draw the values in FILE, which ends in .svg or .png
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "assume")]
     pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub assume: Assume,
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("assume", |arg| arg.conflicts_with("checkpoint")))]
 pub struct Values {
     #[command(flatten)]
     pub list: List,
@@ -108,6 +111,8 @@ pub struct Count {
     /// Give the counts modulo M, such as 1000000007 or 1e9+7
     #[arg(long = "mod", value_name = "M", allow_negative_numbers = true)]
     pub modulus: Option<String>,
+    #[command(flatten)]
+    pub assume: Assume,
 }
 
 #[derive(clap::Args)]
@@ -180,7 +185,6 @@ impl RuleWords {
 
 impl RegionFlags {
     /// The region in which coordinates without a range go from 0 to `usual_last`.
-    #[allow(dead_code)]
     pub fn parse(&self, rule: &Rule, parser: &Parser, usual_last: u64) -> Result<Region, Failure> {
         self.parse_from(rule, parser, &None, |_| usual_last)
     }
@@ -218,7 +222,6 @@ impl RegionFlags {
     }
 
     /// The number after `--to`.
-    #[allow(dead_code)]
     pub fn last(&self) -> Result<Option<u64>, Failure> {
         Ok(self.exact_last(&Parser::new())?.map(word))
     }

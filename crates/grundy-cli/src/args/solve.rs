@@ -2,9 +2,10 @@
 
 use clap::ValueEnum;
 
-use super::Checkpoint;
+use super::{Assume, Checkpoint};
 
 #[derive(clap::Args)]
+#[command(mut_arg("assume", |arg| arg.conflicts_with_all(["count_moves", "explain", "depth", "format", "tried", "checkpoint"])))]
 pub struct Solve {
     /// A position, such as `nim 3 4 5`, or `-` to read one from each line of standard input
     #[arg(id = "game", value_name = "POSITION", required = true, allow_negative_numbers = true)]
@@ -33,6 +34,8 @@ pub struct Solve {
     /// Say whether MOVE wins, such as '27 to 22', and refute it if not
     #[arg(long = "try", value_name = "MOVE", allow_negative_numbers = true)]
     pub tried: Option<String>,
+    #[command(flatten)]
+    pub assume: Assume,
     #[command(flatten)]
     pub checkpoint: Checkpoint,
 }

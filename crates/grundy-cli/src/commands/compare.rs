@@ -28,9 +28,11 @@ pub fn run(args: &Compare, json: bool, parser: &Parser, solver: &mut Solver, out
     let region = args.region.parse_from(&rule, parser, &args.from, length)?;
     let mut remarks = region.notes(&rule);
     let (name, reference) = if let Some(text) = &args.formula {
-        let formula = args::formula("--formula", text, &rule, parser)?;
-        remarks.extend_from_slice(formula.notes());
-        (formula.to_string(), Reference::Formula(formula))
+        let formula = Reference::from_formula(text, &rule, parser)
+            .map_err(|error| Failure::in_text(&error, text).after("--formula"))?;
+        let (name, notes) = formula.as_formula().unwrap_or_default();
+        remarks.extend_from_slice(notes);
+        (name, formula)
     } else if let Some(other) = other {
         remarks.extend_from_slice(other.notes());
         (other.to_string(), Reference::Rule(other))

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy::{Counting, Parser, Solver};
+use grundy::{Assumption, Counting, Parser, Solver};
 
 use super::values::formats::{open_json, write_fields};
 use crate::args::{self, Count};
@@ -24,12 +24,18 @@ pub fn run(args: &Count, json: bool, parser: &Parser, solver: &mut Solver, out: 
     if let Some(text) = &args.modulus {
         counting = counting.modulo(args::near_number("--mod", text)?);
     }
-    let count = watch::finish(solver.count(&rule, &counting))?;
-    let notes = counting.region().map_or_else(|| rule.notes().to_vec(), |region| region.notes(&rule));
+    let assumption = args.assume.checked(&rule, counting.region(), parser, solver)?;
+    let count = watch::finish(match &assumption {
+        Some(assumption) => solver.count_assuming(assumption, &counting),
+        None => solver.count(&rule, &counting),
+    })?;
+    let mut notes = counting.region().map_or_else(|| rule.notes().to_vec(), |region| region.notes(&rule));
+    notes.extend(assumption.iter().flat_map(Assumption::notes));
     if json {
         return Ok(json::line(out, |object| {
             open_json(object, &rule, &notes)?;
             write_fields(object, counting.region().map(|region| region.json_fields()).unwrap_or_default())?;
+            write_fields(object, Vec::from_iter(assumption.map(|assumption| ("assumed", assumption.json()))))?;
             write_fields(object, count.json_fields(&counting))
         })?);
     }

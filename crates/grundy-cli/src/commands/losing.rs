@@ -40,6 +40,7 @@ fn write(
     } else if term.is_some() && format.is_some_and(|format| format != Format::Table) {
         return Err(Failure::input("a sum is written as text or as JSON", "give --output another ending"));
     }
+    let region = list.assume.over(&rule, region, parser, solver)?;
     distinct(&[("--plot", list.plot.as_deref()), ("--output", list.output.as_deref())])?;
     if let Some(path) = &list.plot {
         plot::write(path, &rule, &region, solver)?;

@@ -111,7 +111,7 @@ impl Solver {
         let is_typed = matches!(rule.table_rule()?, TableRule::Typed(_));
         let cells = if region.arity() == 1 && region.is_whole() {
             Cells::Heaps(self.values(rule, region.last())?)
-        } else if region.arity() == 1 && region.filter().is_none() && !is_typed {
+        } else if region.arity() == 1 && region.filter().is_none() && region.assumption.is_none() && !is_typed {
             Cells::Heaps(self.later_values(rule, region)?)
         } else {
             self.engines.work.begin(Patience::Endless);
@@ -134,7 +134,8 @@ impl Solver {
     pub(crate) fn stored_grid(&mut self, rule: &Rule, region: &Region) -> Result<Grid> {
         self.check_room(region)?;
         check_exact(region)?;
-        if region.filter().is_some() {
+        // A law's values may pass 32 bits.
+        if region.filter().is_some() || region.assumption.is_some() {
             let mut kept = Vec::new();
             self.each_value(rule, region, &mut |position, value, work| {
                 Ok(push(&mut kept, (region.place(position).unwrap_or(0), value), work)?)
@@ -172,7 +173,7 @@ pub(crate) fn need_tuples(rule: &Rule) -> Result<()> {
 
 /// Listed coordinates are numbers in JSON, which is exact only below 2^53.
 pub(crate) fn check_exact(region: &Region) -> Result<()> {
-    if region.last() < 1 << 53 {
+    if region.last() < 1 << 53 || region.assumption.is_some() {
         return Ok(());
     }
     let error = Error::new(ErrorKind::Size, "a range must end below 2^53");

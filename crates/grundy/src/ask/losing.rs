@@ -122,7 +122,9 @@ impl Solver {
         region: &Region,
         visit: &mut dyn FnMut(&[u64], &mut Work) -> Result<()>,
     ) -> Result<()> {
-        if let Some(losing) = self.losing_heaps(rule, region)? {
+        if let Some(assumption) = &region.assumption {
+            return self.each_assumed_losing(rule, assumption, region, visit);
+        } else if let Some(losing) = self.losing_heaps(rule, region)? {
             let work = &mut self.engines.work;
             (work.patience, work.progress.total) = (Patience::Endless, Some(region.last() + 1));
             for heap in losing.heaps() {
@@ -146,7 +148,7 @@ impl Solver {
 
     /// The losing heaps in the region's range, whatever its filter, unless they are better found one by one.
     fn losing_heaps(&mut self, rule: &Rule, region: &Region) -> Result<Option<Losing>> {
-        let [range] = region.ranges() else { return Ok(None) };
+        let ([range], None) = (region.ranges(), &region.assumption) else { return Ok(None) };
         let (first, last) = range.clone().into_inner();
         let losing = match self.convention() {
             _ if region.is_whole() => self.losing(rule, last)?,

@@ -1,40 +1,54 @@
 //! `--assume`, for every command that takes it.
 
-use std::io::Write;
-
 use grundy::{Assumption, Parser, Region, Rule, Solver};
 
+use crate::args::Assume;
 use crate::failure::Failure;
-use crate::layout::{capital, filled, heading};
-use crate::output::Output;
-use crate::{json, watch};
+use crate::watch;
 
-/// The exit code when the law differs from the table.
-pub const WRONG_LAW: u8 = 1;
-
-/// Reads a law and checks it. If it is wrong, this says so and gives `None`, and the command ends with [`WRONG_LAW`].
-pub fn assumed(
-    text: &str,
-    (rule, region): (&Rule, Option<&Region>),
-    json: bool,
-    parser: &Parser,
-    solver: &mut Solver,
-    out: &mut Output,
-) -> Result<Option<Assumption>, Failure> {
-    let law = parser.law(text, rule).map_err(|error| Failure::in_text(&error, text).after("--assume"))?;
-    let assumption = watch::finish(solver.assume(rule, &law, region))?;
-    if assumption.counterexample().is_none() {
-        return Ok(Some(assumption));
-    } else if json {
-        json::line(out, |object| {
-            object.rule(rule)?;
-            object.field("first_difference", assumption.json()["first_difference"].clone())?;
-            object.field("assumed", assumption.json())
-        })?;
-    } else {
-        heading(out, rule)?;
-        write!(out, "{}", filled(&format!("{}.", capital(&assumption.note()))))?;
-        crate::layout::notes(out, law.notes())?;
+impl Assume {
+    /// The law, if one was given, once it has passed a table.
+    pub fn checked(
+        &self,
+        rule: &Rule,
+        region: Option<&Region>,
+        parser: &Parser,
+        solver: &mut Solver,
+    ) -> Result<Option<Assumption>, Failure> {
+        let Some(text) = &self.law else { return Ok(None) };
+        let law = parser.law(text, rule).map_err(|error| Failure::in_text(&error, text).after("--assume"))?;
+        let assumption = watch::finish(solver.assume(rule, &law, region))?;
+        match assumption.counterexample() {
+            Some(_) => Err(Failure::wrong_law([law.notes(), &[assumption.note()]].concat().join("; "))),
+            None => Ok(Some(assumption)),
+        }
     }
-    Ok(None)
+
+    /// The region, with its values from the law if one was given.
+    pub fn over(&self, rule: &Rule, region: Region, parser: &Parser, solver: &mut Solver) -> Result<Region, Failure> {
+        Ok(match self.checked(rule, Some(&region), parser, solver)? {
+            Some(assumption) => region.assuming(assumption),
+            None => region,
+        })
+    }
+
+    /// The same as [`checked`](Self::checked), for `solve`. The law is about `--rule`, or else about a rule of the
+    /// one `position`.
+    pub fn for_position(
+        &self,
+        rule: Option<&Rule>,
+        position: Option<&str>,
+        parser: &Parser,
+        solver: &mut Solver,
+    ) -> Result<Option<Assumption>, Failure> {
+        let rule = match (rule, position) {
+            _ if self.law.is_none() => return Ok(None),
+            (Some(rule), _) => rule.clone(),
+            (None, Some(text)) => {
+                parser.position(text).map_err(|error| Failure::in_text(&error, text))?.rule_for_law()?
+            }
+            (None, None) => return Err(Failure::input("a law is about one rule", "name it with --rule")),
+        };
+        self.checked(&rule, None, parser, solver)
+    }
 }

@@ -1,6 +1,6 @@
 //! `grundy guess`
 
-pub mod assume;
+mod assume;
 
 use std::io::{self, Write};
 

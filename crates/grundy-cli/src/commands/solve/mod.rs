@@ -5,7 +5,8 @@ mod many;
 use std::io::{self, Write};
 
 use grundy::{
-    Answer, BigUint, Convention, ErrorKind, Markup, Outcome, Parser, Position, Rule, Solver, Step, Subject, Trial,
+    Answer, Assumption, BigUint, Convention, ErrorKind, Ground, Markup, Outcome, Parser, Position, Rule, Solver, Step,
+    Subject, Trial,
 };
 
 use crate::args::{self, Solve, WorkingFormat};
@@ -28,6 +29,7 @@ struct Question<'a> {
     depth: Option<usize>,
     format: WorkingFormat,
     tried: Option<&'a str>,
+    assumption: Option<Assumption>,
     checkpoint: &'a args::Checkpoint,
 }
 
@@ -42,6 +44,7 @@ struct Solved {
     trial: Option<Trial>,
     /// The working, with the trial at its end.
     steps: Option<Vec<Step>>,
+    assumption: Option<Assumption>,
 }
 
 impl Question<'_> {
@@ -67,11 +70,15 @@ impl Question<'_> {
                 _ => Failure::from(error),
             })
         });
-        let (trial, answer) = (trial.transpose()?, solver.solve_listing(position, self.most_moves)?);
+        let (trial, assumption) = (trial.transpose()?, self.assumption.clone());
+        let answer = match &assumption {
+            Some(assumption) => solver.solve_assuming(position, assumption, self.most_moves)?,
+            None => solver.solve_listing(position, self.most_moves)?,
+        };
         let winning_move_count = self.counts_moves.then(|| solver.count_winning_moves(position)).transpose()?;
         let mut steps = self.depth.map(|depth| solver.explain(&answer, depth)).transpose()?;
         steps.iter_mut().for_each(|steps| steps.extend(trial.iter().map(|trial| trial.step.clone())));
-        Ok(Reply::Solved(Box::new(Solved { answer, winning_move_count, trial, steps })))
+        Ok(Reply::Solved(Box::new(Solved { answer, winning_move_count, trial, steps, assumption })))
     }
 
     fn write(&self, reply: &Reply, out: &mut Output) -> io::Result<()> {
@@ -88,6 +95,10 @@ impl Question<'_> {
             }
             (None, _) => {
                 write_text(&solved.answer, out)?;
+                if let Some(assumption) = &solved.assumption {
+                    writeln!(out)?;
+                    notes(out, &assumption.notes())?;
+                }
                 write_count(solved, out)?;
                 let Some(Trial { step, .. }) = &solved.trial else { return Ok(()) };
                 write!(out, "\n{bold}{}.{bold:#}\n\n{}", step.title(), step.text())
@@ -129,7 +140,7 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
         _ => {}
     }
     let explains = args.explain || args.depth.is_some() || args.format.is_some();
-    let question = Question {
+    let mut question = Question {
         parser,
         rule: args
             .rule
@@ -145,8 +156,11 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
         depth: Some(args::count_or_all("--depth", args.depth.as_deref().unwrap_or("1"))?).filter(|_| explains),
         format: args.format.unwrap_or(WorkingFormat::Text),
         tried: args.tried.as_deref(),
+        assumption: None,
         checkpoint: &args.checkpoint,
     };
+    question.assumption =
+        args.assume.for_position(question.rule.as_ref(), (!is_many).then_some(&text), parser, solver)?;
     match &question.rule {
         Some(rule) if args.contest => return many::each_case(&text, rule, &question, solver, json, out),
         _ if is_many => return many::each_line(&question, solver, json, out),
@@ -159,8 +173,12 @@ pub fn run(args: &Solve, json: bool, parser: &Parser, solver: &mut Solver, out: 
     Ok(0)
 }
 
-fn write_json(Solved { answer, winning_move_count, trial, steps }: &Solved, object: &mut Object) -> io::Result<()> {
+fn write_json(solved: &Solved, object: &mut Object) -> io::Result<()> {
+    let Solved { answer, winning_move_count, trial, steps, assumption } = solved;
     object.answer(answer)?;
+    if let Some(assumption) = assumption {
+        object.field("assumed", assumption.json())?;
+    }
     if let Some(count) = winning_move_count {
         object.shown("winning_move_count", Some(count))?;
     }
@@ -176,6 +194,9 @@ fn write_json(Solved { answer, winning_move_count, trial, steps }: &Solved, obje
 fn write_line(Solved { answer, winning_move_count, trial, .. }: &Solved, out: &mut Output) -> io::Result<()> {
     write!(out, "{}: {}-position", shortened(&answer.position.to_string(), WIDTH), answer.outcome)?;
     write!(out, "{}", in_play(answer.convention))?;
+    if answer.parts.iter().any(|part| part.ground == Ground::Assumed) {
+        write!(out, " by the assumed law")?;
+    }
     answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
     if let Some(count) = winning_move_count {
         write!(out, ", {}", moves_counted(count))?;
@@ -218,6 +239,7 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
     match &answer.value {
         Some(value) => writeln!(out, ", value {value}.")?,
         None if answer.convention == Convention::Misere => writeln!(out, " in misère play.")?,
+        None if answer.parts.iter().any(|part| part.ground == Ground::Assumed) => writeln!(out, ".")?,
         None if answer.unknown_value => writeln!(out, ": the theorem does not give its value.")?,
         None if answer.infinite_value => writeln!(out, ", with an infinite value.")?,
         None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
@@ -248,7 +270,11 @@ fn write_parts(answer: &Answer, out: &mut Output) -> io::Result<()> {
 fn write_moves(answer: &Answer, out: &mut Output) -> io::Result<()> {
     let (dim, moves) = (out.style(DIM), &answer.winning_moves);
     match (moves.len(), answer.more_moves) {
+        (0, false) if answer.unknown_moves => {
+            return writeln!(out, "\nThere are too many moves to find a winning one.");
+        }
         (0, _) => return Ok(()),
+        (count @ 2.., _) if answer.unknown_moves => writeln!(out, "\n{count} winning moves (there may be others):")?,
         _ if answer.unknown_moves => writeln!(out, "\nA winning move (there may be others):")?,
         (count, false) => writeln!(out, "\n{}:", plural(count as u64, "winning move"))?,
         (count, true) => {

@@ -39,6 +39,7 @@ fn write(
     if format == Some(Format::Bfile) {
         bfile_axis(&region)?;
     }
+    let region = list.assume.over(&rule, region, parser, solver)?;
     let (saved, subject, last) = (&args.checkpoint, || Subject::rule(&rule), region.last());
     let [plot, output, kept] = [&list.plot, &list.output, &saved.path].map(Option::as_deref);
     distinct(&[("--plot", plot), ("--output", output), ("--checkpoint", kept)])?;

@@ -14,6 +14,7 @@ use serde_json::Value;
 pub use self::listing::Listing;
 pub use self::positions::{Antidiagonals, FileLayout, PositionList, ValueTable};
 use crate::ask::grid::{check_exact, push};
+use crate::ask::guess::Law;
 pub use crate::ask::region::Formula;
 use crate::ask::region::{Fields, Region, Visit};
 use crate::ask::solver::Solver;
@@ -37,6 +38,8 @@ pub enum Reference {
     Rule(Rule),
     /// A guess at the values, or a condition for the P-positions.
     Formula(Formula),
+    /// The same for one that calls itself, or that needs what only a law may hold.
+    Law(Law),
     /// Values from a file. Only the heaps that it has are compared.
     Listing(Listing),
     /// The values of some tuples, from a file.
@@ -186,6 +189,7 @@ impl Solver {
         match (reference, quantity) {
             (Reference::Rule(other), _) => self.compare_rules(quantity, rule, other, region),
             (Reference::Formula(formula), _) => self.compare_formula(quantity, rule, formula, region),
+            (Reference::Law(law), _) => self.compare_law(quantity, rule, law, region),
             (Reference::Listing(listing), Quantity::Value) => self.compare_listing(rule, listing, region),
             (Reference::Table(table), Quantity::Value) => self.compare_table(rule, table, region),
             (Reference::Losing(list), Quantity::Loses) => self.compare_positions(rule, list, region),
@@ -212,6 +216,20 @@ impl Solver {
                     value,
                     if quantity == Quantity::Loses { (other != 0).into() } else { other.into() },
                 )
+            })
+        })
+    }
+
+    fn compare_law(&mut self, quantity: Quantity, rule: &Rule, law: &Law, region: &Region) -> Result<Comparison> {
+        if law.arity() != region.arity() {
+            return Err(other_arity(region, law.arity()));
+        }
+        law.check_kind(quantity == Quantity::Loses)?;
+        let mut evaluator = law.evaluator();
+        self.in_stages(quantity, region, |solver, stage, found| {
+            solver.each_quantity(quantity, rule, stage, &mut |position, value, work| {
+                let other = evaluator.at(position, work)?;
+                found.record(position, value, if quantity == Quantity::Loses { (other != 0).into() } else { other })
             })
         })
     }

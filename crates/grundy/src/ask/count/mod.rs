@@ -41,7 +41,7 @@ const MOST_STEPS: u64 = 1_000_000_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Counting {
-    heaps: BigUint,
+    pub(crate) heaps: BigUint,
     pub(crate) sizes: Sizes,
     unordered: bool,
     distinct: bool,
@@ -202,7 +202,6 @@ impl Solver {
     }
 
     /// Counts from how many heaps, or tuples, have each value from 0 up, within a question that has begun.
-    #[allow(dead_code)]
     pub(crate) fn count_histogram(
         &mut self,
         counting: &Counting,

@@ -1,8 +1,8 @@
 //! The law of a family of positions, such as `nim $n $(2*n) $(3*n)`.
 
 use super::source::numbers_in;
-use super::table::{MOST_AXES, Point, Table};
-use super::{Guess, Guessing, Search};
+use super::table::{MOST_AXES, Point, Tabulation};
+use super::{Guess, Guesser, Guessing};
 use crate::ask::solver::Solver;
 use crate::ask::template::{Instance, Instances};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -54,7 +54,7 @@ impl Solver {
                     .notes
                     .push("the family leaves out some numbers, and the law says nothing of those like them".into());
             }
-            let mut search = Search { solver, rule: None, numbers: numbers.unwrap_or_default(), guess, doubt: None };
+            let mut search = Guesser { solver, rule: None, numbers: numbers.unwrap_or_default(), guess, doubt: None };
             search.in_table(&table)?;
             search.finish(&table);
             Ok(search.guess)
@@ -89,7 +89,7 @@ impl Solver {
     }
 }
 
-fn tabulated(cells: &[(Point, i64)], arity: usize, is_outcomes: bool, most: u64) -> Result<Table> {
+fn tabulated(cells: &[(Point, i64)], arity: usize, is_outcomes: bool, most: u64) -> Result<Tabulation> {
     let along = |axis: usize| cells.iter().map(move |(point, _)| point[axis]);
     let first = Vec::from_iter((0..arity).map(|axis| along(axis).min().unwrap_or(0)));
     let sides =
@@ -98,7 +98,7 @@ fn tabulated(cells: &[(Point, i64)], arity: usize, is_outcomes: bool, most: u64)
         return Err(Error::new(ErrorKind::Size, "the family's numbers are too far apart for a table")
             .with_hint("take numbers that follow one another, as in n=1..100"));
     }
-    let mut table = Table::empty(&first, &Vec::from_iter(sides.iter().map(|&side| side as usize)), is_outcomes);
+    let mut table = Tabulation::empty(&first, &Vec::from_iter(sides.iter().map(|&side| side as usize)), is_outcomes);
     for (point, cell) in cells {
         table.set(*point, *cell);
     }

@@ -7,7 +7,7 @@
 
 use super::classes::{self, Tier};
 use super::formula::{Expr, Known, Names, Op, Scope, Value};
-use super::table::{Point, Table};
+use super::table::{Point, Tabulation};
 use crate::base::error::Result;
 use crate::base::job::Work;
 
@@ -43,9 +43,9 @@ impl Face {
 }
 
 pub(super) struct Finder<'a> {
-    whole: &'a Table,
+    whole: &'a Tabulation,
     /// The corner of the table that the classes may look at.
-    pub fitted: Table,
+    pub fitted: Tabulation,
     pub names: Names<'a>,
     /// Numbers that stand in the rule, and may stand in its law.
     pub hints: &'a [i64],
@@ -63,7 +63,7 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(whole: &'a Table, names: Names<'a>, hints: &'a [i64], work: &'a mut Work) -> Self {
+    pub fn new(whole: &'a Tabulation, names: Names<'a>, hints: &'a [i64], work: &'a mut Work) -> Self {
         let (arity, side) = (whole.arity(), whole.sides.iter().copied().min().unwrap_or(0));
         // A pattern that starts at heap b has to last until 2b², since those that break late tend to do so by then.
         let near = if arity == 1 { (side / 2).isqrt().max((side / 8).min(16)) } else { (side / 4).min(16) } as i64;
@@ -118,7 +118,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The simplest law of another table, such as a part of this one. `derive` makes it from the whole of this one.
-    pub fn law_of(&mut self, derive: &dyn Fn(&Table) -> Table, last: Tier) -> Result<Option<Candidate>> {
+    pub fn law_of(&mut self, derive: &dyn Fn(&Tabulation) -> Tabulation, last: Tier) -> Result<Option<Candidate>> {
         let table = derive(self.whole);
         self.work.spend(100 * table.len() as u64)?;
         let mut finder = Finder::new(&table, self.names, self.hints, self.work);
@@ -133,7 +133,7 @@ impl<'a> Finder<'a> {
 
     /// Offers conditions that come from a law of `values`: a position tends to lose where its value is 0, or in misère
     /// play where it is 1.
-    pub fn offer_from_values(&mut self, values: &Table) -> Result<()> {
+    pub fn offer_from_values(&mut self, values: &Tabulation) -> Result<()> {
         let agrees = |lost: &i64| {
             let mut inner = self.fitted.entries().filter(|(point, _)| !self.is_on_rim(point));
             inner.all(|(point, cell)| (cell == 1) == (values.get(&point) == Some(*lost)))
@@ -252,10 +252,10 @@ impl<'a> Finder<'a> {
         }
         let (Face::Flat(dropped, _) | Face::Diagonal(_, dropped)) = face;
         let axes = Vec::from_iter((0..self.whole.arity()).filter(|&axis| axis != dropped));
-        let derive = |whole: &Table| {
+        let derive = |whole: &Tabulation| {
             let first = Vec::from_iter(axes.iter().map(|&axis| whole.first[axis]));
             let sides = Vec::from_iter(axes.iter().map(|&axis| whole.sides[axis]));
-            let mut table = Table::empty(&first, &sides, whole.is_outcomes);
+            let mut table = Tabulation::empty(&first, &sides, whole.is_outcomes);
             for (point, cell) in whole.entries().filter(|(point, _)| face.holds(point)) {
                 table.set(axes.iter().map(|&axis| point[axis]), cell);
             }
@@ -277,7 +277,7 @@ impl<'a> Finder<'a> {
 
 /// Puts clauses for some cells in front of `core`. They come in the table's order, and the table has each cell before
 /// the last of them.
-pub(super) fn with_exceptions(core: Expr, cells: &[(Point, i64)], table: &Table) -> Expr {
+pub(super) fn with_exceptions(core: Expr, cells: &[(Point, i64)], table: &Tabulation) -> Expr {
     let Some((last, _)) = cells.last() else { return core };
     let (arity, heap) = (table.arity(), Expr::Variable(0));
     let among = |wanted: &dyn Fn(i64) -> bool| {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::formula::{self, Evaluator, Expr, Known, Names, Scope, Stop};
+use crate::ask::compare::Reference;
 use crate::base::error::{Error, Result};
 use crate::base::job::{Job, Work};
 use crate::base::nimber::Nimber;
@@ -64,6 +65,17 @@ impl Law {
         self.variables.len()
     }
 
+    /// Refuses to compare a condition with values, or values with outcomes.
+    pub(crate) fn check_kind(&self, is_losing: bool) -> Result<()> {
+        match (self.is_condition, is_losing) {
+            (true, false) => Err(Error::illegal("this formula is a condition, and gives no values")
+                .with_hint("compare the P-positions, with --losing")),
+            (false, true) => Err(Error::illegal("this formula gives values, and is no condition for the P-positions")
+                .with_hint("compare the values, or write a test such as `…==0`")),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn evaluator(&self) -> Evaluator {
         Evaluator::new(self.expr.clone(), self.text.clone())
     }
@@ -112,11 +124,51 @@ impl fmt::Display for Prediction {
     }
 }
 
+impl Reference {
+    /// Reads a [`Formula`](crate::Formula), or else a [`Law`], which is slower and may hold more.
+    #[doc(hidden)]
+    pub fn from_formula(text: &str, rule: &Rule, parser: &Parser) -> Result<Self> {
+        let plain = match parser.formula(text, rule) {
+            Ok(formula) => return Ok(Self::Formula(formula)),
+            Err(error) => error,
+        };
+        // The reading that got further is the one that was meant.
+        let reach = |error: &Error| error.span().map(|span| span.start);
+        parser.law(text, rule).map(Self::Law).map_err(|error| if reach(&error) > reach(&plain) { error } else { plain })
+    }
+
+    /// The text of a formula or a law, and its notes.
+    #[doc(hidden)]
+    pub fn as_formula(&self) -> Option<(String, &[String])> {
+        match self {
+            Self::Formula(formula) => Some((formula.to_string(), formula.notes())),
+            Self::Law(law) => Some((law.to_string(), law.notes())),
+            _ => None,
+        }
+    }
+}
+
+/// The length of the `G(n) =` or `P(a,b) =` with which a law may start, as it does when it is printed.
+fn head_len(text: &str, variables: &[String]) -> usize {
+    let Some((head, rest)) = text.split_once('=') else { return 0 };
+    let (name, arguments) = (head.replace(' ', ""), variables.join(","));
+    let is_head = name == format!("G({arguments})") || name == format!("P({arguments})");
+    if is_head && !rest.starts_with('=') { head.len() + 1 } else { 0 }
+}
+
 impl Parser {
-    /// Reads a law in the [variables](Rule::variables) of `rule`.
+    /// Reads a law in the [variables](Rule::variables) of `rule`. It may start with `G(n) =` or `P(n) =`.
     pub fn law(&self, text: &str, rule: &Rule) -> Result<Law> {
         rule.table_rule()?;
-        self.law_in(text, rule.variables())
+        let variables = rule.variables();
+        // Spaces stand in for the head, so that an error points at the right place.
+        let (head, formula) = text.split_at(head_len(text, &variables));
+        let law = self.law_in(&(" ".repeat(head.len()) + formula), variables)?;
+        if !head.is_empty() && head.contains("P(") != law.is_condition {
+            return Err(Error::input(0..head.len(), "this does not suit the formula after it")
+                .with_hint("values are as in `G(n) = n%3`, and P-positions as in `P(n) = n%3==0`"));
+        }
+        Ok(law)
     }
 
     pub(super) fn law_in(&self, text: &str, variables: Vec<String>) -> Result<Law> {

@@ -1,6 +1,6 @@
 //! Guesses the law of a game's values or of its P-positions, and uses a law that is assumed.
 //!
-//! A guess makes a [`Table`], fits the classes of law to a corner of it, and keeps those that have no miss in the rest
+//! A guess makes a [`Tabulation`], fits the classes of law to a corner of it, and keeps those that have no miss in the rest
 //! (`finder`) and that pass spot checks far beyond it (`far`).
 
 mod assume;
@@ -27,7 +27,7 @@ pub use self::law::{Law, Prediction};
 use self::report::largest_coordinate;
 pub use self::report::{Guess, GuessedLaw};
 use self::source::{Budget, Domain, numbers_in};
-use self::table::Table;
+use self::table::Tabulation;
 pub use self::views::View;
 use self::views::written;
 use crate::ask::period::Status;
@@ -80,7 +80,7 @@ impl Guessing {
 }
 
 /// A guess under way.
-struct Search<'a> {
+struct Guesser<'a> {
     solver: &'a mut Solver,
     /// `None` for a family of positions.
     rule: Option<&'a Rule>,
@@ -116,7 +116,7 @@ impl Solver {
             let mut guess = Guess::new(rule.variables(), is_losing, Some(domain.clone()));
             guess.notes = domain.region.notes(rule);
             let mut search =
-                Search { solver, rule: Some(rule), numbers: numbers_in(&rule.to_string()), guess, doubt: None };
+                Guesser { solver, rule: Some(rule), numbers: numbers_in(&rule.to_string()), guess, doubt: None };
             if !search.by_theorem(rule, &domain)? {
                 search.by_tables(rule, &domain)?;
             }
@@ -125,7 +125,7 @@ impl Solver {
     }
 }
 
-impl Search<'_> {
+impl Guesser<'_> {
     fn by_theorem(&mut self, rule: &Rule, domain: &Domain) -> Result<bool> {
         if rule.variables().len() > 1 || !domain.is_everything() {
             return Ok(false);
@@ -146,7 +146,7 @@ impl Search<'_> {
 
     fn by_tables(&mut self, rule: &Rule, domain: &Domain) -> Result<()> {
         let arity = domain.axes.len();
-        let mut table = Table::empty(&vec![0; arity], &vec![0; arity], self.guess.is_losing);
+        let mut table = Tabulation::empty(&vec![0; arity], &vec![0; arity], self.guess.is_losing);
         // A table has to go well past a large number in the rule before that shows.
         let large = self.numbers.last().map_or(0, |&number| number as u64).saturating_mul(16);
         let quick =
@@ -171,7 +171,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn finish(&mut self, table: &Table) {
+    fn finish(&mut self, table: &Tabulation) {
         let guess = &mut self.guess;
         if guess.laws.is_empty() {
             guess.views = views::views(table, &guess.free_variables());
@@ -182,7 +182,7 @@ impl Search<'_> {
     }
 
     /// Whether the search is over, since a law is found or the time is up.
-    fn in_table(&mut self, table: &Table) -> Result<bool> {
+    fn in_table(&mut self, table: &Tabulation) -> Result<bool> {
         self.guess.computed_to = largest_coordinate(table);
         if table.count() < FEWEST_CELLS {
             let count = plural(table.count(), "position");
@@ -200,7 +200,7 @@ impl Search<'_> {
         }
     }
 
-    fn by_tiers(&mut self, table: &Table) -> Result<()> {
+    fn by_tiers(&mut self, table: &Tabulation) -> Result<()> {
         let variables = self.guess.free_variables();
         let names = Names { variables: &variables, is_condition: table.is_outcomes };
         let hints = Vec::from_iter(self.numbers.iter().copied().filter(|number| (2..=1000).contains(number)).take(8));
@@ -231,7 +231,7 @@ impl Search<'_> {
     }
 
     /// The values in normal play of a table's positions, whose law may give the P-positions in either convention.
-    fn values_behind(&mut self, table: &Table) -> Result<Option<Table>> {
+    fn values_behind(&mut self, table: &Tabulation) -> Result<Option<Tabulation>> {
         let (Some(rule), Some(domain), true) = (self.rule, &self.guess.domain, table.is_outcomes) else {
             return Ok(None);
         };

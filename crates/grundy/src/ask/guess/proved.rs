@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::classes::periodic;
 use super::finder::{Candidate, with_exceptions};
 use super::formula::{Expr, Op};
-use super::table::Table;
+use super::table::Tabulation;
 use crate::ask::solver::Solver;
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::heap::{self, HeapRule, KnownValues};
@@ -78,7 +78,7 @@ fn law(known_values: &KnownValues, lost: Option<u64>) -> Option<Candidate> {
     };
     let (start, period) = (start as i64, period as i64);
     let (core, words) = periodic::formula(&at, start, period, lost.is_some());
-    let head = Table::new(&[0], &[start as usize], lost.is_some(), &mut |heap| Some(at(heap[0])));
+    let head = Tabulation::new(&[0], &[start as usize], lost.is_some(), &mut |heap| Some(at(heap[0])));
     let carried_back = |heap: i64| {
         let turns = (start - heap + period - 1) / period;
         at(heap + turns * period) - if lost.is_some() { 0 } else { turns * saltus as i64 }

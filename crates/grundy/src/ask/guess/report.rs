@@ -7,7 +7,7 @@ use super::finder::Candidate;
 use super::formula::{self, Expr, Names, Op};
 use super::law::{Law, Prediction};
 use super::source::Domain;
-use super::table::Table;
+use super::table::Tabulation;
 use super::views::{View, written};
 use crate::ask::period::Status;
 use crate::ask::solver::Solver;
@@ -72,7 +72,7 @@ impl GuessedLaw {
     }
 }
 
-pub(super) fn largest_coordinate(table: &Table) -> u64 {
+pub(super) fn largest_coordinate(table: &Tabulation) -> u64 {
     (0..table.arity()).map(|axis| table.last(axis).max(0) as u64).max().unwrap_or(0)
 }
 

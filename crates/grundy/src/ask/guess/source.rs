@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::table::{MOST_AXES, Table};
+use super::table::{MOST_AXES, Tabulation};
 use crate::ask::region::Region;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -117,7 +117,7 @@ impl Solver {
         &mut self,
         rule: &Rule,
         domain: &Domain,
-        table: &mut Table,
+        table: &mut Tabulation,
         mut budget: Budget,
     ) -> Result<Option<Error>> {
         let (arity, memory) = (domain.axes.len(), self.engines.work.memory());
@@ -153,8 +153,8 @@ impl Solver {
         domain: &Domain,
         sides: &[usize],
         is_outcomes: bool,
-    ) -> Result<Table> {
-        let mut table = Table::empty(&domain.first(), sides, is_outcomes);
+    ) -> Result<Tabulation> {
+        let mut table = Tabulation::empty(&domain.first(), sides, is_outcomes);
         let mut region = domain.region.clone();
         for (place, &axis) in domain.axes.iter().enumerate() {
             region = region.with_range(axis, table.first[place] as u64..=table.last(place) as u64);

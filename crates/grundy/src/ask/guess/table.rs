@@ -12,7 +12,7 @@ const SHORT: usize = 512;
 
 /// A box of cells in dictionary order. A cell may be absent, as where a filter leaves it out.
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct Tabulation {
     /// The least value of each coordinate.
     pub first: Vec<i64>,
     pub sides: Vec<usize>,
@@ -21,7 +21,7 @@ pub(super) struct Table {
     cells: Vec<i64>,
 }
 
-impl Table {
+impl Tabulation {
     pub fn new(first: &[i64], sides: &[usize], is_outcomes: bool, cell: &mut dyn FnMut(&[i64]) -> Option<i64>) -> Self {
         let mut table = Self::empty(first, sides, is_outcomes);
         for place in 0..table.len() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::table::{Point, Table};
+use super::table::{Point, Tabulation};
 use crate::base::words::joined;
 
 const MOST_ROWS: usize = 8;
@@ -37,7 +37,7 @@ fn line(items: &mut dyn Iterator<Item = String>) -> String {
     if line.is_empty() { "none".into() } else { line }
 }
 
-pub(super) fn views(table: &Table, names: &[String]) -> Vec<View> {
+pub(super) fn views(table: &Tabulation, names: &[String]) -> Vec<View> {
     let mut cells = Vec::from_iter(table.entries().take(1 << 16));
     let shown = |cell: i64| if table.is_outcomes { ["N", "P"][cell as usize].into() } else { cell.to_string() };
     let view = |title: &str, rows| View { title: title.into(), rows };

@@ -12,6 +12,7 @@ mod walk;
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -19,6 +20,7 @@ pub use self::bounds::Bounds;
 pub use self::formula::Formula;
 pub(crate) use self::formula::written;
 pub(crate) use self::walk::Visit;
+use crate::ask::guess::Assumption;
 use crate::base::error::{Error, ErrorKind, Flow, Result};
 use crate::base::job::Work;
 use crate::base::words::{plural, series, shortened};
@@ -50,6 +52,8 @@ pub struct Region {
     ranges: Vec<RangeInclusive<u64>>,
     origins: Vec<Origin>,
     filter: Option<Formula>,
+    /// The law that gives its values, if the rule's moves are not to. See [`Region::assuming`].
+    pub(crate) assumption: Option<Arc<Assumption>>,
 }
 
 /// How a coordinate got its range.
@@ -66,7 +70,13 @@ impl Region {
     /// The positions of `rule` with each coordinate in `range`.
     pub fn new(rule: &Rule, range: RangeInclusive<u64>) -> Self {
         let names = rule.variables();
-        Self { ranges: vec![range; names.len()], origins: vec![Origin::Shared; names.len()], names, filter: None }
+        Self {
+            ranges: vec![range; names.len()],
+            origins: vec![Origin::Shared; names.len()],
+            names,
+            filter: None,
+            assumption: None,
+        }
     }
 
     /// Gives coordinate number `axis`, counted from 0, a range of its own.
@@ -156,7 +166,9 @@ impl Region {
     /// Whether it is all the positions with each coordinate from 0 to [`last`](Self::last).
     #[doc(hidden)]
     pub fn is_whole(&self) -> bool {
-        self.filter.is_none() && self.shared_range().is_some_and(|range| *range.start() == 0)
+        self.filter.is_none()
+            && self.assumption.is_none()
+            && self.shared_range().is_some_and(|range| *range.start() == 0)
     }
 
     /// The range of every coordinate, if they all have the same one.
@@ -169,7 +181,8 @@ impl Region {
     /// The remarks on the rule and on the filter.
     #[doc(hidden)]
     pub fn notes(&self, rule: &Rule) -> Vec<String> {
-        [rule.notes(), self.filter.as_ref().map_or(&[], Formula::notes)].concat()
+        let assumed = self.assumption.as_deref().map(Assumption::notes).unwrap_or_default();
+        [rule.notes(), self.filter.as_ref().map_or(&[], Formula::notes), &assumed].concat()
     }
 
     /// The JSON fields that say which part of a rule's positions it is. A whole region has none.
@@ -179,10 +192,12 @@ impl Region {
             return Vec::new();
         }
         let ranges = self.names.iter().zip(&self.ranges);
-        vec![
+        let mut fields = vec![
             ("ranges", ranges.map(|(name, range)| (name.clone(), json!([range.start(), range.end()]))).collect()),
             ("where", self.filter.as_ref().map(Formula::to_string).into()),
-        ]
+        ];
+        fields.extend(self.assumption.as_ref().map(|assumption| ("assumed", assumption.json())));
+        fields
     }
 
     pub(crate) fn arity(&self) -> usize {

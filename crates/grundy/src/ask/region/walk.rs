@@ -31,6 +31,9 @@ impl Solver {
         self.need_normal_play()?;
         region.check(rule)?;
         self.check_room(region)?;
+        if let Some(assumption) = &region.assumption {
+            return self.each_assumed_value(rule, assumption, region, visit);
+        }
         match self.source(rule, region)? {
             Source::Sequence(known_values) => {
                 let work = &mut self.engines.work;
@@ -65,7 +68,9 @@ impl Solver {
 
     /// The same with whether each position loses, under the solver's convention.
     pub(crate) fn each_outcome(&mut self, rule: &Rule, region: &Region, visit: Visit<bool>) -> Result<()> {
-        if self.convention() == Convention::Normal {
+        if let Some(assumption) = &region.assumption {
+            return self.each_assumed_outcome(rule, assumption, region, visit);
+        } else if self.convention() == Convention::Normal {
             self.each_value(rule, region, &mut |position, value, work| visit(position, value == 0, work))?;
             return Ok(());
         }

@@ -5,23 +5,28 @@ mod ranges;
 mod roots;
 mod solve;
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::far::{self, Verdict};
 use super::law::Law;
 use super::report::largest_coordinate;
 use super::source::{Budget, Domain};
-use super::table::Table;
+use super::table::Tabulation;
 use super::views::written;
 use crate::ask::region::Region;
 use crate::ask::solver::Solver;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{grouped, plural, shortened};
+use crate::engine::heap::TableRule;
 use crate::model::answer::Convention;
+use crate::model::position::Position;
 use crate::model::rule::Rule;
 
 const CHECK: Budget = Budget { cells: 1 << 17, effort: 2_000_000_000, percent: 50 };
-/// A region that starts further out than this is checked from 0, where a table is cheap.
+const FIRST_CELLS: u64 = 256;
+/// A coordinate that starts further out than this is checked from 0.
 const NEAR: u64 = 1000;
 
 /// A law that has been checked against a table of a rule. [`Solver::assume`] makes one.
@@ -64,12 +69,16 @@ impl Assumption {
         }
     }
 
+    /// The remarks on the law's text, and then [`note`](Self::note).
+    #[doc(hidden)]
+    pub fn notes(&self) -> Vec<String> {
+        [self.law.notes(), &[self.note()]].concat()
+    }
+
     /// The object that the command prints as `assumed`.
     #[doc(hidden)]
     pub fn json(&self) -> Value {
-        let position =
-            self.counterexample().map(|position| if let [heap] = position { json!(heap) } else { json!(position) });
-        json!({ "formula": self.law.to_string(), "checked_to": self.checked_to, "first_difference": position, "note": self.note() })
+        json!({ "formula": self.law.to_string(), "checked_to": self.checked_to })
     }
 
     /// The law, unless it has failed, or was checked for another rule or under another convention.
@@ -82,6 +91,39 @@ impl Assumption {
             Ok(&self.law)
         }
     }
+}
+
+impl Region {
+    /// Takes the values or outcomes of its positions from a law, and not from the rule's moves, so that it may lie far
+    /// out. Its ground is then [`Ground::Assumed`](crate::Ground::Assumed).
+    #[must_use]
+    pub fn assuming(mut self, assumption: Assumption) -> Self {
+        self.assumption = Some(Arc::new(assumption));
+        self
+    }
+}
+
+impl Position {
+    /// The rule that a law is taken to be about: the first that was typed out, or else the first with a table.
+    #[doc(hidden)]
+    pub fn rule_for_law(&self) -> Result<Rule> {
+        let rules = self.rules();
+        let typed = rules.iter().find(|rule| matches!(rule.table_rule(), Ok(TableRule::Typed(_))));
+        let rule = typed.or_else(|| rules.iter().find(|rule| rule.table_rule().is_ok()));
+        rule.cloned().ok_or_else(|| Error::illegal("a law is about heaps or tuples, and this position has none"))
+    }
+}
+
+/// The region with each coordinate that starts far out moved to 0, where a table is cheap.
+fn brought_near(region: &Region) -> Region {
+    let mut near = region.clone();
+    near.assumption = None;
+    for (axis, range) in region.ranges().iter().enumerate() {
+        if *range.start() > NEAR {
+            near = near.with_range(axis, 0..=0);
+        }
+    }
+    near
 }
 
 fn no_sum() -> Error {
@@ -106,8 +148,7 @@ impl Solver {
     /// ```
     pub fn assume(&mut self, rule: &Rule, law: &Law, region: Option<&Region>) -> Result<Assumption> {
         let (arity, convention) = (rule.variables().len(), self.convention());
-        let region = region.filter(|region| region.ranges().iter().all(|range| *range.start() <= NEAR));
-        let mut domain = Domain::new(rule, region, None)?;
+        let mut domain = Domain::new(rule, region.map(brought_near).as_ref(), None)?;
         domain.ends.fill(None);
         if law.arity() != arity {
             return Err(Error::illegal(format!(
@@ -120,10 +161,13 @@ impl Solver {
         }
         self.as_one_question(&mut |solver| {
             let free = domain.axes.len();
-            let mut table = Table::empty(&vec![0; free], &vec![0; free], law.is_condition());
+            if free == arity && !domain.is_everything() && solver.starts_well(rule, law)? {
+                domain = Domain::new(rule, None, None)?;
+            }
+            let mut table = Tabulation::empty(&vec![0; free], &vec![0; free], law.is_condition());
             let mut failure = None;
             // Most wrong laws fail at once.
-            for cells in [256, CHECK.cells] {
+            for cells in [FIRST_CELLS, CHECK.cells] {
                 let limit = solver.grow_table(rule, &domain, &mut table, Budget { cells, ..CHECK })?;
                 if let Some(limit) = limit.filter(|_| table.len() < 16) {
                     return Err(limit);
@@ -147,7 +191,20 @@ impl Solver {
         })
     }
 
-    fn first_failure(&mut self, law: &Law, domain: &Domain, table: &Table) -> Result<Option<(Vec<u64>, String)>> {
+    /// Whether the law gives all the first positions, whatever region was asked for. Then it is held to all positions,
+    /// which lets the spot checks follow play wherever it goes.
+    fn starts_well(&mut self, rule: &Rule, law: &Law) -> Result<bool> {
+        let (domain, arity) = (Domain::new(rule, None, None)?, law.arity());
+        let mut table = Tabulation::empty(&vec![0; arity], &vec![0; arity], law.is_condition());
+        let grown = self.grow_table(rule, &domain, &mut table, Budget { cells: FIRST_CELLS, ..CHECK });
+        match grown.and_then(|_| self.first_failure(law, &domain, &table)) {
+            Ok(failure) => Ok(failure.is_none() && table.count() > 0),
+            Err(error) if error.kind() == ErrorKind::Input => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn first_failure(&mut self, law: &Law, domain: &Domain, table: &Tabulation) -> Result<Option<(Vec<u64>, String)>> {
         let mut position = Vec::from_iter(domain.region.ranges().iter().map(|range| *range.start()));
         let mut evaluator = law.evaluator();
         for (point, cell) in table.entries() {

@@ -1,6 +1,7 @@
 //! Questions on a range of positions, answered by an assumed law.
 
 use num_bigint::BigInt;
+use num_traits::{One, Zero};
 
 use super::Assumption;
 use crate::ask::count::{Count, Counting, Sizes};
@@ -10,16 +11,81 @@ use crate::ask::region::{Region, Visit};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Halt, Result};
 use crate::base::ground::Ground;
-use crate::base::job::Patience;
+use crate::base::job::{Patience, Work};
+use crate::model::rule::Rule;
 
 /// A shorter range is visited, which is as quick as to reason about it.
 const FEW: u64 = 1 << 12;
+/// Of the P-positions that are sought by halving.
+const MOST_SOUGHT: u64 = 1 << 24;
 const MOST_VALUES: u64 = 1 << 28;
 
 impl Solver {
+    pub(crate) fn each_assumed_value(
+        &mut self,
+        rule: &Rule,
+        assumption: &Assumption,
+        region: &Region,
+        visit: Visit<u64>,
+    ) -> Result<Ground> {
+        let law = assumption.law_for(rule, self.convention())?;
+        if law.is_condition() {
+            return Err(Error::illegal("a law of P-positions gives no values")
+                .with_hint("ask for the losing positions, or assume a law of the values"));
+        }
+        self.each_by_law(law, region, visit).map(|()| Ground::Assumed)
+    }
+
+    pub(crate) fn each_assumed_outcome(
+        &mut self,
+        rule: &Rule,
+        assumption: &Assumption,
+        region: &Region,
+        visit: Visit<bool>,
+    ) -> Result<()> {
+        region.check(rule)?;
+        let law = assumption.law_for(rule, self.convention())?;
+        self.each_by_law(law, region, &mut |position, value, work| visit(position, value == 0, work))
+    }
+
+    /// Begins a question, and visits the P-positions. Where the law's histogram can be had, a long range of heaps is
+    /// halved again and again, and the parts without a P-position are passed over.
+    pub(crate) fn each_assumed_losing(
+        &mut self,
+        rule: &Rule,
+        assumption: &Assumption,
+        region: &Region,
+        visit: &mut dyn FnMut(&[u64], &mut Work) -> Result<()>,
+    ) -> Result<()> {
+        let law = assumption.law_for(rule, self.convention())?;
+        self.engines.work.begin(Patience::WhileHopeful);
+        let mut parts = vec![region.clone()];
+        while let Some(part) = parts.pop() {
+            let (first, last) = part.ranges()[0].clone().into_inner();
+            let histogram = match last.saturating_sub(first) > FEW && last <= i64::MAX as u64 {
+                true => law.histogram(&first.into(), &last.into(), &mut self.engines.work)?,
+                false => None,
+            };
+            match histogram.as_ref().and_then(|counts| counts.first()) {
+                Some(losing) if losing.is_zero() => {}
+                Some(losing) if losing * FEW < (last - first).into() && *losing <= MOST_SOUGHT.into() => {
+                    let middle = first + (last - first) / 2;
+                    parts.extend([part.clipped(0, middle + 1..=last), part.clipped(0, first..=middle)]);
+                }
+                _ => self.each_assumed_outcome(rule, assumption, &part, &mut |position, loses, work| {
+                    if loses {
+                        visit(position, work)?;
+                    }
+                    Ok(())
+                })?,
+            }
+        }
+        Ok(())
+    }
+
     /// Visits each position that the region admits with its value by the law, within a question that has begun. Under
     /// a condition, that is 0 for a P-position and 1 for any other.
-    pub(crate) fn each_by_law(&mut self, law: &Law, region: &Region, visit: Visit<u64>) -> Result<()> {
+    fn each_by_law(&mut self, law: &Law, region: &Region, visit: Visit<u64>) -> Result<()> {
         region.check_size()?;
         let (mut evaluator, work) = (law.evaluator(), &mut self.engines.work);
         (work.progress.done, work.progress.total) = (0, region.volume().filter(|_| region.filter().is_none()));
@@ -47,7 +113,7 @@ impl Solver {
     /// gives few values from residues, valuations, lengths and smaller heaps. Otherwise each position is visited.
     pub fn count_assuming(&mut self, assumption: &Assumption, counting: &Counting) -> Result<Count> {
         let (rule, law) = (&assumption.rule, assumption.law_for(&assumption.rule, self.convention())?);
-        if law.is_condition() {
+        if law.is_condition() && !counting.heaps.is_one() {
             return Err(super::no_sum());
         }
         self.engines.work.begin(Patience::WhileHopeful);

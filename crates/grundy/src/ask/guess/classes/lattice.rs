@@ -2,7 +2,7 @@
 
 use crate::ask::guess::finder::Finder;
 use crate::ask::guess::formula::{Expr, Op};
-use crate::ask::guess::table::{Point, Table};
+use crate::ask::guess::table::{Point, Tabulation};
 use crate::base::error::Result;
 
 const MOST_ENTRIES: i64 = 1024;
@@ -47,7 +47,7 @@ pub(super) fn propose(finder: &mut Finder) -> Result<()> {
 /// The law, if the table repeats when these expressions are taken as its coordinates.
 fn in_view(finder: &mut Finder, axes: &[Expr]) -> Result<Option<Expr>> {
     let table = finder.fitted.clone();
-    let mut view = Table::empty(&vec![0; axes.len()], &table.sides, table.is_outcomes);
+    let mut view = Tabulation::empty(&vec![0; axes.len()], &table.sides, table.is_outcomes);
     for (point, cell) in table.entries() {
         let mut seen = Point::default();
         for (coordinate, axis) in seen.iter_mut().zip(axes) {
@@ -87,7 +87,7 @@ fn in_view(finder: &mut Finder, axes: &[Expr]) -> Result<Option<Expr>> {
     }))
 }
 
-fn repetition(view: &Table, axis: usize) -> Option<Repetition> {
+fn repetition(view: &Tabulation, axis: usize) -> Option<Repetition> {
     let side = view.sides[axis] as i64;
     for period in 1..=side / 4 {
         let mut steps = Vec::new();

@@ -12,7 +12,7 @@ mod recurrences;
 mod runs;
 
 use super::finder::Finder;
-use super::table::Table;
+use super::table::Tabulation;
 use crate::base::error::Result;
 
 /// The classes are tried a tier at a time, until one tier gives a law.
@@ -34,24 +34,24 @@ struct Class {
     /// For the list of what was tried.
     name: &'static str,
     tier: Tier,
-    suits: fn(&Table) -> bool,
+    suits: fn(&Tabulation) -> bool,
     propose: fn(&mut Finder) -> Result<()>,
 }
 
 const fn class(
     name: &'static str,
     tier: Tier,
-    suits: fn(&Table) -> bool,
+    suits: fn(&Tabulation) -> bool,
     propose: fn(&mut Finder) -> Result<()>,
 ) -> Class {
     Class { name, tier, suits, propose }
 }
 
-fn is_values(table: &Table) -> bool {
+fn is_values(table: &Tabulation) -> bool {
     !table.is_outcomes
 }
 
-fn is_losing_pairs(table: &Table) -> bool {
+fn is_losing_pairs(table: &Tabulation) -> bool {
     table.is_outcomes && table.arity() == 2
 }
 
@@ -64,9 +64,9 @@ const CLASSES: [Class; 19] = [
     class("Beatty pairs", Tier::Direct, is_losing_pairs, pairs::beatty),
     class("numerations", Tier::Direct, is_losing_pairs, pairs::numerations),
     class("conics", Tier::Direct, is_losing_pairs, pairs::conics),
-    class("recurrences by residue", Tier::Short, Table::is_sequence, recurrences::by_residue),
+    class("recurrences by residue", Tier::Short, Tabulation::is_sequence, recurrences::by_residue),
     class("self-similar sequences", Tier::Short, |table| table.is_sequence() && is_values(table), recurrences::fractal),
-    class("runs that grow by a rule", Tier::Short, Table::is_sequence, runs::propose),
+    class("runs that grow by a rule", Tier::Short, Tabulation::is_sequence, runs::propose),
     class(FORMULAS, Tier::Short, is_values, formulas::short),
     class(CONDITIONS, Tier::Short, |table| table.is_outcomes, conditions::short),
     class(FORMULAS, Tier::Long, is_values, formulas::long),
@@ -92,6 +92,6 @@ pub(super) fn try_tier(finder: &mut Finder, tier: Tier) -> Result<()> {
 }
 
 /// The names of a tier's classes that suit a table.
-pub(super) fn names(table: &Table, tier: Tier) -> impl Iterator<Item = &'static str> + '_ {
+pub(super) fn names(table: &Tabulation, tier: Tier) -> impl Iterator<Item = &'static str> + '_ {
     CLASSES.iter().filter(move |class| class.tier == tier && (class.suits)(table)).map(|class| class.name)
 }

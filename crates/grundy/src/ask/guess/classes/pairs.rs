@@ -6,7 +6,7 @@ use num_integer::Integer;
 use super::runs::in_words;
 use crate::ask::guess::finder::Finder;
 use crate::ask::guess::formula::{Expr, Op};
-use crate::ask::guess::table::Table;
+use crate::ask::guess::table::Tabulation;
 use crate::base::error::Result;
 
 /// A numeration is followed this far, to see that its recurrence has settled.
@@ -17,7 +17,7 @@ fn both(op: Op) -> Expr {
 }
 
 /// The losing pairs that are in rising order, if they are few enough to be a sequence.
-fn rising_pairs(table: &Table) -> Vec<(i64, i64)> {
+fn rising_pairs(table: &Tabulation) -> Vec<(i64, i64)> {
     let losing = table.entries().filter(|(point, cell)| *cell == 1 && point[0] <= point[1]);
     let pairs = Vec::from_iter(losing.map(|(point, _)| (point[0], point[1])));
     if pairs.len() <= 2 * table.sides[0] { pairs } else { Vec::new() }

@@ -3,13 +3,13 @@
 use super::Tier;
 use crate::ask::guess::finder::Finder;
 use crate::ask::guess::formula::{Expr, Op};
-use crate::ask::guess::table::Table;
+use crate::ask::guess::table::Tabulation;
 use crate::base::error::Result;
 
 const MOST_VALUES: i64 = 5;
 
 /// The core of a derived table's law, unless it calls itself, which would mean something else in this table.
-fn plain_core(finder: &mut Finder, derive: &dyn Fn(&Table) -> Table, last: Tier) -> Result<Option<Expr>> {
+fn plain_core(finder: &mut Finder, derive: &dyn Fn(&Tabulation) -> Tabulation, last: Tier) -> Result<Option<Expr>> {
     Ok(finder.law_of(derive, last)?.map(|law| law.core).filter(|core| !core.has(Op::Own)))
 }
 
@@ -22,10 +22,10 @@ pub(super) fn blocks(finder: &mut Finder) -> Result<()> {
         })
     };
     let Some(size) = (2..=table.sides[0].min(128) as i64 / 8).rev().find(is_blocked) else { return Ok(()) };
-    let shrunk = |whole: &Table| {
+    let shrunk = |whole: &Tabulation| {
         let first = Vec::from_iter(whole.first.iter().map(|first| first / size));
         let sides = Vec::from_iter(whole.sides.iter().map(|side| side / size as usize));
-        let mut table = Table::empty(&first, &sides, whole.is_outcomes);
+        let mut table = Tabulation::empty(&first, &sides, whole.is_outcomes);
         whole.entries().for_each(|(point, cell)| table.set(point.map(|coordinate| coordinate / size), cell));
         table
     };
@@ -51,7 +51,7 @@ pub(super) fn by_value(finder: &mut Finder) -> Result<()> {
     'next: while open.len() > 1 {
         for place in 0..if open.len() == 2 { 1 } else { open.len() } {
             let value = open[place];
-            let marked = |whole: &Table| {
+            let marked = |whole: &Tabulation| {
                 whole.mapped(true, &mut |_, cell| open.contains(&cell).then_some((cell == value).into()))
             };
             if let Some(test) = plain_core(finder, &marked, Tier::Short)? {
@@ -88,7 +88,7 @@ pub(super) fn by_residue(finder: &mut Finder) -> Result<()> {
     'selectors: for (selector, case_of, count) in selectors {
         let mut core = None;
         for case in 0..count {
-            let part = |whole: &Table| {
+            let part = |whole: &Tabulation| {
                 whole.mapped(whole.is_outcomes, &mut |point, cell| (case_of(point) == case).then_some(cell))
             };
             let last = if selector.is_condition() { Tier::Long } else { Tier::Short };
@@ -111,7 +111,7 @@ pub(super) fn by_residue(finder: &mut Finder) -> Result<()> {
 /// The last digit of the value in some base has one law, and the digits before it have another.
 pub(super) fn by_digit(finder: &mut Finder) -> Result<()> {
     for base in (2..=4).take_while(|&base| finder.fitted.largest() >= 4 * base).collect::<Vec<i64>>() {
-        let digit = |op: Op| move |whole: &Table| whole.mapped(false, &mut |_, cell| op.on_words(cell, base));
+        let digit = |op: Op| move |whole: &Tabulation| whole.mapped(false, &mut |_, cell| op.on_words(cell, base));
         if let Some(high) = plain_core(finder, &digit(Op::Divide), Tier::Short)?
             && let Some(low) = plain_core(finder, &digit(Op::Remainder), Tier::Long)?
             && finder.offer(high.times(base).plus_times(1, low), None)?

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Tier;
 use crate::ask::guess::finder::Finder;
 use crate::ask::guess::formula::{Expr, Op};
-use crate::ask::guess::table::Table;
+use crate::ask::guess::table::Tabulation;
 use crate::base::error::Result;
 
 /// Up to this modulus a heap may shrink by any ratio. Past it, only by division.
@@ -140,7 +140,7 @@ fn serves(finder: &mut Finder, law: &Expr, modulus: i64, residue: i64, (first, l
     Ok(true)
 }
 
-fn linear(table: &Table, modulus: i64, residue: i64, (first, last): (i64, i64)) -> Option<Expr> {
+fn linear(table: &Tabulation, modulus: i64, residue: i64, (first, last): (i64, i64)) -> Option<Expr> {
     let at = |k: i64| table.at(modulus * k + residue);
     let slope = at(first + 1)? - at(first)?;
     let constant = at(first)?.checked_sub(slope.checked_mul(first)?)?;
@@ -186,7 +186,7 @@ fn recursive(finder: &mut Finder, modulus: i64, residue: i64, is_free: bool) -> 
 /// Each new largest value is the next number. Between them, the sequence repeats itself from one more than that
 /// value back, so that striking out the new values leaves the same sequence.
 pub(super) fn fractal(finder: &mut Finder) -> Result<()> {
-    let running_largest = |table: &Table| {
+    let running_largest = |table: &Tabulation| {
         let mut largest = 0;
         table.mapped(false, &mut |_, value| {
             largest = largest.max(value);

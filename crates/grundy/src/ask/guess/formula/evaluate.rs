@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::arithmetic::{Outcome, Stop, Value};
 use super::{Expr, Op, numeration, primes};
-use crate::ask::guess::table::Table;
+use crate::ask::guess::table::Tabulation;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Work;
 use crate::base::words::{brief, shortened};
@@ -29,7 +29,7 @@ type Memo = HashMap<Value, Value, FixedState>;
 pub(in super::super) enum Known<'a> {
     Nothing,
     /// In the cells of a table before this one. If a law gives each cell from these, it gives the table by induction.
-    Before(&'a Table, usize),
+    Before(&'a Tabulation, usize),
     /// Among earlier results, by position: a number, or a list of them.
     Memo(&'a [Memo; 2]),
 }
