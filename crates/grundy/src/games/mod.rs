@@ -23,7 +23,7 @@ use crate::engine::store::Store;
 use crate::model::engines::Engines;
 
 /// The games whose stores a checkpoint keeps.
-pub(crate) const SAVED: [&str; 4] = ["cram", "chomp", "node-kayles", "arc-kayles"];
+pub(crate) const SAVED: [&str; 6] = ["cram", "chomp", "node-kayles", "arc-kayles", "sylver", "divisor-game"];
 
 pub(crate) fn restore(input: &mut Reader, engines: &mut Engines) -> Result<Box<dyn Store>> {
     match &*input.text()? {
@@ -31,6 +31,8 @@ pub(crate) fn restore(input: &mut Reader, engines: &mut Engines) -> Result<Box<d
         "chomp" => chomp::restore(input, &mut engines.work),
         "node-kayles" => graphs::kayles::restore::<false>(input, engines),
         "arc-kayles" => graphs::kayles::restore::<true>(input, engines),
+        "sylver" => classic::sylver::restore(input, &mut engines.work),
+        "divisor-game" => classic::divisors::restore(input, &mut engines.work),
         _ => Err(damaged()),
     }
 }

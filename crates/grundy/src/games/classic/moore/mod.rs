@@ -144,6 +144,10 @@ impl Builtin for Moore {
         self.reaching(heaps, &BigUint::ZERO, &mut engines.work, found)
     }
 
+    fn count_wins_by_theorem(&self, heaps: &Heaps, engines: &mut Engines) -> Result<BigUint> {
+        columns::count(heaps, self.most, &mut engines.work)
+    }
+
     fn read_move(&self, heaps: &Heaps, typed: &str, _: &mut Engines) -> Result<Vec<Lowering>> {
         let phrase = Phrase::labelled(typed, HOW_TO_MOVE, &[&["heap", "pile"]])?;
         if phrase.taken.is_some() || phrase.size.is_some() {

@@ -42,6 +42,10 @@ fn moves_too_many_to_list_are_counted_with_little_effort() {
     let power = |base: u32, exponent: u32| BigUint::from(base).pow(exponent);
     // Any heap below the least amount loses.
     assert_eq!(count("take 10^30..10^31 from 10^31"), power(10, 30));
+    // All three heaps must become equal. The smallest stays, or else three would be lowered.
+    assert_eq!(count("moore 2 from 10^30 10^31 10^32"), power(1, 1));
+    // Three of five equal heaps stay, and the other two must be emptied.
+    assert_eq!(count("moore 2 from 10^30 10^30 10^30 10^30 10^30"), 10u32.into());
     // Each 24 pins more add a whole period of smaller rows, and so the same number of moves.
     let [first, second] = ["kayles 1000", "kayles 1024"].map(count);
     let far = 1000u32 + 24u32 * power(10, 30);
