@@ -25,6 +25,18 @@ pub(crate) fn product_of_words(x: u64, y: u64) -> u64 {
     small_product(x, y, (64 - (x | y).leading_zeros()).next_power_of_two())
 }
 
+/// The inverse of a word other than 0. It goes as `inverse` does, without numbers of any size.
+pub(crate) fn inverse_of_word(x: u64) -> u64 {
+    if x <= 1 {
+        return x;
+    }
+    let half = half_of((64 - x.leading_zeros()).into());
+    let (a, b) = (x >> half, x & ((1 << half) - 1));
+    let norm = product_of_words(b, a ^ b) ^ product_of_words(product_of_words(a, a), 1 << (half - 1));
+    let scale = inverse_of_word(norm);
+    product_of_words(a, scale) << half | product_of_words(a ^ b, scale)
+}
+
 /// The bits in each half of the least field that holds `bits` of them.
 fn half_of(bits: u64) -> u64 {
     bits.next_power_of_two() / 2
@@ -53,8 +65,8 @@ fn product(x: &BigUint, y: &BigUint) -> BigUint {
 
 /// aF + b times its conjugate, aF + a + b, is in the smaller field.
 fn inverse(x: &BigUint) -> BigUint {
-    if x.bits() <= 1 {
-        return x.clone();
+    if let Some(word) = x.to_u64() {
+        return inverse_of_word(word).into();
     }
     let half = half_of(x.bits());
     let (a, b) = halves(x, half);

@@ -1,6 +1,7 @@
 //! The algorithms, which know no game by name.
 
 pub(crate) mod cache;
+pub(crate) mod coins;
 pub(crate) mod forest;
 pub(crate) mod heap;
 pub(crate) mod search;

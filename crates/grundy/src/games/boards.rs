@@ -1,49 +1,13 @@
 //! What the games on boards and on graphs share.
 
-use std::fmt;
 use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::engine::heap::TableRule;
-use crate::model::engines::Engines;
-use crate::model::rule::{AnyRule, Rule};
-use crate::model::term::{GameValue, Goal, Term};
 use crate::syntax::{Phrase, Scanner};
 
 const MOST_CELLS: usize = 1_000_000;
-
-/// A game whose rule is just its name, and which has no table of values.
-pub(super) struct Named {
-    pub name: &'static str,
-    pub words: &'static str,
-    pub read_start: fn(&Rule, &mut Scanner) -> Result<Box<dyn Term>>,
-}
-
-impl fmt::Display for Named {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
-    }
-}
-
-impl AnyRule for Named {
-    fn describe(&self) -> String {
-        self.words.into()
-    }
-
-    fn table_rule(&self) -> Option<TableRule> {
-        None
-    }
-
-    fn variables(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
-        Ok(vec![(self.read_start)(rule, scanner)?])
-    }
-}
 
 pub(super) fn too_many_cells(span: Range<usize>) -> Error {
     Error::new(ErrorKind::Size, format!("a board may have at most {MOST_CELLS} cells")).at(span)
@@ -91,12 +55,4 @@ pub(super) fn named_cells(
         typed.number.to_usize().filter(|place| (1..=last).contains(place)).map(|place| place - 1).ok_or_else(missing)
     };
     (0..count).map(|cell| Ok((place(2 * cell, height, "row")?, place(2 * cell + 1, width, "column")?))).collect()
-}
-
-/// The value that a move in a term must leave to meet `goal`, if one could.
-#[allow(dead_code)]
-pub(super) fn target(term: &dyn Term, goal: Goal, engines: &mut Engines) -> Result<Option<u32>> {
-    let Goal::Change(change) = goal else { return Ok(None) };
-    let (GameValue::Value(value), _) = term.game_value(engines)? else { return Ok(None) };
-    Ok((&value ^ change).to_u64().and_then(|target| target.try_into().ok()))
 }

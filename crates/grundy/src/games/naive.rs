@@ -5,41 +5,6 @@ use proptest::prelude::*;
 
 use crate::base::words::joined;
 
-/// Whether a coin game lets these places be turned together.
-fn turns(game: &str, places: &[usize]) -> bool {
-    match game {
-        "ruler" => places.iter().max().unwrap() - places.iter().min().unwrap() + 1 == places.len(),
-        "turning-turtles" => places.len() <= 2,
-        "mock-turtles" => places.len() <= 3,
-        _ => places.len() <= game.rsplit(' ').next().unwrap().parse().unwrap(),
-    }
-}
-
-fn coin_options(game: &str, coins: &str) -> Vec<String> {
-    let (along, down) =
-        game.trim_end_matches(" from").split_once(" by ").unwrap_or((game.trim_end_matches(" from"), "ruler"));
-    let rows: Vec<&[u8]> = coins.split('/').map(str::as_bytes).collect();
-    let sets =
-        |game: &str, len: usize| (0..len).powerset().filter(|set| !set.is_empty() && turns(game, set)).collect_vec();
-    let moves = sets(along, rows[0].len()).into_iter().cartesian_product(sets(down, rows.len()));
-    let turned = |(columns, chosen): (Vec<usize>, Vec<usize>)| {
-        let coin = |row: usize, column: usize| {
-            if (rows[row][column] == b'H') != (chosen.contains(&row) && columns.contains(&column)) { 'H' } else { 'T' }
-        };
-        format!(
-            "{game} {}",
-            joined(
-                (0..rows.len()).map(|row| String::from_iter((0..rows[0].len()).map(|column| coin(row, column)))),
-                "/"
-            )
-        )
-    };
-    moves
-        .filter(|(columns, chosen)| rows[chosen[chosen.len() - 1]][columns[columns.len() - 1]] == b'H')
-        .map(turned)
-        .collect()
-}
-
 fn board_options(game: &str, start: &str) -> Vec<String> {
     let sides = start.split_once('x').map(|(rows, columns)| (rows.parse().unwrap(), columns.parse().unwrap()));
     if game == "chomp" {
@@ -104,7 +69,7 @@ pub fn options(term: &str) -> Option<Vec<String>> {
     {
         return Some(super::graphs::naive::options(game, start));
     } else if term.ends_with(['H', 'T']) {
-        return term.rsplit_once(' ').map(|(game, coins)| coin_options(game, coins));
+        return term.rsplit_once(' ').map(|(game, coins)| super::coins::naive::options(game, coins));
     }
     let (game, start) =
         term.split_at(term.find(" from").filter(|_| term.starts_with("moore")).map_or(term.find(' ')?, |at| at + 5));
@@ -147,13 +112,6 @@ pub fn options(term: &str) -> Option<Vec<String>> {
 pub fn position(size: u64) -> impl Strategy<Value = String> {
     let few = (size as usize / 2).min(4);
     let numbers = move |most: u64| prop::collection::vec(0..most, 1..=few).prop_map(|numbers| joined(numbers, " "));
-    let coin_game = || {
-        prop::sample::select(
-            &["ruler", "turning-turtles", "mock-turtles", "turn-up-to 1", "turn-up-to 4", "turn-up-to 5"][..],
-        )
-    };
-    let coins = |len| prop::collection::vec(prop::sample::select(&['H', 'T'][..]), len).prop_map(String::from_iter);
-    let from = |game: &str| if game.contains(' ') { " from" } else { "" };
     let cells = |(height, width): (usize, usize)| {
         let row = prop::collection::vec(prop::sample::select(&['.', '.', '.', '.', '#'][..]), width)
             .prop_map(String::from_iter);
@@ -188,8 +146,7 @@ pub fn position(size: u64) -> impl Strategy<Value = String> {
         (1..4, numbers(size.min(6))).prop_map(|(most, heaps)| format!("moore {most} from {heaps}")),
         (prop::sample::select(&["welter", "silver-dollar"][..]), prop::collection::btree_set(0..size + 1, 1..=few))
             .prop_map(|(game, squares)| format!("{game} {}", joined(squares, " "))),
-        (coin_game(), coins(1..=2 * few)).prop_map(move |(game, coins)| format!("{game}{} {coins}", from(game))),
-        (coin_game(), coin_game(), prop::collection::vec(coins(few.min(3)..=few.min(3)), 1..=few.min(3)))
-            .prop_map(move |(along, down, rows)| format!("{along} by {down}{} {}", from(down), rows.join("/"))),
+        super::coins::naive::position(2 * few, few.min(3)),
+        super::coins::naive::position(2 * few, few.min(3)),
     ]
 }

@@ -92,6 +92,8 @@ fn game(scanner: &mut Scanner) -> Result<Rule> {
     let start = scanner.next_token();
     if syntax::is_arrow(scanner) {
         return program(scanner).map(crate::games::typed::rule);
+    } else if crate::games::coins::is_bracketed(scanner) {
+        return crate::games::coins::read_bracketed(scanner);
     } else if let Some(rule) = spellings::game(scanner)? {
         return Ok(rule);
     } else if syntax::is_code(scanner) {

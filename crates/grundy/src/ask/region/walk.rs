@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Region;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
+use crate::base::field::product_of_words;
 use crate::base::ground::Ground;
 use crate::base::job::{Patience, Work};
 use crate::base::words::{bytes, joined};
@@ -22,6 +23,8 @@ enum Source {
     Sequence(KnownValues),
     /// A search from each position, which meets only those that play can reach.
     Search(Arc<Program>),
+    /// The values of the columns and of the rows, in a product of coin games.
+    Product([KnownValues; 2]),
 }
 
 impl Solver {
@@ -48,6 +51,14 @@ impl Solver {
                 );
                 Halt::was_enough(flow)?;
                 Ok(known_values.ground(&region.last().into()))
+            }
+            Source::Product([columns, rows]) => {
+                let flow = region.each(
+                    &mut self.engines.work,
+                    |work| work,
+                    |head, work| visit(head, product_of_words(columns.at(head[0]), rows.at(head[1])), work),
+                );
+                Halt::was_enough(flow).map(|_| Ground::Table)
             }
             Source::Search(program) => self.engines.search(&program, |search, work| {
                 let mut signed: Vec<i64> = region.ranges().iter().map(|range| *range.end() as i64).collect();
@@ -113,7 +124,11 @@ impl Solver {
     }
 
     fn source(&mut self, rule: &Rule, region: &Region) -> Result<Source> {
-        if region.arity() > 1 {
+        if let TableRule::CoinProduct([along, down]) = rule.table_rule()? {
+            let columns = self.engines.known_values(TableRule::Coins(along), *region.ranges()[0].end())?;
+            let rows = self.engines.known_values(TableRule::Coins(down), *region.ranges()[1].end())?;
+            return Ok(Source::Product([columns, rows]));
+        } else if region.arity() > 1 {
             return program(rule).map(Source::Search);
         }
         let (first, last) = (*region.ranges()[0].start(), region.last());
@@ -146,6 +161,10 @@ impl Solver {
 fn program(rule: &Rule) -> Result<Arc<Program>> {
     match rule.table_rule()? {
         TableRule::Typed(program) => Ok(program),
+        TableRule::CoinProduct(_) => {
+            Err(Error::illegal("in misère play, a product of coin games has no table of lone heads")
+                .with_hint("solve one position at a time"))
+        }
         _ => Err(Error::illegal("this rule's positions are single heaps").with_hint("ask for its list of values")),
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::{Amounts, Code, Digit, Run};
+use crate::engine::coins::Turning;
 use crate::engine::typed::Program;
-use crate::games::coins::Turning;
 
 /// Games that are the same have the same rule, so they share a table and get the best theorem.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +59,9 @@ pub(crate) enum TableRule {
     Typed(Arc<Program>),
     /// Heap n is a lone head at coin n.
     Coins(Turning),
+    /// A position is the column and the row of a lone head, which is worth the nim-product of their values. It has no
+    /// nim-sequence.
+    CoinProduct([Turning; 2]),
 }
 
 impl TableRule {

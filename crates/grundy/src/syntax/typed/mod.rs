@@ -95,6 +95,10 @@ pub(crate) fn coin_moves(scanner: &mut Scanner) -> Result<Program> {
     let start = scanner.next_token();
     let variables = vec![(Kind::Number, Name { text: "n".into(), span: start..start })];
     let moves = moves(&mut Reader::new(scanner))?;
+    if let Some(bare) = moves.iter().find(|typed| !typed.has_square_brackets) {
+        let error = Error::input(bare.parts[0].span.clone(), "each move lists its other coins in square brackets");
+        return Err(error.with_hint("as in `turn [] | [n-1] | [n-1, n-2]`"));
+    }
     compiled(Outline { is_loopy: false, variables, moves, graph: None }, scanner)
 }
 

@@ -37,7 +37,8 @@ pub(super) trait Kernel: Send {
 pub(super) fn for_recipe(table_rule: &TableRule) -> Box<dyn Kernel> {
     match table_rule {
         TableRule::Heap(rule) => for_rule(rule),
-        TableRule::Coins(turning) => Box::new(coins::Coins::new(*turning)),
+        TableRule::Coins(turning) => coins::for_turning(turning),
+        TableRule::CoinProduct(_) => unreachable!("a rule on pairs has no nim-sequence"),
         TableRule::Typed(program) => Box::new(typed::Typed::new(program)),
     }
 }
