@@ -70,6 +70,13 @@ impl AnyRule for Kayles {
         if like_pins && lengths.len() == 1 && typed[1..].contains('1') {
             scanner.note(format!("{} is read as the length of one row; {}", brief(typed), spelling()));
         }
+        // No one gives a row of no pins, unless the 0 is a pin that is down.
+        if lengths.len() > 2
+            && lengths.iter().all(|length| length.bits() <= 1)
+            && lengths.iter().any(|length| length.bits() == 0)
+        {
+            scanner.note("the numbers are read as the lengths of rows; for pins standing (1) and down (0), put `row` before them".into());
+        }
         Ok(vec![self.by_lengths.summand(rule, lengths)])
     }
 }

@@ -65,6 +65,9 @@ fn the_spellings_of_books_and_other_tools() {
                 "take between 1 and 6 from 31",
             ],
         ),
+        ("take 2..5 from 9", &["take 2 up to 5 from 9", "take at least 2 and at most 5 from 9"]),
+        ("take 2..n/2 from 9", &["take 2 up to n/2 from 9"]),
+        ("take 1..3,7 from 9", &["take 7 or up to 3 from 9"]),
         ("take 1..n/2 from 9", &["take up to n/2 from 9", "remove 1 to n/2 from 9", "take at most n/2 from 9"]),
         (
             "take 1,3 from 4",
@@ -99,6 +102,13 @@ fn hints_lead_to_the_game_that_was_meant() {
         ("take powers «of» 2 from 29", "`take powers(2)`"),
         ("take an «odd» number from 29", "k%2==1"),
         ("take 3 or «more» from 29", "`take 3..n`"),
+        ("take 2 and «at most 5» from 29", "both its ends"),
+        ("take 2, 4, «up to 10» from 29", "both its ends"),
+        ("take 1 «through» 3 from 29", "`1..6`"),
+        ("take «from» 1 to 3 from 29", "amounts come first"),
+        ("take 1..6 «but» not 3 from 29", "k!=3"),
+        ("take 1..n if k«|n» from 9", "`n%k==0`"),
+        ("n -> n-d for d in 1..n if «d|n» from 9", "`n%d==0`"),
         ("take 1 or 2 «stones» from 29", "without a noun"),
         ("take 1,4,9,16,«...» from 29", "`take squares`"),
         ("take 2,3,5,7,«…» from 29", "`take primes`"),
@@ -148,6 +158,21 @@ fn rules_that_may_have_been_meant_another_way_get_a_note() {
         ("take n<=3", "after `if`"),
         ("take 1+2", "commas"),
         ("take 1..2/3*n", "`2*n/3`"),
+        ("take 1..n*(2/3)", "`2*n/3`"),
+        ("take 1..n^(1/2)", "isqrt"),
+        ("take 1..n^1/2", "isqrt"),
+        ("take [1,6]", "`1..6`"),
+        ("take [1,n/2]", "`1..n/2`"),
+        ("take 2,4..10", "`2..10 if k%2==0`"),
+        ("take 2, up to n/2", "starts at 1"),
+        ("take 1..6, all but 3", "k!=3"),
+        ("take 1..n if (k|n)", "`n%k==0`"),
+        ("n -> n-1 if 3|n-1", "`(n-1)%3==0`"),
+        ("n -> [n-1, n-2]", "all at once"),
+        ("n -> [n-k for k in 1..3]", "all at once"),
+        ("(a,b) -> [(a-1,b), (a,b-1)]", "all at once"),
+        ("n -> n-1 / n-2", "between moves"),
+        ("n -> -1 | -2", "`n-2`"),
         ("take 1..6 31", "`31`"),
         ("take 1, 3 or 4 10 20", "`10 20`"),
     ] {
@@ -158,6 +183,12 @@ fn rules_that_may_have_been_meant_another_way_get_a_note() {
         "take 1, 3 or 4",
         "take 1..3 5..7",
         "take 2^10-1",
+        "take [1, 6]",
+        "take [1,2]",
+        "take 1,3..5",
+        "n -> [k, n-k] for k in 1..n-1",
+        "(a,b) -> [(k,b), (a-k,b)] for k in 1..a-1",
+        "n -> n/2 if n | n-1",
         "take 1..n if k==1 or k==4",
         "take 1..n if n%2 or k>2",
         "take 1..n if not k%2 and k<n",
@@ -168,6 +199,13 @@ fn rules_that_may_have_been_meant_another_way_get_a_note() {
     ] {
         assert_eq!(notes(plain), "", "{plain}");
     }
+}
+
+#[test]
+fn a_list_of_pins_is_told_from_lengths() {
+    let notes = |text: &str| text.parse::<crate::Position>().unwrap().notes().concat();
+    assert!(notes("kayles [1, 1, 0, 1]").contains("`row`"));
+    assert_eq!(notes("kayles 1 1 1") + &notes("kayles 2 0 1"), "");
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl Reader<'_, '_> {
         let first = self.binding(NOT)?;
         if self.scanner.is_next("...") || self.scanner.is_next("…") {
             return Err(self.scanner.expected("`..`").with_hint("a range has two dots, as in `1..n`"));
-        } else if self.scanner.symbol("..") || keyword(self.scanner, "to") {
+        } else if self.scanner.symbol("..") || keyword(self.scanner, "to") || keywords(self.scanner, &["up", "to"]) {
             let most = self.binding(NOT)?;
             return self.node(start, Form::Range(first.into(), most.into()));
         }

@@ -1,5 +1,7 @@
 //! Notes on rules that are valid, but that their authors may have meant another way.
 
+use std::slice::from_ref;
+
 use super::{Move, Outline, numeric};
 use crate::base::error::{Error, Result};
 use crate::base::words::brief;
@@ -24,9 +26,13 @@ pub(super) enum Role {
 pub(super) fn of_rule(rule: &Outline, is_plain: bool, scanner: &mut Scanner) -> Result<()> {
     for pair in rule.moves.windows(2) {
         split_union(rule, &pair[0], &pair[1], is_plain, scanner)?;
+        split_divisibility(rule, &pair[0], &pair[1], scanner)?;
     }
     let has_numbers = rule.variables.iter().all(|(kind, _)| *kind == Kind::Number);
     for typed in &rule.moves {
+        if has_numbers {
+            options_as_parts(rule, typed, scanner);
+        }
         for part in &typed.parts {
             if has_numbers {
                 moves_in_brackets(part, scanner);
@@ -65,6 +71,60 @@ fn split_union(rule: &Outline, first: &Move, second: &Move, is_plain: bool, scan
         ));
     }
     Ok(())
+}
+
+/// In `for d in 1..n if d|n`, the bar for "divides" ends the move, and `n` is another.
+fn split_divisibility(rule: &Outline, first: &Move, second: &Move, scanner: &mut Scanner) -> Result<()> {
+    let (Some(Clause::If(test)), [multiple]) = (first.clauses.last(), &second.parts[..]) else { return Ok(()) };
+    let divisor = match &test.form {
+        Form::Infix(Infix::And | Infix::Or, _, last) => last,
+        _ => test,
+    };
+    let mut defined = first.clauses.iter().flat_map(Clause::names);
+    if !(divisor.is_number() || defined.any(|name| divisor.is_name(&name.text))) || second.has_square_brackets {
+        return Ok(());
+    }
+    let remedy = divisibility(divisor, multiple);
+    if !rule.is_loopy
+        && second.clauses.is_empty()
+        && matches!(&rule.variables[..], [(_, only)] if multiple.is_name(&only.text))
+    {
+        return Err(
+            Error::input(divisor.span.start..multiple.span.end, "`|` here begins another move").with_hint(remedy)
+        );
+    }
+    scanner.note(format!("after `if {}`, `|` begins another move; {remedy}", brief(test)));
+    Ok(())
+}
+
+fn divisibility(divisor: &Ast, multiple: &Ast) -> String {
+    format!("for \"divides\", write `{}%{}==0`", bracketed(multiple), bracketed(divisor))
+}
+
+/// The expression as an operand of any operator.
+fn bracketed(ast: &Ast) -> String {
+    brief(if ast.operands().is_empty() { ast.to_string() } else { format!("({ast})") })
+}
+
+/// `[n-1, n-2]` and `[n-k for k in 1..3]` are how a program lists the options of a position. The parts of a true
+/// split share the heap, so they are not each the whole of it less something.
+fn options_as_parts(rule: &Outline, typed: &Move, scanner: &mut Scanner) {
+    // A coin rule's variable is not typed, and its brackets list coins.
+    let is_coin_rule = rule.variables.iter().any(|(_, name)| name.span.is_empty());
+    let is_lowered = |part: &Ast| {
+        let coordinates = if let Form::Tuple(coordinates) = &part.form { &coordinates[..] } else { from_ref(part) };
+        coordinates.iter().zip(&rule.variables).all(|(coordinate, (_, name))| match &coordinate.form {
+            Form::Infix(Infix::Subtract, whole, _) => whole.is_name(&name.text),
+            _ => coordinate.is_name(&name.text),
+        })
+    };
+    if !is_coin_rule && (typed.parts.len() > 1 || !typed.each.is_empty()) && typed.parts.iter().all(is_lowered) {
+        scanner.note(
+            "square brackets hold the parts that one move leaves, all at once; for a choice of moves, leave them out, \
+             and write `|` for each comma"
+                .into(),
+        );
+    }
 }
 
 /// `(n-1 | n-2)` is a bitwise or, though nothing else in it speaks of bits.
@@ -140,6 +200,13 @@ fn doubt(ast: &Ast, role: Role) -> Option<String> {
         }
         Form::Infix(op @ (Infix::And | Infix::Or), a, b) if role == Role::Condition => in_condition(ast, *op, a, b),
         Form::Infix(op @ (Infix::And | Infix::Or), a, b) => as_value(ast, *op, a, b, role),
+        Form::Infix(Infix::BitOr, a, b) if role == Role::Condition && !a.is_condition() => {
+            Some(format!("`{}` is read as a bitwise or; {}", whole(), divisibility(a, b)))
+        }
+        Form::Prefix(Prefix::Minus, amount) if role == Role::Result && amount.is_number() => Some(format!(
+            "a result is what a move leaves, so `{}` is no move; to take {amount} from n, write `n-{amount}`",
+            whole()
+        )),
         Form::Infix(Infix::Remainder, a, b) if role == Role::Item && is_residue(ast) => Some(format!(
             "`{a} mod {b}` is read as the one number {a}; for all that leave this remainder, write `1..n if k%{b}=={a}`"
         )),
@@ -159,14 +226,24 @@ fn doubt(ast: &Ast, role: Role) -> Option<String> {
             }
             _ => None,
         },
-        Form::Infix(Infix::Multiply, fraction, other) => match &fraction.form {
-            Form::Infix(Infix::Divide, a, b) if is_inexact(a, b) => Some(format!(
-                "in `{}`, {a}/{b} is rounded down first; to round last, write `{a}*{}/{b}`",
-                whole(),
-                brief(if other.operands().is_empty() { other.to_string() } else { format!("({other})") })
-            )),
-            _ => None,
-        },
+        Form::Infix(Infix::Multiply, first, second) => {
+            let ((a, b), other) = match (fraction(first), fraction(second)) {
+                (Some(fraction), _) => (fraction, second),
+                (None, fraction) => (fraction?, first),
+            };
+            let rounded_last = format!("{a}*{}/{b}", bracketed(other));
+            Some(format!("in `{}`, {a}/{b} is rounded down first; to round last, write `{rounded_last}`", whole()))
+        }
+        Form::Infix(Infix::Power, _, exponent) if fraction(exponent).is_some() => {
+            Some(format!("in `{}`, the exponent is rounded down first; a square root is `isqrt(n)`", whole()))
+        }
+        Form::Infix(Infix::Power, base, exponent) if is_one(exponent) && !base.is_number() => Some(format!(
+            "`{}` is read as a first power; a square root is `isqrt(n)`, and exclusive or is `xor(n,1)`",
+            whole()
+        )),
+        Form::Infix(Infix::Divide, one, name) if is_one(one) && matches!(name.form, Form::Name(_)) => {
+            Some(format!("`{}` is read as a division, which rounds down; `|` stands between moves", whole()))
+        }
         Form::Infix(Infix::Subtract, least, most)
             if role == Role::Item && matches!(&least.form, Form::Number(n) if n.bits() <= 1) =>
         {
@@ -182,8 +259,16 @@ fn is_residue(ast: &Ast) -> bool {
     matches!((&a.form, &b.form), (Form::Number(a), Form::Number(b)) if a < b)
 }
 
-fn is_inexact(a: &Ast, b: &Ast) -> bool {
-    matches!((&a.form, &b.form), (Form::Number(a), Form::Number(b)) if b.bits() > 0 && (a % b).bits() > 0)
+/// The two numbers of a division such as `2/3`, which leaves a remainder.
+fn fraction(ast: &Ast) -> Option<(&Ast, &Ast)> {
+    let Form::Infix(Infix::Divide, a, b) = &ast.form else { return None };
+    let is_inexact =
+        matches!((&a.form, &b.form), (Form::Number(a), Form::Number(b)) if b.bits() > 0 && (a % b).bits() > 0);
+    is_inexact.then_some((a, b))
+}
+
+fn is_one(ast: &Ast) -> bool {
+    matches!(&ast.form, Form::Number(number) if number.bits() == 1)
 }
 
 /// The last comparison of `… or k==1`, as its left side, its sign and its right side.
@@ -279,6 +364,24 @@ fn as_value(ast: &Ast, op: Infix, a: &Ast, b: &Ast, role: Role) -> Option<String
         _ => return None,
     };
     Some(format!("`{whole}` is read as in Python: {meaning}; {likely}"))
+}
+
+/// The items of a set only ever add to it, though in English a later one may narrow it.
+pub(super) fn of_amounts(listed: &[Ast], excluded: &[Ast], scanner: &mut Scanner) {
+    if !listed.is_empty() && !excluded.is_empty() {
+        scanner.note(
+            "`all but` adds every amount that it does not name; to leave one out of a set, write a condition, as in \
+             `take 1..6 if k!=3`"
+                .into(),
+        );
+    }
+    for item in listed.iter().skip(1) {
+        // The first end of `up to n/2` is not typed.
+        if matches!(&item.form, Form::Range(least, _) if least.span.is_empty()) {
+            let typed = brief(scanner.slice(item.span.clone()));
+            scanner.note(format!("`{typed}` starts at 1; give a range both its ends, as in `2..n/2`"));
+        }
+    }
 }
 
 /// `take 1+2` and `take 4/2` may be lists.

@@ -218,6 +218,9 @@ fn end_of_rule(scanner: &mut Scanner, expected: &str) -> Result<()> {
             "write `|` between moves, square brackets round independent parts, and `k in {1,2}` for a choice"
         }
         "|" | "+" if expected.starts_with("`,`") => "write commas between amounts",
+        found if found.starts_with('|') => {
+            "`take` has one move, with commas between its amounts; \"k divides n\" is `n%k==0`"
+        }
         "+" => "square brackets hold independent parts, so a list is written in round ones, as in `(k,)+h`",
         "where" | "when" | "with" => "a condition comes after `if`, a loop after `for`, and a definition after `let`",
         "step" => "leave numbers out of a range with a condition, as in `if k%2==0`",

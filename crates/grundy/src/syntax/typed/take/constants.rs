@@ -12,8 +12,10 @@ use crate::syntax::number::number;
 use crate::syntax::{Scanner, plain};
 
 /// The words that a set of constants may hold.
-pub(super) const WORDS: [&str; 10] = ["all", "but", "except", "or", "and", "to", "up", "at", "most", "between"];
+pub(super) const WORDS: [&str; 11] =
+    ["all", "but", "except", "or", "and", "to", "up", "at", "least", "most", "between"];
 pub(super) const DOTS: &str = "dots leave the set to be guessed";
+pub(super) const SWALLOWS: &str = "this range starts at 1, and so holds the amount before it";
 const BRACKETS: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("\\{", "\\}")];
 const RANGE: &str = "write amounts out, and a range as `1..6`";
 
@@ -39,7 +41,22 @@ pub(super) fn amounts(scanner: &mut Scanner) -> Result<Amounts> {
         scanner.go_to(start);
         return Err(scanner.expected("an amount").with_hint("as in `take 1,3,4` or `take 1..6`"));
     }
+    note_steps(&runs, scanner, start);
     Ok(Amounts::new(runs, is_all_but))
+}
+
+/// In Haskell and on blackboards, `2,4..10` goes in steps of 2.
+fn note_steps(runs: &[Run], scanner: &mut Scanner, start: usize) {
+    let [first, Run { least: second, most: last }] = runs else { return };
+    if first.least != first.most || *second < &first.least + 2u32 {
+        return;
+    }
+    let (first, step) = (&first.least, second - &first.least);
+    if *last >= second + &step * 2u32 && ((last - first) % &step).is_zero() {
+        let typed = brief(scanner.slice(scanner.since(start)));
+        let stepped = brief(format!("{first}..{last} if k%{step}=={}", first % &step));
+        scanner.note(format!("`{typed}` holds every number of its range; for steps, write `{stepped}`"));
+    }
 }
 
 /// Reads amounts up to `closing`, `+`, `from` or the end.
@@ -61,11 +78,12 @@ fn runs(scanner: &mut Scanner, closing: Option<&str>) -> Result<Vec<Run>> {
         } else if let Some(gap) = gap {
             return Err(Error::input(gap, "a number is missing before this separator"));
         }
-        let mut run = one_run(scanner)?;
+        let mut run = one_run(scanner, &runs)?;
         let mut is_marked = scanner.symbol(",") || scanner.symbol(";");
         while keyword(scanner, "or") || keyword(scanner, "and") {
             scanner.next_token();
-            runs.push(std::mem::replace(&mut run, one_run(scanner)?));
+            runs.push(run);
+            run = one_run(scanner, &runs)?;
             has_marks = true;
             is_marked = scanner.symbol(",") || scanner.symbol(";");
         }
@@ -83,11 +101,26 @@ fn runs(scanner: &mut Scanner, closing: Option<&str>) -> Result<Vec<Run>> {
     Ok(runs)
 }
 
-fn one_run(scanner: &mut Scanner) -> Result<Run> {
+/// Reads an amount or a range, which follows those `before` it.
+fn one_run(scanner: &mut Scanner, before: &[Run]) -> Result<Run> {
     let start = scanner.at();
     no_dots(scanner)?;
-    let (least, most) = if keywords(scanner, &["up", "to"]) || keywords(scanner, &["at", "most"]) {
-        (BigUint::one(), number(scanner, "the end of the range")?)
+    let (least, most) = if starts_bound(scanner) {
+        let most = number(scanner, "the end of the range")?;
+        // `2, 4, up to 10` is hardly meant as 1 to 10.
+        if before.last().is_some_and(|last| last.least < most) {
+            let error = Error::input(scanner.since(start), SWALLOWS);
+            return Err(error.with_hint("give a range both its ends, as in `2..5`, or list every amount"));
+        }
+        (BigUint::one(), most)
+    } else if keywords(scanner, &["at", "least"]) {
+        let least = number(scanner, "an amount")?;
+        let _ = scanner.symbol(",");
+        let _ = keyword(scanner, "and") || keyword(scanner, "but");
+        if !starts_bound(scanner) {
+            return Err(Error::input(scanner.since(start), "this range has no end"));
+        }
+        (least, number(scanner, "the end of the range")?)
     } else if keyword(scanner, "between") {
         let least = number(scanner, "an amount")?;
         if !keyword(scanner, "and") {
@@ -115,13 +148,22 @@ fn one_run(scanner: &mut Scanner) -> Result<Run> {
     }
 }
 
+/// Passes `up to` or `at most`, if one comes next.
+fn starts_bound(scanner: &mut Scanner) -> bool {
+    keywords(scanner, &["up", "to"]) || keywords(scanner, &["at", "most"])
+}
+
 /// Reads a number, or the two ends of a range.
 fn ends(scanner: &mut Scanner) -> Result<(BigUint, BigUint)> {
     let start = scanner.at();
     let least = number(scanner, "an amount")?;
     no_dots(scanner)?;
     let has_dash = scanner.peek() == Some('-') && scanner.ahead().nth(1).is_some_and(|c| c.is_ascii_digit());
-    if !(has_dash && scanner.eat('-')) && !scanner.symbol("..") && !keyword(scanner, "to") {
+    let is_range = (has_dash && scanner.eat('-'))
+        || scanner.symbol("..")
+        || keyword(scanner, "to")
+        || keywords(scanner, &["up", "to"]);
+    if !is_range {
         return Ok((least.clone(), least));
     }
     let most = number(scanner, "the end of the range")?;

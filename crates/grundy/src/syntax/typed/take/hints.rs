@@ -2,6 +2,7 @@
 
 use super::constants::DOTS;
 use crate::base::error::{Error, ErrorKind};
+use crate::base::words::brief;
 use crate::syntax::Scanner;
 
 /// What people say, and how it is written. The first that occurs is taken.
@@ -21,13 +22,23 @@ const PHRASES: [(&[&str], &str); 16] = [
     (&["even", "2k", "2*k"], "for any even amount, write `take 1..n if k%2==0`"),
     (&["multiple"], "for any multiple of 3, write `take 1..n if k%3==0`"),
     (&["half"], "the heap is n, so half of it is `n/2`, and at most half is `1..n/2`"),
-    (&["or more", "at least", "more than"], "the heap is n, so 3 or more is `take 3..n`"),
+    (&["or more", "at least", "more than"], "the heap is n, so 3 or more is `take 3..n`, and 3 to 6 is `take 3..6`"),
     (&["less", "fewer"], "a range includes both ends, so fewer than 7 is `take 1..6`"),
     (&["any"], "to take any amount, play `nim`; to leave some out, write `take all but 2,3`"),
     (
         &["stone", "token", "coin", "counter", "chip", "match", "stick", "object", "bean"],
         "write the amounts without a noun, as in `take 1, 3 or 4 from 7`",
     ),
+];
+
+/// Words and signs that are no part of any set of amounts, so that they are the cause wherever the reading fails.
+const STRANGERS: [(&[&str], &str); 6] = [
+    (&["but not", "without", "other than", "not "], "leave amounts out with a condition, as in `take 1..6 if k!=3`"),
+    (&["through", "thru", ":", "..=", "..<"], "a range includes both its ends, and is written `1..6`"),
+    (&["between"], "write a range with its ends, as in `take 2..n/2`, where n is the heap"),
+    (&["either", "exactly"], "write the amounts alone, as in `take 1, 3 or 4 from 7`"),
+    (&["<", "≤"], "at most 3 is `take 1..3`, and a condition comes after `if`"),
+    (&[" of n", " of the"], "the heap is n, so a third of it is `n/3`, and at most a third is `1..n/3`"),
 ];
 
 /// The first members of the families, by which a list with dots is known.
@@ -47,6 +58,19 @@ pub(super) fn amounts_text(scanner: &Scanner) -> String {
     text[..end.unwrap_or(text.len())].to_owned()
 }
 
+/// Many problems write the range from 1 to 6 as `[1,6]`. A list that a program prints has a space after its comma.
+pub(super) fn note_interval(scanner: &mut Scanner) {
+    let text = amounts_text(scanner);
+    let Some(inside) = text.trim_end().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else { return };
+    let Some((least, most)) = inside.split_once(',') else { return };
+    let are_neighbours =
+        matches!([least, most].map(str::parse::<u64>), [Ok(least), Ok(most)] if most <= least.saturating_add(1));
+    if !are_neighbours && !most.contains([',', ' ']) && !inside.contains("..") {
+        let (inside, range) = (brief(inside), brief(format!("{least}..{most}")));
+        scanner.note(format!("`[{inside}]` is read as two amounts; for the interval, write `{range}`"));
+    }
+}
+
 /// The error with a better hint, if the amounts suggest one. They come next.
 pub(super) fn improved(error: Error, scanner: &Scanner) -> Error {
     let text = amounts_text(scanner);
@@ -55,8 +79,13 @@ pub(super) fn improved(error: Error, scanner: &Scanner) -> Error {
         scanner.slice(scanner.at()..span.start.max(scanner.at())).chars().count() < text.chars().count();
     let hint = if error.message() == DOTS {
         continued(&text)
-    } else if is_in_amounts && scanner.slice(span).starts_with(char::is_alphabetic) {
-        PHRASES.iter().find(|(said, _)| said.iter().any(|said| text.contains(said))).map(|(_, hint)| (*hint).to_owned())
+    } else if text.is_empty() && scanner.ahead().take(4).eq("from".chars()) {
+        Some("the amounts come first, and `from` comes before the heaps, as in `take 1 to 3 from 21`".into())
+    } else if is_in_amounts {
+        let is_at_a_word = scanner.slice(span).starts_with(char::is_alphabetic);
+        let phrases = if is_at_a_word { &PHRASES[..] } else { &[] };
+        let mut all = phrases.iter().chain(&STRANGERS);
+        all.find(|(said, _)| said.iter().any(|said| text.contains(said))).map(|(_, hint)| (*hint).to_owned())
     } else {
         None
     };

@@ -30,6 +30,7 @@ pub(super) struct Outline {
 /// A set of constants has a reader of its own, for numbers of any size and looser lists.
 pub(crate) fn take_rule(scanner: &mut Scanner) -> Result<Take> {
     let start = scanner.next_token();
+    hints::note_interval(scanner);
     let constants = constants::amounts(scanner);
     let after = scanner.next_token();
     let (ends, is_sum) = (scanner.peek().is_none() || next_name(scanner) == "from", scanner.peek() == Some('+'));
@@ -39,6 +40,8 @@ pub(crate) fn take_rule(scanner: &mut Scanner) -> Result<Take> {
     scanner.go_to(start);
     let reach = |error: &Error| error.span().map_or(0, |span| span.start);
     let error = match (constants, formulas(scanner)) {
+        // The reader of formulas would take the same words for an amount and a range.
+        (Err(error), _) if error.message() == constants::SWALLOWS => error,
         (_, Ok(take)) => return Ok(take),
         (Ok(amounts), Err(_)) if is_sum => {
             scanner.go_to(after);
@@ -106,6 +109,7 @@ fn formulas(scanner: &mut Scanner) -> Result<Take> {
         doubts::of_constant(item, scanner);
         runs.push(constant_run(item, numeric::item(item, &scope[..1], parser))?);
     }
+    doubts::of_amounts(&take.listed, &take.excluded, scanner);
     if let Some(guard) = &take.guard {
         doubts::look(guard, Role::Condition, scanner);
     } else if let Some(runs) = runs.into_iter().collect()
