@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use grundy::{Assumption, Counting, Parser, Solver};
+use grundy::{Assumption, Convention, Counting, Parser, Solver};
 
 use super::values::formats::{open_json, write_fields};
 use crate::args::{self, Count};
@@ -40,7 +40,11 @@ pub fn run(args: &Count, json: bool, parser: &Parser, solver: &mut Solver, out: 
         })?);
     }
     heading_with(out, &rule, &notes)?;
-    paragraph(out, &format!("{} (values {}):", counting.describe(&rule), ground(count.ground)))?;
+    let basis = match solver.convention() {
+        Convention::Misere => ", in misère play".into(),
+        _ => format!(" (values {})", ground(count.ground)),
+    };
+    paragraph(out, &format!("{}{basis}:", counting.describe(&rule)))?;
     let bold = out.style(BOLD);
     writeln!(out, "  losing (P)   {bold}{}{bold:#}", count.losing)?;
     Ok(writeln!(out, "  winning (N)  {bold}{}{bold:#}", count.winning)?)

@@ -1,7 +1,5 @@
 //! The values of the positions in a region.
 
-use std::sync::Arc;
-
 use itertools::Either;
 
 use crate::ask::region::Region;
@@ -10,7 +8,6 @@ use crate::ask::values::Values;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work, reserve};
 use crate::engine::heap::TableRule;
-use crate::engine::typed::Program;
 use crate::model::rule::Rule;
 
 /// The nim-values of the positions in a [`Region`], such as those whose coordinates are each from 0 to some last number.
@@ -151,15 +148,6 @@ impl Solver {
             Ok(())
         })?;
         Ok(Grid { region: region.clone(), cells: Cells::Every(values) })
-    }
-
-    /// The program of a rule on tuples, and `most` as a coordinate.
-    pub(crate) fn fit_tuples(&self, rule: &Rule, least: u64, most: u64) -> Result<(Arc<Program>, i64)> {
-        self.check_room(&Region::new(rule, least..=most))?;
-        match rule.table_rule()? {
-            TableRule::Typed(program) => Ok((program, most as i64)),
-            _ => Err(Error::illegal("this rule's positions are single heaps")),
-        }
     }
 }
 

@@ -17,12 +17,14 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use self::products::Products;
 use self::spectrum::Spectrum;
+use crate::ask::grid::check_exact;
 use crate::ask::region::{Bounds, Fields, Formula, Region};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::ground::Ground;
 use crate::base::job::{Patience, Progress, Work};
 use crate::base::words::shortened;
+use crate::model::answer::Convention;
 use crate::model::rule::Rule;
 
 /// Of an exact count, which is about a million digits.
@@ -81,7 +83,10 @@ impl Counting {
             return Ok(Self::new(heaps, ends));
         }
         let region = bounds.region(None, Some(last.to_u64().unwrap_or(u64::MAX)), 0);
-        Ok(Self::within(heaps, filter.into_iter().fold(region, Region::filtered)))
+        Ok(match filter {
+            Some(condition) => Self::within(heaps, region.filtered(condition)),
+            None => Self::within(heaps, region),
+        })
     }
 
     fn of(heaps: BigUint, sizes: Sizes) -> Self {
@@ -178,9 +183,17 @@ impl Count {
 
 impl Solver {
     /// Counts positions without listing them. With a formula or a proved period, the range may have any size.
+    ///
+    /// In misère play a position must be one heap or one tuple.
     pub fn count(&mut self, rule: &Rule, counting: &Counting) -> Result<Count> {
         rule.table_rule()?;
         counting.check()?;
+        if counting.heaps.is_one() && (self.convention() == Convention::Misere || rule.variables().len() > 1) {
+            return self.count_outcomes(rule, counting);
+        } else if self.convention() == Convention::Misere {
+            let error = Error::illegal("sums are counted by their nim-values, which do not decide misère play");
+            return Err(error.with_hint("count one heap, or write the heaps as the coordinates of a rule on tuples"));
+        }
         let (sizes, (spectrum, ground)) = match &counting.sizes {
             Sizes::Between(least, most) => {
                 let sizes = BigInt::from(most + 1u32 - least).pow(rule.variables().len() as u32);
@@ -199,6 +212,34 @@ impl Solver {
             }
         };
         self.count_by_spectrum(counting, &sizes, &spectrum, ground)
+    }
+
+    /// A lone heap or tuple is in no sum, so its outcome is enough, and that costs less than its value.
+    fn count_outcomes(&mut self, rule: &Rule, counting: &Counting) -> Result<Count> {
+        let region = match &counting.sizes {
+            Sizes::Between(least, most) => {
+                let [least, most] = [least, most].map(|end| end.to_u64().unwrap_or(u64::MAX));
+                Region::new(rule, least..=most)
+            }
+            Sizes::Region(region) => region.clone(),
+        };
+        let (mut losing, mut all) = (0u64, 0u64);
+        if let ([heaps], None) = (region.ranges(), region.filter()) {
+            // These may repeat with a period, and are then counted without a visit to each.
+            region.check(rule).and(check_exact(&region))?;
+            (losing, all) =
+                (self.misere_losing(rule, *heaps.end())?.starting_at(*heaps.start()).count(), region.side(0));
+        } else {
+            self.engines.work.begin(Patience::Endless);
+            self.each_outcome(rule, &region, &mut |_, loses, _| {
+                losing += u64::from(loses);
+                all += 1;
+                Ok(())
+            })?;
+        }
+        let reduced = |count: u64| counting.modulus.as_ref().map_or(count.into(), |modulus| count % modulus);
+        let ground = if region.arity() == 1 { Ground::Table } else { Ground::Search };
+        Ok(Count { losing: reduced(losing), winning: reduced(all - losing), ground })
     }
 
     /// Counts from how many heaps, or tuples, have each value from 0 up, within a question that has begun.

@@ -1,22 +1,29 @@
 //! Expressions in the coordinates of a position.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::error::{ErrorKind, Result};
 use crate::base::job::Work;
 use crate::base::words::{joined, shortened};
-use crate::engine::typed::{Compiled, MOST_VARIABLES};
+use crate::engine::typed::{Compiled, Evaluator, MOST_VARIABLES};
 use crate::model::rule::Rule;
-use crate::syntax::{Parser, Scanner, ast, resolve};
+use crate::syntax::{Parser, Scanner, ast, checked, resolve};
 
 /// An expression in the coordinates of a position. [`Parser::formula`] reads one.
 #[derive(Clone)]
 pub struct Formula {
     text: String,
-    compiled: Arc<Compiled>,
+    body: Arc<Body>,
     arity: usize,
     notes: Vec<String>,
+}
+
+enum Body {
+    /// Plain arithmetic, which is several times as fast.
+    Plain(Compiled),
+    /// Any other expression. Its evaluator keeps buffers from one position to the next.
+    General(Box<Mutex<Evaluator>>),
 }
 
 impl Parser {
@@ -36,9 +43,13 @@ impl Formula {
         let mut scanner = Scanner::with(text, parser)?;
         let typed = ast(&mut scanner)?;
         scanner.end("an operator or the end")?;
-        let expr = resolve(&typed, variables, &mut scanner)?;
-        let (text, compiled) = (expr.to_string(), expr.compile().into());
-        Ok(Self { text, compiled, arity: variables.len(), notes: scanner.into_notes() })
+        let expression = checked(&typed, variables, &mut scanner)?;
+        let text = expression.text.clone();
+        let body = match resolve(&typed, variables, &mut scanner) {
+            Ok(plain) => Body::Plain(plain.compile()),
+            Err(_) => Body::General(Box::new(Mutex::new(Evaluator::new(expression)))),
+        };
+        Ok(Self { text, body: body.into(), arity: variables.len(), notes: scanner.into_notes() })
     }
 
     /// Remarks on text that was valid, but that may have been meant another way.
@@ -58,14 +69,17 @@ impl Formula {
         for (slot, &coordinate) in slots.iter_mut().zip(position) {
             *slot = coordinate as i64;
         }
-        self.compiled.value(&slots).map_err(|fault| {
-            let error =
-                fault.at(format!("at position {}, in the formula `{}`", written(position), shortened(self, 100)));
-            if error.kind() == ErrorKind::Input {
-                error.with_hint("leave that position out of the range")
-            } else {
-                error
+        let place = || format!("at position {}, in the formula `{}`", written(position), shortened(self, 100));
+        let value = match &*self.body {
+            Body::Plain(compiled) => compiled.value(&slots).map_err(|fault| fault.at(place())),
+            Body::General(evaluator) => {
+                work.spend(300)?;
+                evaluator.lock().unwrap_or_else(PoisonError::into_inner).value(&slots[..self.arity], work, place)
             }
+        };
+        value.map_err(|error| match error.kind() {
+            ErrorKind::Input => error.with_hint("leave that position out of the range"),
+            _ => error,
         })
     }
 }
