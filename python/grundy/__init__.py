@@ -12,6 +12,7 @@ Whatever begins with an underscore is private.
 """
 
 from . import _core, classroom
+from ._compare import Comparison, compare
 from ._errors import AssumptionWarning, FileError, GrundyError, InputError, LimitError, NotationWarning
 from ._game import Game, GameAnswer
 from ._genus import Genus, genera, genus
@@ -22,7 +23,7 @@ from ._period import Period, period
 from ._plot import plot
 from ._position import Move, Position, Rule
 from ._quotient import Quotient, quotient
-from ._ranges import Comparison, Count, compare, count, losing, values
+from ._ranges import Count, LosingSum, count, losing, read_contest, sum_over_losing, values
 from ._solve import Answer, Explanation, choose, explain, solve
 from ._survey import Survey, SurveyRow, load_survey, survey
 from ._verify import Verdict, verify
@@ -45,6 +46,7 @@ __all__ = [
     "Law",
     "LimitError",
     "Limits",
+    "LosingSum",
     "Move",
     "Nimber",
     "NotationWarning",
@@ -70,7 +72,9 @@ __all__ = [
     "period",
     "plot",
     "quotient",
+    "read_contest",
     "solve",
+    "sum_over_losing",
     "survey",
     "values",
     "verify",

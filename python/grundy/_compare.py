@@ -10,21 +10,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _core
-from ._errors import InputError, warn
+from ._errors import InputError, in_python_words, warn
 from ._game import Game
 from ._job import Limits, Progress, job
 from ._numbers import Whole, whole
 from ._position import Lets, Rule
 from ._ranges import AnyRule, as_rule, refuse_for_game, values
 from ._region import ENDLESS, Within, bounds, end, scope
-
-# The library's messages name the command's flags.
-_KEYWORDS = {
-    "--losing": "losing=True",
-    "--antidiagonals=down --offset ": 'antidiagonals="down", offset=',
-    "--antidiagonals=up --offset ": 'antidiagonals="up", offset=',
-    "--offset ": "offset=",
-}
 
 
 @dataclass(frozen=True)
@@ -118,11 +110,7 @@ def compare(
 
 
 def _read_answer(fields: str, notes: list[str]) -> Comparison:
-    found, reworded = json.loads(fields), []
-    for note in notes:
-        for flag, keyword in _KEYWORDS.items():
-            note = note.replace(flag, keyword)
-        reworded.append(note)
+    found, reworded = json.loads(fields), [in_python_words(note) for note in notes]
     # A note that names another way to ask explains a difference, and must be seen.
     warn([note for note in reworded if note not in notes])
     position = found["first_difference"]

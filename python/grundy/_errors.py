@@ -1,5 +1,6 @@
 """The core's errors and notes, as exceptions and warnings."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterable
@@ -10,6 +11,23 @@ _REMEDIES = {
     "memory": "raise the limit with Limits(memory=BYTES)",
     "time": "go further with Limits(time=SECONDS)",
 }
+# The library's hints name the command's flags. Each pattern is replaced by the argument that does the same here.
+_ARGUMENTS = {
+    r"--in (\w+)=(\d+\.\.\d+)": r'within={"\1": "\2"}',
+    r"--in (\w+)=(\w+)": r'within={"\1": \2}',
+    r"--in 1\.\.(\d+)": r"amounts=range(1, \1)",
+    r"--antidiagonals=(\w+) --offset (\d+)": r'antidiagonals="\1", offset=\2',
+    r"--(to|offset) (\d+)": r"\1=\2",
+    r"--(misere|losing|antidiagonals)\b": r"\1=True",
+    r"--in\b": "`within`",
+    r"--(to|offset|where|let|assume|checkpoint)\b": r"`\1`",
+}
+
+
+def in_python_words(text: str) -> str:
+    for flag, argument in _ARGUMENTS.items():
+        text = re.sub(rf"(?<!\S){flag}", argument, text)
+    return text
 
 
 class GrundyError(Exception):
@@ -70,7 +88,7 @@ def from_core(
     message: str, kind: str, hint: str | None, text: str | None, span: tuple[int, int] | None, estimate: str | None
 ) -> GrundyError:
     """The core calls this to make the exception that it raises. `estimate` says how long the work would take."""
-    hint = ", or ".join(filter(None, [hint, estimate or _REMEDIES.get(kind)])) or None
+    hint = ", or ".join(filter(None, [hint and in_python_words(hint), estimate or _REMEDIES.get(kind)])) or None
     return {"input": InputError, "io": FileError}.get(kind, LimitError)(message, kind, hint, text, span)
 
 
@@ -81,3 +99,8 @@ def warn(notes: Iterable[str], category: type[Warning] = NotationWarning) -> Non
         while frame.f_back and frame.f_globals.get("__package__") == __package__:
             level, frame = level + 1, frame.f_back
         warnings.warn(note, category, stacklevel=level)
+
+
+def warn_unsaved(message: str) -> None:
+    """The core calls this when it has an answer, but could not save its checkpoint."""
+    warn([message], RuntimeWarning)

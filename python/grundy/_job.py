@@ -1,5 +1,6 @@
 """Limits on work, and its progress."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from ._numbers import Whole, word
 
 Watcher: TypeAlias = Callable[[int, int | None], object]
 Progress: TypeAlias = bool | Watcher
+Checkpoint: TypeAlias = str | os.PathLike[str] | None
 
 _USUAL_MEMORY = min(2 << 30, _core.default_memory() or 2 << 30)
 
@@ -79,9 +81,9 @@ def watching(progress: Progress) -> Iterator[Watcher | None]:
 
 
 @contextmanager
-def job(limits: Limits | None, progress: Progress = False, misere: bool = False) -> Iterator[_core.Job]:
+def job(limits: Limits | None, progress: Progress = False, misere: bool = False, checkpoint: Checkpoint = None) -> Iterator[_core.Job]:
     limits = Limits() if limits is None else limits
     threads = 0 if limits.threads is None else min(word(limits.threads, "threads"), 1024)
     seconds = None if limits.time is None else float(limits.time)
     with watching(progress) as watcher:
-        yield _core.Job(threads, word(limits.memory, "memory"), seconds, bool(misere), watcher)
+        yield _core.Job(threads, word(limits.memory, "memory"), seconds, bool(misere), watcher, checkpoint)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from . import _core, _html
 from ._errors import LimitError
-from ._job import Limits, Progress, job
+from ._job import Checkpoint, Limits, Progress, job
 from ._numbers import Whole, shown, word
 from ._position import Lets, Rule
 from ._region import ENDLESS, Within, bounds, end, scope
@@ -122,18 +122,21 @@ def period(
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
+    checkpoint: Checkpoint = None,
 ) -> Period:
     """Finds the least period, computing no heap past `to`. Without `to`, it looks for a minute.
 
     For a rule on tuples, `within` must fix all coordinates but one. With a condition `where`, the positions that meet
     it are the terms of the sequence, counted from 0. Such a period is only ever observed.
 
+    `checkpoint` is a file that keeps the work, so that a later call can go on from it.
+
     >>> period("kayles")
     <kayles. Period 12, preperiod 71: proved>
     """
     game = Rule(rule, let=let)
     asked = scope(game, bounds(within), where, let)
-    with job(limits, progress) as work:
+    with job(limits, progress, checkpoint=checkpoint) as work:
         found = _core.period(work, asked, (0, ENDLESS if to is None else end(to, "to")))
     fields = json.loads(found.verdict())
     for name in ("preperiod", "period", "saltus"):

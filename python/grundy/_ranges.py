@@ -12,7 +12,7 @@ from . import _core
 from ._errors import InputError, LimitError, warn
 from ._game import Game
 from ._guess import AnyLaw, assuming
-from ._job import Limits, Progress, job, watching
+from ._job import Checkpoint, Limits, Progress, job, watching
 from ._numbers import Whole, shown, whole
 from ._position import Lets, Position, Rule
 from ._region import Within, bounds, end, limits_of, scope, span
@@ -49,7 +49,7 @@ def _heaps_of_game(start: Whole, to: Whole | None, limits: Limits | None, progre
 
 
 def refuse_for_game(**given: object) -> None:
-    """These arguments name the variables of a rule in the notation, and a function has none."""
+    """A function has no named variables, and no text by which a file could know it."""
     for name, value in given.items():
         if value is not None:
             raise TypeError(f"`{name}` needs a rule in the notation; a game from a function takes `start` and `to`")
@@ -66,12 +66,14 @@ def values(
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
+    checkpoint: Checkpoint = None,
 ) -> NDArray[np.unsignedinteger[Any]]:
     """The values of heaps `start` to `to`, which is included, as `uint16` unless a value needs more.
 
     For a rule on tuples, `values(rule, to)[a, b]` is the value of (a,b). `within` gives coordinates ranges of their
     own, or fixes them, and a fixed one has no axis. With a condition `where`, the values that it keeps are one list.
     With `assume`, they come from that law, as `guess` describes.
+    `checkpoint` is a file that keeps the work, so that a later call can go on from it.
 
     >>> values("take 1,3,4", 6).tolist()
     [0, 1, 0, 1, 2, 3, 2]
@@ -83,11 +85,11 @@ def values(
 
     game = as_rule(rule, let)
     if isinstance(game, Game):
-        refuse_for_game(within=within, where=where, assume=assume)
+        refuse_for_game(within=within, where=where, assume=assume, checkpoint=checkpoint)
         found = [game.value(heap) for heap in _heaps_of_game(start, to, limits, progress)]
         return np.array(found, dtype=np.uint16 if max(found) < 2**16 else np.uint32)
     asked = scope(game, bounds(within), where, let)
-    with job(limits, progress) as work:
+    with job(limits, progress, checkpoint=checkpoint) as work:
         asked = assuming(work, asked, limits_of(asked, start, to), assume)
         data, width, shape = _core.values(work, asked, limits_of(asked, start, to))
     return np.frombuffer(data, dtype=f"u{width}").reshape(shape)
@@ -197,6 +199,7 @@ def count(
     distinct: bool = False,
     mod: Whole | None = None,
     assume: AnyLaw = None,
+    misere: bool = False,
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
@@ -204,6 +207,7 @@ def count(
     """Counts the positions of so many `heaps`, each with a size in `sizes`, without listing them.
 
     For a rule on tuples, `sizes` bounds each coordinate that `within` does not. `where` is a condition on one heap.
+    In misère play, `heaps` must be 1.
 
     >>> count("nim", 3, range(1, 8))
     Count(losing=42, winning=301)
@@ -212,6 +216,6 @@ def count(
     asked, modulus = scope(Rule(rule, let=let), texts, where, let), None if mod is None else whole(mod, "mod")
     if asked.is_open():
         raise InputError("the range has no end", hint="give `sizes`, or a range for each coordinate in `within`")
-    with job(limits, progress) as work:
+    with job(limits, progress, misere) as work:
         asked = assuming(work, asked, (0, 0), assume)
         return Count(*_core.count(work, asked, whole(heaps, "heaps"), (bool(unordered), bool(distinct)), modulus))

@@ -9,7 +9,7 @@ from typing import Literal
 from . import _core, _html
 from ._errors import InputError
 from ._guess import AnyLaw, assuming_at
-from ._job import Limits, Progress, job
+from ._job import Checkpoint, Limits, Progress, job
 from ._numbers import LARGEST_WORD, Whole, shown, whole, word
 from ._position import Heap, Lets, Move, Position, Rule
 
@@ -89,10 +89,12 @@ def solve(
     let: Lets = None,
     limits: Limits | None = None,
     progress: Progress = False,
+    checkpoint: Checkpoint = None,
 ) -> Answer:
     """Says who wins, and names up to `moves` winning moves: all if it is None, and none if it is 0.
 
-    `count_moves` counts all the winning moves without listing them. `assume` is a law to answer by, as `guess` describes.
+    `count_moves` counts all the winning moves without listing them. `assume` is a law to answer by, as `guess`
+    describes. `checkpoint` is a file that keeps the search of a board or a graph, so that a later call can go on.
 
     >>> solve("nim 27 18 4").value, solve("kayles", 10**100).outcome
     (13, 'N')
@@ -100,7 +102,7 @@ def solve(
     if count_moves and assume is not None:
         raise TypeError("the winning moves cannot be counted by an assumed law")
     start = Position(position, *heaps, let=let)
-    with job(limits, progress, misere) as work:
+    with job(limits, progress, misere, checkpoint) as work:
         most = LARGEST_WORD if moves is None else word(moves, "moves")
         assumed, note = assuming_at(work, start, assume, let)
         found = _core.solve(work, start._inner, most, bool(count_moves), assumed)

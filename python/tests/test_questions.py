@@ -67,3 +67,34 @@ def test_a_forked_child_starts_its_own_threads():
 def test_a_time_limit_says_how_long_the_work_needs():
     with pytest.raises(LimitError, match=r"at this pace it needs"):
         grundy.values("0.007", 10**8, limits=Limits(time=0.5))
+
+
+def test_a_checkpoint_is_taken_up_by_a_later_call(tmp_path):
+    path = tmp_path / "officers"
+    with pytest.raises(LimitError):
+        grundy.values("officers", 10**9, limits=Limits(time=0.2), checkpoint=path)
+    saved = path.stat().st_size
+    assert grundy.values("0.6", 300, checkpoint=str(path)).tolist() == grundy.values("0.6", 300).tolist()
+    assert grundy.period("officers", 300, checkpoint=path).status == "unknown"
+    assert path.stat().st_size >= saved > 300
+    with pytest.raises(grundy.FileError, match="not for kayles"):
+        grundy.period("kayles", checkpoint=path)
+
+
+def test_a_search_goes_on_from_its_checkpoint(tmp_path):
+    path = tmp_path / "cram"
+    assert grundy.solve("cram 4x5", checkpoint=path) == grundy.solve("cram 4x5", checkpoint=path)
+    assert grundy.solve("cram 4x5", checkpoint=path).value == 2 and path.stat().st_size > 1000
+    for position, options in [("cram 2x3", {"misere": True}), ("nim 3", {})]:
+        with pytest.raises(InputError, match="checkpoint"):
+            grundy.solve(position, checkpoint=tmp_path / "never", **options)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_interrupted_call_saves_its_work(tmp_path):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grundy.period("0.007", progress=interrupt, checkpoint=tmp_path / "run")
+    assert (tmp_path / "run").stat().st_size > 200

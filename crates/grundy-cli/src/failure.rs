@@ -40,19 +40,6 @@ pub struct Failure {
     pointer: Option<Box<Pointer>>,
 }
 
-/// A failure as plain data, for the Python package.
-pub struct Fault {
-    pub kind: &'static str,
-    pub message: String,
-    pub hint: Option<String>,
-}
-
-impl From<Failure> for Fault {
-    fn from(Failure { kind, message, hint, .. }: Failure) -> Self {
-        Self { kind: kind_name(kind), message, hint }
-    }
-}
-
 struct Pointer {
     /// In characters, which every language can count, rather than bytes.
     span: Range<usize>,
@@ -67,12 +54,6 @@ impl Failure {
 
     pub fn size(message: &str, hint: &str) -> Self {
         Self { kind: Kind::Library(ErrorKind::Size), ..Self::input(message, hint) }
-    }
-
-    /// A file that is there, and will not be used.
-    pub fn refusing(path: &Path, reason: &str, hint: &str) -> Self {
-        let message = format!("cannot use {}: {reason}", path.display());
-        Self { kind: Kind::Library(ErrorKind::Io), ..Self::input(message, hint) }
     }
 
     pub fn wrong_law(message: String) -> Self {
@@ -93,12 +74,6 @@ impl Failure {
 
     pub fn writing(error: io::Error, path: &Path) -> Self {
         Self::from(error).doing(|| format!("write {}", path.display()))
-    }
-
-    /// The same, even after Ctrl-C, when a failure to save matters most.
-    pub fn unwritten(error: &io::Error, path: &Path) -> Self {
-        let message = format!("cannot write {}: {error}", path.display());
-        Self { kind: Kind::Library(ErrorKind::Io), message, hint: None, pointer: None }
     }
 
     /// Keeps the failure until the answer has been written.
@@ -147,7 +122,9 @@ impl Failure {
     /// Says that the text at fault came after `flag`.
     pub fn after(mut self, flag: &str) -> Self {
         self.message = format!("after {flag}: {}", self.message);
-        self.pointer.iter_mut().for_each(|pointer| pointer.pieces[0].insert_str(0, &format!("{flag} ")));
+        if let Some(pointer) = &mut self.pointer {
+            pointer.pieces[0].insert_str(0, &format!("{flag} "));
+        }
         self
     }
 
@@ -217,7 +194,10 @@ impl Failure {
         let label = if self.exit_code() > 2 { "stopped" } else { "error" };
         writeln!(out, "{ERROR}{label}:{ERROR:#} {}", printable(&self.message))?;
         write!(out, "{}", self.pointed(ERROR))?;
-        self.hint.iter().try_for_each(|hint| writeln!(out, "{BOLD}hint:{BOLD:#} {}", printable(hint)))
+        match &self.hint {
+            Some(hint) => writeln!(out, "{BOLD}hint:{BOLD:#} {}", printable(hint)),
+            None => Ok(()),
+        }
     }
 
     /// The failure as a reply in a dialogue, which goes on.
@@ -246,18 +226,6 @@ impl Failure {
             "^".repeat(at.width().max(1))
         )
     }
-}
-
-fn kind_name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::BareIo | Kind::ClosedPipe => "io",
-        Kind::Library(kind) => limit_name(kind),
-        Kind::WrongLaw => "input",
-    }
-}
-
-pub fn limit_name(kind: ErrorKind) -> &'static str {
-    kind.name()
 }
 
 /// The flag that raises a limit.

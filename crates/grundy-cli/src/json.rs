@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use grundy::{Answer, Move, Rule};
-use serde_json::{Value, json};
+use grundy::{Answer, Rule};
+use serde_json::Value;
 
 use crate::output::Output;
 use crate::watch;
@@ -18,15 +18,6 @@ pub struct Object<'a> {
 pub fn line(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
     // The line ends even after Ctrl-C, so that the error has one of its own.
     object(out, fields).and(writeln!(out))
-}
-
-pub fn named_move(made: &Move) -> Value {
-    made.json()
-}
-
-/// A heap as a number, and a tuple as a list.
-pub fn position(coordinates: &[u64]) -> Value {
-    if let [heap] = coordinates { json!(heap) } else { json!(coordinates) }
 }
 
 fn object(out: &mut Output, fields: impl FnOnce(&mut Object) -> io::Result<()>) -> io::Result<()> {
@@ -66,7 +57,6 @@ impl Object<'_> {
     }
 
     /// All the fields of an answer.
-    #[allow(dead_code)]
     pub fn answer(&mut self, answer: &Answer) -> io::Result<()> {
         self.comma()?;
         answer.write_json_fields(&mut Stoppable(self.out))
@@ -96,41 +86,10 @@ impl Object<'_> {
         self.field("notes", rule.notes())
     }
 
-    /// Lists inside lists, so many deep, where each but the outermost has `side` items.
-    pub fn nested(&mut self, key: &str, depth: usize, side: u64, numbers: impl Iterator<Item = u64>) -> io::Result<()> {
-        self.key(key)?;
-        let mut is_empty = true;
-        for (place, number) in (0u64..).zip(numbers) {
-            let ended = (1..depth as u32).filter(|&level| place.is_multiple_of(side.pow(level))).count();
-            match std::mem::take(&mut is_empty) {
-                true => write!(self.out, "{}", "[".repeat(depth))?,
-                false if ended == 0 => self.out.write_all(b",")?,
-                false => write!(self.out, "{},{}", "]".repeat(ended), "[".repeat(ended))?,
-            }
-            self.out.number(number)?;
-        }
-        write!(self.out, "{}", if is_empty { "[]".into() } else { "]".repeat(depth) })
-    }
-
     pub fn numbers(&mut self, key: &str, numbers: impl Iterator<Item = u64>) -> io::Result<()> {
         self.key(key)?;
         self.out.write_all(b"[")?;
         self.out.numbers(numbers, ",")?;
-        self.out.write_all(b"]")
-    }
-
-    pub fn objects<T>(
-        &mut self,
-        key: &str,
-        items: impl IntoIterator<Item = T>,
-        mut fields: impl FnMut(&mut Object, T) -> io::Result<()>,
-    ) -> io::Result<()> {
-        self.key(key)?;
-        self.out.write_all(b"[")?;
-        for (place, item) in items.into_iter().enumerate() {
-            self.out.write_all(if place > 0 { b"," } else { b"" })?;
-            object(self.out, |object| fields(object, item))?;
-        }
         self.out.write_all(b"]")
     }
 }

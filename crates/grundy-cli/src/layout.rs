@@ -91,9 +91,12 @@ pub fn capital(text: &str) -> String {
     rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
 
-/// A position as a shell must be given it. The notation has no quotes of its own.
+/// A position as a shell must be given it.
 pub fn quoted(position: &str) -> String {
-    if position.contains(|c| "[]{}()!?;|<>#*&".contains(c)) { format!("'{position}'") } else { position.into() }
+    if !position.contains(|c| "[]{}()!?;|<>#*&$~`'\"\\".contains(c)) {
+        return position.into();
+    }
+    format!("'{}'", position.replace('\'', r"'\''"))
 }
 
 /// The rule and its words, so that a mistyped game shows.

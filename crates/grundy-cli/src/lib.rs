@@ -11,7 +11,6 @@ mod failure;
 mod json;
 mod layout;
 mod lines;
-mod locked;
 mod output;
 mod plot;
 mod png;
@@ -26,9 +25,6 @@ use crate::args::Args;
 #[doc(hidden)]
 pub use crate::commands::survey::hosted as survey;
 use crate::failure::Failure;
-#[doc(hidden)]
-pub use crate::failure::{Fault, limit_name};
-use crate::lines::read_file;
 
 /// Runs the command line, and gives its exit code.
 #[doc(hidden)]
@@ -42,9 +38,4 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Err(error) => error.exit(),
     };
     result.unwrap_or_else(|failure| failure.report(json))
-}
-
-#[doc(hidden)]
-pub fn read_text(path: &str) -> Result<String, Fault> {
-    Ok(read_file(path).map_err(|error| Failure::from(error).doing(|| format!("read {path}")))?)
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 use grundy::{Error, ErrorKind};
+use grundy_host::real_path;
 use itertools::Itertools;
 use tempfile::NamedTempFile;
 
@@ -188,13 +189,6 @@ pub fn distinct(files: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
         }
         None => Ok(()),
     }
-}
-
-/// The path with its links followed, though the file may not exist.
-pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    let in_real_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-    Ok(fs::canonicalize(&path).ok().or_else(in_real_folder).unwrap_or(path))
 }
 
 /// A file that is opened before long work, so that a bad path costs none, and written after it.

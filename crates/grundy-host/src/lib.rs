@@ -3,11 +3,13 @@
 
 #![allow(missing_docs, reason = "nothing here is public")]
 
+mod checkpoint;
 mod locked;
 mod memory;
 mod results;
 mod text;
 
+pub use checkpoint::Checkpoint;
 pub use locked::{Locked, real_path};
 pub use memory::default_memory;
 pub use results::{SurveyFile, SweepFile, read_results};

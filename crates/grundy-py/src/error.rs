@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use grundy::{Error, ErrorKind};
-use grundy_cli::Fault;
 use pyo3::prelude::*;
 
 thread_local! {
@@ -40,20 +39,6 @@ pub fn raised(error: Error) -> PyErr {
 /// With a pointer into the text that was read.
 pub fn in_text(text: &str) -> impl Fn(Error) -> PyErr {
     move |error| exception(&error, Some(text))
-}
-
-pub fn of_command(Fault { kind, message, hint }: Fault) -> PyErr {
-    let error = Error::new(
-        if kind == "input" {
-            ErrorKind::Input
-        } else if kind == "io" {
-            ErrorKind::Io
-        } else {
-            ErrorKind::Size
-        },
-        message,
-    );
-    raised(hint.into_iter().fold(error, Error::with_hint))
 }
 
 pub fn too_long() -> PyErr {

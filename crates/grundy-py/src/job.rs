@@ -2,16 +2,19 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use grundy::{Convention, Progress, Solver};
+use grundy::{Convention, Error, Progress, Solver, Subject};
+use grundy_host::Checkpoint;
 use pyo3::prelude::*;
 
-use crate::error::take_passing;
+use crate::error::{raised, take_passing};
 
 /// Taking the GIL can mean a wait of 5 ms.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
+const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Limits {
@@ -25,6 +28,7 @@ pub struct Job {
     limits: Limits,
     misere: bool,
     progress: Option<Py<PyAny>>,
+    checkpoint: Option<PathBuf>,
 }
 
 /// What the question under way has to do with Python.
@@ -50,8 +54,10 @@ impl Watcher {
     fn look(&self, &Progress { done, total, .. }: &Progress) -> ControlFlow<()> {
         let mut link = self.link();
         if link.raised.is_none() && link.looked.elapsed() >= LOOK_EVERY {
-            let tell =
-                |py: Python| link.progress.iter().try_for_each(|progress| progress.call1(py, (done, total)).map(drop));
+            let tell = |py: Python| match &link.progress {
+                Some(progress) => progress.call1(py, (done, total)).map(drop),
+                None => Ok(()),
+            };
             link.raised = Python::attach(|py| py.check_signals().and_then(|()| tell(py))).err();
             link.looked = Instant::now();
         }
@@ -77,9 +83,16 @@ pub fn default_memory() -> Option<u64> {
 #[pymethods]
 impl Job {
     #[new]
-    fn new(threads: usize, memory: u64, time: Option<f64>, misere: bool, progress: Option<Py<PyAny>>) -> Self {
+    fn new(
+        threads: usize,
+        memory: u64,
+        time: Option<f64>,
+        misere: bool,
+        progress: Option<Py<PyAny>>,
+        checkpoint: Option<PathBuf>,
+    ) -> Self {
         let time = time.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        Self { limits: Limits { threads, memory, time }, misere, progress }
+        Self { limits: Limits { threads, memory, time }, misere, progress, checkpoint }
     }
 }
 
@@ -95,7 +108,10 @@ impl Job {
     fn watched_by(&self, watcher: &Watcher) -> grundy::Job {
         let (Limits { threads, memory, time }, watcher) = (self.limits, watcher.clone());
         let job = grundy::Job::new().threads(threads).memory(memory).watch(move |progress| watcher.look(progress));
-        time.into_iter().fold(job, grundy::Job::time)
+        match time {
+            Some(time) => job.time(time),
+            None => job,
+        }
     }
 
     fn run<T: Send>(&self, py: Python, watcher: &Watcher, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
@@ -123,6 +139,28 @@ impl Job {
             solver.set_convention(self.convention());
             question(&mut solver)
         })
+    }
+
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
+    /// The same, where a checkpoint, if the job has one, saves the work on `subject`.
+    pub fn ask_saving<T: Send>(
+        &self,
+        py: Python,
+        subject: impl FnOnce() -> Result<Subject, Error> + Send,
+        mut question: impl FnMut(&mut Solver) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let (answer, unsaved) = self.ask(py, |solver| {
+            let Some(path) = &self.checkpoint else { return Ok((question(solver).map_err(raised)?, None)) };
+            let mut checkpoint = Checkpoint::open(path, subject().map_err(raised)?, solver).map_err(raised)?;
+            checkpoint.ask(SAVE_EVERY, solver, question).map_err(raised)
+        })?;
+        if let Some(unsaved) = unsaved {
+            py.import("grundy._errors")?.call_method1("warn_unsaved", (unsaved.message(),))?;
+        }
+        Ok(answer)
     }
 
     /// Asks the solver that this thread keeps.

@@ -25,7 +25,9 @@ mod _core {
     #[pymodule_export]
     use crate::positions::{Position, read_number, read_rule};
     #[pymodule_export]
-    use crate::ranges::{Period, compare, count, losing, period, quotient, values};
+    use crate::ranges::{
+        Period, Scope, compare, count, losing, period, quotient, read_contest, sum_over_losing, values,
+    };
     #[pymodule_export]
     use crate::solve::{choose, explain, genera, genus, moves, read_move, solve, verify};
     #[pymodule_export]
@@ -34,7 +36,6 @@ mod _core {
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         crate::guess::register(module)?;
-        crate::ranges::register(module)?;
         crate::sweep::register(module)
     }
 

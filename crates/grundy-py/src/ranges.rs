@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use grundy::{
     Antidiagonals, Assumption, BigUint, Bounds, Counting, Error, ErrorKind, FileLayout, Formula, Parser, Reference,
-    Rule,
+    Rule, Subject,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyList, PyMemoryView, PySlice, PyTuple};
@@ -20,7 +20,7 @@ const BYTES_IN_A_LIST: u64 = 48;
 const BYTES_OF_A_TUPLE: u64 = 48;
 
 /// A rule, and the text that says which of its positions a question is about.
-#[pyclass(frozen, skip_from_py_object, module = "grundy._core")]
+#[pyclass(frozen, module = "grundy._core")]
 #[derive(Clone)]
 pub struct Scope {
     pub rule: Rule,
@@ -62,9 +62,14 @@ pub type Ends = (u64, u64);
 
 impl Scope {
     pub fn region(&self, (first, last): Ends) -> grundy::Region {
-        let region =
-            self.filter.iter().cloned().fold(self.bounds.region(Some(first), Some(last), 0), grundy::Region::filtered);
-        self.assumption.iter().cloned().fold(region, grundy::Region::assuming)
+        let mut region = self.bounds.region(Some(first), Some(last), 0);
+        if let Some(condition) = &self.filter {
+            region = region.filtered(condition.clone());
+        }
+        match &self.assumption {
+            Some(assumption) => region.assuming(assumption.clone()),
+            None => region,
+        }
     }
 
     fn formula(&self, text: &str) -> PyResult<Formula> {
@@ -107,7 +112,7 @@ pub fn values<'py>(
     if region.filter().is_none() && matches!(region.shape()[..], [len] if len > job.memory() / 2) {
         return Err(too_long());
     }
-    let grid = job.ask(py, |solver| solver.values_in(&scope.rule, &region).map_err(raised))?;
+    let grid = job.ask_saving(py, || Subject::rule(&scope.rule), |solver| solver.values_in(&scope.rule, &region))?;
     if let Some(stored) = grid.as_slice() {
         let copy = PyByteArray::new_with(py, size_of_val(stored), |bytes| {
             py.detach(|| fill(bytes, stored.iter().map(|&value| value.into()), |value| (value as u16).to_ne_bytes()));
@@ -166,7 +171,13 @@ pub fn losing<'py>(py: Python<'py>, job: &Job, scope: &Scope, ends: Ends) -> PyR
 
 /// The sum, how many P-positions there are, and the notes on `term`.
 #[pyfunction]
-fn sum_over_losing(py: Python, job: &Job, scope: &Scope, ends: Ends, term: &str) -> PyResult<(i128, u64, Vec<String>)> {
+pub fn sum_over_losing(
+    py: Python,
+    job: &Job,
+    scope: &Scope,
+    ends: Ends,
+    term: &str,
+) -> PyResult<(i128, u64, Vec<String>)> {
     let (region, term) = (scope.region(ends), scope.formula(term)?);
     let total = job.ask(py, |solver| solver.sum_over_losing(&scope.rule, &region, &term).map_err(raised))?;
     Ok((total.sum, total.count, term.notes().to_vec()))
@@ -174,7 +185,7 @@ fn sum_over_losing(py: Python, job: &Job, scope: &Scope, ends: Ends, term: &str)
 
 /// `text` is a judge's input, or the path of one.
 #[pyfunction]
-fn read_contest(py: Python, rule: &str, text: &str, is_path: bool) -> PyResult<Vec<Position>> {
+pub fn read_contest(py: Python, rule: &str, text: &str, is_path: bool) -> PyResult<Vec<Position>> {
     let (rule, text) = (parsed(rule)?, if is_path { read_file(text)? } else { text.into() });
     let positions = py.detach(|| rule.contest_positions(&text)).map_err(raised)?;
     Ok(positions.into_iter().map(|inner| Position { inner, reads_back: true }).collect())
@@ -231,7 +242,11 @@ impl Period {
 
 #[pyfunction]
 pub fn period(py: Python<'_>, job: &Job, scope: &Scope, ends: Ends) -> PyResult<Period> {
-    job.ask(py, |solver| solver.period_in(&scope.rule, &scope.region(ends)).map(Period).map_err(raised))
+    let region = scope.region(ends);
+    if job.has_checkpoint() && !region.is_whole() {
+        return Err(raised(Error::new(ErrorKind::Input, "a checkpoint holds the values of the heaps from 0")));
+    }
+    job.ask_saving(py, || Subject::rule(&scope.rule), |solver| solver.period_in(&scope.rule, &region).map(Period))
 }
 
 /// `kind` is whether the heaps are unordered, and whether they are distinct.
@@ -244,10 +259,17 @@ pub fn count(
     kind: (bool, bool),
     modulus: Option<BigUint>,
 ) -> PyResult<(BigUint, BigUint)> {
-    let counting = Counting::bounded(heaps, &scope.bounds, None, scope.filter.clone()).map_err(raised)?;
-    let counting = modulus.into_iter().fold(counting, Counting::modulo);
-    let counting = if kind.0 { counting.unordered() } else { counting };
-    let counting = if kind.1 { counting.distinct() } else { counting };
+    let (is_unordered, is_distinct) = kind;
+    let mut counting = Counting::bounded(heaps, &scope.bounds, None, scope.filter.clone()).map_err(raised)?;
+    if is_unordered {
+        counting = counting.unordered();
+    }
+    if is_distinct {
+        counting = counting.distinct();
+    }
+    if let Some(modulus) = modulus {
+        counting = counting.modulo(modulus);
+    }
     let count = job.ask(py, |solver| match &scope.assumption {
         Some(assumption) => solver.count_assuming(assumption, &counting).map_err(raised),
         None => solver.count(&scope.rule, &counting).map_err(raised),
@@ -316,10 +338,4 @@ pub fn quotient(py: Python<'_>, job: &Job, rule: &str, last: Option<u64>) -> PyR
         certificate: found.certificate(),
         _heaps: (0..end).filter_map(|heap| found.element(heap)).map(String::from).collect(),
     })
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Scope>()?;
-    module.add_function(wrap_pyfunction!(sum_over_losing, module)?)?;
-    module.add_function(wrap_pyfunction!(read_contest, module)?)
 }

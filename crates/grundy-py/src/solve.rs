@@ -1,6 +1,6 @@
 //! Questions on one position.
 
-use grundy::{BigUint, Error, ErrorKind, Level, Markup, Nimber};
+use grundy::{BigUint, Error, ErrorKind, Level, Markup, Nimber, Solver, Subject};
 use pyo3::prelude::*;
 
 use crate::error::{in_text, raised, too_long};
@@ -45,19 +45,27 @@ pub fn solve(
     counts: bool,
     assumed: Option<&Scope>,
 ) -> PyResult<Answer> {
-    job.ask_kept(py, |solver| {
+    let question = |solver: &mut Solver| {
         let answer = match assumed.and_then(|scope| scope.assumption.as_ref()) {
-            Some(assumption) => solver.solve_assuming(&position.inner, assumption, all_or(most)).map_err(raised)?,
-            None => solver.solve_listing(&position.inner, all_or(most)).map_err(raised)?,
+            Some(assumption) => solver.solve_assuming(&position.inner, assumption, all_or(most))?,
+            None => solver.solve_listing(&position.inner, all_or(most))?,
         };
-        let count = counts.then(|| solver.count_winning_moves(&position.inner)).transpose().map_err(raised)?;
+        Ok((answer, counts.then(|| solver.count_winning_moves(&position.inner)).transpose()?))
+    };
+    // A checkpoint must hold no tables of earlier questions.
+    let (answer, count) = if job.has_checkpoint() {
+        job.ask_saving(py, || Subject::position(&position.inner), question)?
+    } else {
+        job.ask_kept(py, |solver| question(solver).map_err(raised))?
+    };
+    py.detach(|| {
         Ok(Answer {
             outcome: answer.outcome.to_string(),
             value: answer.value.as_ref().map(Nimber::to_biguint),
             winning_moves: named(job, position, &answer.winning_moves)?,
             more_moves: answer.more_moves,
             unknown_moves: answer.unknown_moves,
-            drawing_move: answer.drawing_move.map(|made| position.named(&made)),
+            drawing_move: answer.drawing_move.as_ref().map(|made| position.named(made)),
             winning_move_count: count,
         })
     })

@@ -63,9 +63,6 @@ pub struct Values {
     pub summary: bool,
     #[command(flatten)]
     pub checkpoint: Checkpoint,
-    // The file is opened by the command itself.
-    #[arg(skip)]
-    pub output: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -203,7 +200,10 @@ impl RegionFlags {
         }
         let (first, last) = (end("--from", from, parser)?.map(word), self.exact_last(parser)?.map(word));
         let region = bounds.region(first, last, length(&bounds));
-        Ok(self.filter(rule, parser)?.into_iter().fold(region, Region::filtered))
+        Ok(match self.filter(rule, parser)? {
+            Some(condition) => region.filtered(condition),
+            None => region,
+        })
     }
 
     pub fn bounds(&self, rule: &Rule, parser: &Parser) -> Result<Bounds, Failure> {

@@ -8,7 +8,9 @@ use grundy::{Antidiagonals, Comparison, FileLayout, Parser, Reference, Region, R
 use super::values::formats::{open_json, write_fields};
 use crate::args::{self, Compare, Direction};
 use crate::failure::Failure;
-use crate::layout::{BOLD, WIDTH, in_play, notes, paragraph, plural, printable, rule_in_words, shortened, tuple};
+use crate::layout::{
+    BOLD, WIDTH, filled, in_play, notes, paragraph, plural, printable, rule_in_words, shortened, tuple,
+};
 use crate::output::Output;
 use crate::{json, lines, watch};
 
@@ -113,7 +115,9 @@ fn write_text(
             (true, false) => format!(", with coordinates from {first} to {last}"),
             (false, _) => format!(", among the {region}"),
         };
-        return writeln!(out, "\n{bold}No difference{of}{bold:#} in {agreed}{range}.");
+        let (verdict, rest) = (format!("No difference{of}"), format!("in {agreed}{range}."));
+        let gap = if verdict.len() + rest.len() < WIDTH { ' ' } else { '\n' };
+        return write!(out, "\n{bold}{verdict}{bold:#}{gap}{}", filled(&rest));
     };
     let (at, position) = (if is_heap { "heap " } else { "" }, tuple(&difference.position));
     writeln!(out, "\n{bold}The first difference{of} is at {at}{position},{bold:#} after {agreed} in agreement:")?;

@@ -6,7 +6,7 @@ use grundy::{Parser, Quotient, Rule, Solver};
 use serde_json::{Value, json};
 
 use crate::args;
-use crate::failure::{Failure, limit_name, remedy};
+use crate::failure::{Failure, remedy};
 use crate::layout::{BOLD, DIM, WIDTH, heading, paragraph, plural, say_where, wrap};
 use crate::output::{Later, Output};
 use crate::{json, watch};
@@ -51,7 +51,7 @@ fn write_json(rule: &Rule, quotient: &Quotient, out: &mut Output) -> io::Result<
         object.field("computed_to", quotient.computed_to)?;
         object.shown("preperiod", quotient.preperiod)?;
         object.shown("period", quotient.period)?;
-        object.field("stopped_by", quotient.stopped_by.map(limit_name))?;
+        object.field("stopped_by", quotient.stopped_by.map(|limit| limit.name()))?;
         object.field(
             "generators",
             Value::from_iter(quotient.generators().map(|(name, heap)| json!({ "name": name, "heap": heap }))),
@@ -79,7 +79,7 @@ fn write_verdict(quotient: &Quotient, out: &mut Output) -> io::Result<()> {
         (None, Some(limit)) => format!(
             "It holds for any number of heaps up to {last}. At heap {} the search met its limit of {}, and the quotient may be infinite{}.",
             last + 1,
-            limit_name(limit),
+            limit.name(),
             remedy(limit).map(|remedy| format!(": {remedy}")).unwrap_or_default()
         ),
     };

@@ -11,7 +11,7 @@ use crate::args::{self, Opponent};
 use crate::failure::Failure;
 use crate::layout::{BOLD, DIM, WIDTH, capital, filled, plural, printable, quoted, rule_in_words, shortened};
 use crate::output::Output;
-use crate::{json, watch, working};
+use crate::{watch, working};
 
 const MOST_LISTED: usize = 60;
 const MOST_RULES: usize = 8;
@@ -178,9 +178,9 @@ impl Game {
             }
             _ => "There is no winning move: every move loses against best play.".into(),
         };
-        let mut fields = json!({ "winning_move": best.as_ref().map(json::named_move) });
+        let mut fields = json!({ "winning_move": best.as_ref().map(Move::json) });
         if let Some(keeps) = &drawing {
-            fields["drawing_move"] = json::named_move(keeps);
+            fields["drawing_move"] = keeps.json();
         }
         Ok(Event::new("hint", filled(&text), fields))
     }
@@ -275,7 +275,7 @@ impl Game {
         };
         let mistake = mistake.map(|mistake| {
             let made = &self.moves[mistake.index];
-            json!({ "number": mistake.index + 1, "position": made.from(), "move": made.to_string(), "better": json::named_move(&mistake.better) })
+            json!({ "number": mistake.index + 1, "position": made.from(), "move": made.to_string(), "better": mistake.better.json() })
         });
         dialogue.tell(Event::new("review", text, json!({ "mistake": mistake })))
     }

@@ -12,7 +12,7 @@ use grundy::{
 use crate::args::{self, Solve, WorkingFormat};
 use crate::failure::Failure;
 use crate::json::{self, Object};
-use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, shortened, wrap};
+use crate::layout::{BOLD, DIM, WIDTH, ground, in_play, notes, plural, printable, shortened, wrap};
 use crate::output::Output;
 use crate::{checkpoint, watch, working};
 
@@ -35,7 +35,8 @@ struct Question<'a> {
 
 enum Reply {
     Solved(Box<Solved>),
-    Graph(String),
+    /// DOT, which has no place for the notes on the position.
+    Graph(String, Vec<String>),
 }
 
 struct Solved {
@@ -61,7 +62,7 @@ impl Question<'_> {
 
     fn solve(&self, position: &Position, solver: &mut Solver) -> Result<Reply, Failure> {
         if self.format == WorkingFormat::Dot {
-            return Ok(Reply::Graph(solver.graph(position)?));
+            return Ok(Reply::Graph(solver.graph(position)?, position.notes().to_vec()));
         }
         // The move comes first, so that a mistyped one does not wait for long work.
         let trial = self.tried.map(|tried| {
@@ -77,13 +78,20 @@ impl Question<'_> {
         };
         let winning_move_count = self.counts_moves.then(|| solver.count_winning_moves(position)).transpose()?;
         let mut steps = self.depth.map(|depth| solver.explain(&answer, depth)).transpose()?;
-        steps.iter_mut().for_each(|steps| steps.extend(trial.iter().map(|trial| trial.step.clone())));
+        if let (Some(steps), Some(trial)) = (&mut steps, &trial) {
+            steps.push(trial.step.clone());
+        }
         Ok(Reply::Solved(Box::new(Solved { answer, winning_move_count, trial, steps, assumption })))
     }
 
     fn write(&self, reply: &Reply, out: &mut Output) -> io::Result<()> {
         let (bold, solved) = match reply {
-            Reply::Graph(dot) => return out.write_all(dot.as_bytes()),
+            Reply::Graph(dot, notes) => {
+                for note in notes {
+                    writeln!(io::stderr(), "note: {}", printable(note))?;
+                }
+                return out.write_all(dot.as_bytes());
+            }
             Reply::Solved(solved) => (out.style(BOLD), solved),
         };
         match (&solved.steps, self.format) {
@@ -197,7 +205,9 @@ fn write_line(Solved { answer, winning_move_count, trial, .. }: &Solved, out: &m
     if answer.parts.iter().any(|part| part.ground == Ground::Assumed) {
         write!(out, " by the assumed law")?;
     }
-    answer.value.iter().try_for_each(|value| write!(out, ", value {value}"))?;
+    if let Some(value) = &answer.value {
+        write!(out, ", value {value}")?;
+    }
     if let Some(count) = winning_move_count {
         write!(out, ", {}", moves_counted(count))?;
     }

@@ -60,7 +60,10 @@ fn write(
         } else {
             summary::of_region(&rule, &region, &watch::finish(solver.totals(&rule, &region))?, format.is_none(), out)?;
         }
-        return Ok(plotted.iter().try_for_each(|path| say_where(out, "plot", path))?);
+        if let Some(path) = plotted {
+            say_where(out, "plot", path)?;
+        }
+        return Ok(());
     }
     formats::tell_aside(&rule, &region.notes(&rule), format)?;
     let grid = match is_from_zero {

@@ -51,8 +51,12 @@ pub fn of_heaps(
     if !in_full {
         return Ok(());
     }
-    rare.iter().try_for_each(|rare| write_rare(rare, out))?;
-    crc32.iter().try_for_each(|crc32| writeln!(out, "  CRC-32         {crc32}"))?;
+    if let Some(rare) = &rare {
+        write_rare(rare, out)?;
+    }
+    if let Some(crc32) = crc32 {
+        writeln!(out, "  CRC-32         {crc32}")?;
+    }
     let Some(histogram) = &summary.histogram else { return Ok(()) };
     let counts = || (0..).zip(histogram).filter(|&(_, &count)| count > 0);
     if counts().count() > MOST_COUNTS {
