@@ -32,6 +32,7 @@ function spotElement(spot: Spot, isUsed: boolean): HTMLElement {
     element.append(h("i", { "aria-hidden": "true" }));
     if (!isButton && spot.look === "edge") element.append(h("span", { class: "unseen" }, spot.name));
   }
+  if (spot.look === "tile") element.firstElementChild?.setAttribute("data-text", spot.caption ?? "");
   if (spot.joins) element.dataset.joins = spot.joins;
   if (spot.look === "domino" && (spot.joins === "right" || spot.joins === "down")) {
     element.firstElementChild?.setAttribute("data-text", String((spot.by ?? 0) + 1));

@@ -4,7 +4,14 @@ use std::collections::BTreeSet;
 
 use super::engines::Engines;
 use crate::base::error::{Flow, Result};
+use crate::base::graph::{Labels, Lists};
 use crate::base::nimber::Nimber;
+
+/// For the working.
+pub(crate) const SMITHS_RULE: &str = "By Smith's rule, a vertex has the mex $m$ of the finite values that its edges \
+    lead to, provided that from each other vertex that they lead to, a token can go on to one that already has the \
+    value $m$. The vertices that never get a value are infinite. Such a one is written $∞(K)$, where $K$ holds the \
+    finite values that it leads to.";
 
 /// Tokens on a directed graph, whose moves have the type `M`.
 pub(crate) trait Loopy<M = super::term::TermMove> {
@@ -39,4 +46,31 @@ pub(crate) enum Way<'a> {
     Escape(&'a Nimber),
     /// Keep an infinite token infinite, and with no move to this value.
     Circle(Option<&'a Nimber>),
+}
+
+impl Way<'_> {
+    /// Whether moving a token along an edge does this.
+    pub fn is_met(self, labels: &Labels, followers: &Lists, from: u32, to: u32) -> bool {
+        let is = |value: u32, wanted: &Nimber| wanted.to_u64() == Some(value.into());
+        match (self, labels.values[from as usize], labels.values[to as usize]) {
+            (Self::Change(change), Some(old), Some(new)) => is(old ^ new, change),
+            (Self::Escape(value), None, Some(new)) => is(new, value),
+            (Self::Circle(value), None, None) => {
+                !value.is_some_and(|value| exits(labels, followers.of(to)).into_iter().any(|exit| is(exit, value)))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The finite values among a vertex's followers.
+pub(crate) fn exits(labels: &Labels, followers: &[u32]) -> BTreeSet<u32> {
+    followers.iter().filter_map(|&to| labels.values[to as usize]).collect()
+}
+
+/// What [`Loopy::infinite_tokens`] gives, for tokens on these vertices.
+pub(crate) fn infinite_tokens(labels: &Labels, followers: &Lists, tokens: &[u32]) -> (Nimber, Vec<BTreeSet<u32>>) {
+    let finite = tokens.iter().filter_map(|&token| labels.values[token as usize]).fold(0, |xor, value| xor ^ value);
+    let infinite = tokens.iter().filter(|&&token| labels.values[token as usize].is_none());
+    (u64::from(finite).into(), infinite.take(2).map(|&token| exits(labels, followers.of(token))).collect())
 }

@@ -23,6 +23,8 @@ pub(crate) enum Picture<'a> {
     Bounded { piles: Vec<(String, BigUint)>, bounds: Vec<(String, BigUint)> },
     /// Lines of text, for what has no other picture. The page shows them as they are.
     Lines(Vec<String>),
+    /// Words and sets, a row for each.
+    Tiles(Vec<TileRow>),
     /// Rows of pins by their lengths. The pins are numbered through all the rows.
     Rows(&'a [BigUint]),
     /// One row of pins: `1` for standing and `0` for down.
@@ -31,6 +33,15 @@ pub(crate) enum Picture<'a> {
     Strip { len: usize, crosses: &'a [usize] },
     /// With the vertices that are the ground, and the vertex of each token.
     Graph { graph: &'a Graph, is_directed: bool, ground: &'a [u32], tokens: &'a [u32] },
+}
+
+/// The letters of a word, or the members of a set or a list.
+#[derive(Clone)]
+pub(crate) struct TileRow {
+    pub name: String,
+    pub tiles: Vec<String>,
+    /// A word's letters are shown with their indices, from 0, as a rule counts them.
+    pub is_word: bool,
 }
 
 /// What is on a cell of a board.

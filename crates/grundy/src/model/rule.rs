@@ -20,6 +20,11 @@ pub(crate) trait AnyRule: fmt::Display + Send + Sync {
     /// `None` where positions are neither single numbers nor tuples of one length.
     fn table_rule(&self) -> Option<TableRule>;
 
+    /// Why there is none, to follow "since".
+    fn why_no_table(&self) -> &'static str {
+        "its positions are not single numbers or pairs"
+    }
+
     /// The names of a position's coordinates.
     fn variables(&self) -> Vec<String> {
         vec!["n".into()]
@@ -188,7 +193,7 @@ impl Rule {
     /// The rule that its table is computed from, for a question on a range of positions.
     pub(crate) fn table_rule(&self) -> Result<TableRule> {
         self.0.table_rule().ok_or_else(|| {
-            Error::illegal(format!("`{self}` has no table, since its positions are not single numbers or pairs"))
+            Error::illegal(format!("`{self}` has no table, since {}", self.0.why_no_table()))
                 .with_hint("solve one position at a time")
         })
     }

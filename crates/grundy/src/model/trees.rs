@@ -146,18 +146,22 @@ impl Forest {
         coordinates: &[i64],
         engines: &mut Engines,
     ) -> Result<Sum> {
-        let (mut machine, arity) = (Machine::new(program), program.arity());
+        let mut machine = Machine::new(program);
         // The name must differ from that of a set which prints alike.
         self.grow(
             &format!("rule {program}"),
-            coordinates.chunks(arity).map(Box::<[i64]>::from),
+            program.positions(coordinates).map(Box::<[i64]>::from),
             engines,
             |position, moves, engines| {
+                let (mut room, mut longest) = (engines.work.room(), position.len());
                 let mut add = |parts: &[i64]| {
-                    moves.add(parts.chunks(arity).map(Box::from));
+                    moves.add(program.positions(parts).map(Box::from));
+                    longest = program.positions(parts).fold(longest, |longest, part| longest.max(part.len()));
+                    room = room.checked_sub(8 * parts.len() as u64).ok_or(Halt::Enough)?;
                     Ok(fit_moves(moves)?)
                 };
-                Halt::was_enough(machine.options(position, &mut (&mut engines.work, &mut add))).map(|_| 16 + 8 * arity)
+                let is_full = Halt::was_enough(machine.options(position, &mut (&mut engines.work, &mut add)))?;
+                if is_full { Err(engines.work.too_little_memory()) } else { Ok(16 + 8 * longest) }
             },
         )
     }

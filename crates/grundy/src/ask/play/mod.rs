@@ -129,11 +129,9 @@ pub(crate) fn read_move(engines: &mut Engines, position: &Position, typed: &str)
     }
     let parts = position.summands().len();
     // A vertex, or a move of a user's game, may be called `part` or `game1`.
-    if let Some(summand) = position
-        .summands()
-        .iter()
-        .find(|summand| parts == 1 && matches!(summand.picture(), Picture::Graph { .. } | Picture::Lines(_)))
-        && let Ok(Ok([only])) = summand.read_move(typed, engines).map(<[_; 1]>::try_from)
+    if let Some(summand) = position.summands().iter().find(|summand| {
+        parts == 1 && matches!(summand.picture(), Picture::Graph { .. } | Picture::Lines(_) | Picture::Tiles(_))
+    }) && let Ok(Ok([only])) = summand.read_move(typed, engines).map(<[_; 1]>::try_from)
     {
         return Ok(Move::new(position, 0, only));
     }

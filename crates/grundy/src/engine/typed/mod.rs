@@ -20,7 +20,6 @@ mod search;
 mod sets;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code)]
 pub(crate) mod tree;
 mod tree_machine;
 

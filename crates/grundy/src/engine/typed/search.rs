@@ -210,7 +210,7 @@ pub(super) fn cycle(len: usize, shown: &dyn Fn(usize) -> String) -> Error {
         _ => format!("{} -> … -> {}, in {} moves", shown(0..6), shown(len - 4..len), len - 1),
     };
     Error::illegal(format!("play can return to a position, and so need never end: {cycle}"))
-        .with_hint("rule out one of these moves with `if`")
+        .with_hint("rule out one of these moves with `if`, or begin the rule with `loopy` to allow draws")
 }
 
 /// Marks the values of one position's options, and puts unknown parts on the stack.

@@ -15,7 +15,7 @@ use crate::engine::forest::{Forest, Sum};
 use crate::model::builtin::{Builtin, GameValue, MOST_READINGS, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
-use crate::model::loopy::{Loopy, Way};
+use crate::model::loopy::{Loopy, SMITHS_RULE, Way, exits, infinite_tokens};
 use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
@@ -102,27 +102,10 @@ impl Tokens {
             .flat_map(|(token, &from)| self.map.followers.of(from).iter().unique().map(move |&to| Slide { token, to }))
     }
 
-    /// The finite values of a vertex's followers.
-    fn reached(&self, labels: &Labels, vertex: u32) -> BTreeSet<u32> {
-        self.map.followers.of(vertex).iter().filter_map(|&to| labels.values[to as usize]).collect()
-    }
-
     /// The slides that meet `way`, each after its rise in the counter, from the least.
     fn ranked(&self, way: Way, engines: &mut Engines) -> Result<Vec<(i64, Slide)>> {
         let labels = self.labels(engines)?;
-        let is = |value: u32, wanted: &Nimber| wanted.to_u64() == Some(value.into());
-        let meets = |&Slide { token, to }: &Slide| match (
-            way,
-            labels.values[self.tokens[token] as usize],
-            labels.values[to as usize],
-        ) {
-            (Way::Change(change), Some(old), Some(new)) => is(old ^ new, change),
-            (Way::Escape(value), None, Some(new)) => is(new, value),
-            (Way::Circle(value), None, None) => {
-                !value.is_some_and(|value| self.reached(labels, to).into_iter().any(|reached| is(reached, value)))
-            }
-            _ => false,
-        };
+        let meets = |slide: &Slide| way.is_met(labels, &self.map.followers, self.tokens[slide.token], slide.to);
         let counter = |vertex: u32| i64::from(labels.counters[vertex as usize]);
         let ranked =
             self.slides().filter(meets).map(|slide| (counter(slide.to) - counter(self.tokens[slide.token]), slide));
@@ -130,7 +113,7 @@ impl Tokens {
     }
 
     fn written_value(&self, labels: &Labels, vertex: u32) -> String {
-        let infinite = || format!("∞({})", shortened(joined(self.reached(labels, vertex), ","), 24));
+        let infinite = || format!("∞({})", shortened(joined(exits(labels, self.followers(vertex)), ","), 24));
         format!("${}$", labels.values[vertex as usize].map_or_else(infinite, |value| value.to_string()))
     }
 }
@@ -167,11 +150,7 @@ impl Loopy<Slide> for Tokens {
     }
 
     fn infinite_tokens(&self, engines: &mut Engines) -> Result<(Nimber, Vec<BTreeSet<u32>>)> {
-        let labels = self.labels(engines)?;
-        let finite =
-            self.tokens.iter().filter_map(|&token| labels.values[token as usize]).fold(0, |xor, value| xor ^ value);
-        let infinite = self.tokens.iter().filter(|&&token| labels.values[token as usize].is_none());
-        Ok((u64::from(finite).into(), infinite.take(2).map(|&token| self.reached(labels, token)).collect()))
+        Ok(infinite_tokens(self.labels(engines)?, &self.map.followers, &self.tokens))
     }
 
     fn least_rise(&self, change: &Nimber, engines: &mut Engines) -> Result<i64> {
@@ -313,15 +292,11 @@ impl Builtin for Digraph {
                 position.written_value(labels, vertex),
             ]
         });
-        let step = Step::new(StepKind::Theorem, "The values of the vertices").says(match labels.values.contains(&None) {
-            false => "A vertex's value is the mex of the values that its edges lead to.",
-            true => {
-                "By Smith's rule, a vertex has the mex $m$ of the finite values that its edges lead to, provided that \
-                 from each other vertex that they lead to, a token can go on to one that already has the value $m$. The \
-                 vertices that never get a value are infinite. Such a one is written $∞(K)$, where $K$ holds the finite \
-                 values that it leads to."
-            }
-        });
+        let step =
+            Step::new(StepKind::Theorem, "The values of the vertices").says(match labels.values.contains(&None) {
+                false => "A vertex's value is the mex of the values that its edges lead to.",
+                true => SMITHS_RULE,
+            });
         let step =
             step.shows(StepTable::new([if is_small { "Vertex" } else { "Token at" }, "Leads to", "Value"], rows));
         Ok(Theory { steps: vec![step], settles: true })

@@ -93,18 +93,3 @@ pub(crate) fn repeated<T: Copy + Ord>(items: impl Iterator<Item = T>) -> Vec<T> 
     sorted.sort_unstable();
     sorted.chunk_by(|a, b| a == b).filter(|equal| equal.len() > 1).map(|equal| equal[0]).collect()
 }
-
-pub(super) struct Ruleset {
-    pub rule: Rule,
-    pub moves: Arc<HeapRule>,
-    #[allow(dead_code)]
-    pub has_pins: bool,
-}
-
-pub(super) struct Heaps;
-
-impl Heaps {
-    pub fn read(game: Ruleset, scanner: &mut Scanner) -> Result<crate::model::term::Ported> {
-        read_as(&game.rule, &game.moves, scanner).map(crate::model::term::Ported)
-    }
-}

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::base::error::{ErrorKind, Result};
+use super::structured;
+use crate::base::error::{ErrorKind, Halt, Result};
 use crate::base::ground::Ground;
 use crate::engine::heap::Table;
 use crate::engine::typed::{Machine, Program, RuleSearch};
 use crate::model::engines::Engines;
+
+const LONG_TABLE: i64 = 10_000_000;
 
 /// Gives the values of some positions, and of their options.
 pub(super) struct Valuer<'a> {
@@ -17,6 +20,10 @@ pub(super) struct Valuer<'a> {
 
 impl<'a> Valuer<'a> {
     pub fn new(program: &'a Arc<Program>, coordinates: &[i64], engines: &mut Engines) -> Result<Self> {
+        // Only amounts have a table, or a box of all the positions up to a corner.
+        if structured(program).is_some() {
+            return Ok(Self { program, table: Arc::default(), searched: true });
+        }
         let arity = program.arity();
         let corner: Vec<i64> =
             (0..arity).map(|axis| coordinates.iter().skip(axis).step_by(arity).copied().max().unwrap_or(0)).collect();
@@ -34,7 +41,7 @@ impl<'a> Valuer<'a> {
     }
 
     pub fn xor(&mut self, coordinates: &[i64], engines: &mut Engines) -> Result<u32> {
-        coordinates.chunks(self.program.arity()).try_fold(0, |xor, position| {
+        self.program.positions(coordinates).try_fold(0, |xor, position| {
             if position[0] < self.table.len() as i64 {
                 return Ok(xor ^ self.table.get(position[0] as usize));
             }
@@ -55,6 +62,11 @@ fn tabulate(program: &Arc<Program>, heap: i64, engines: &mut Engines) -> Result<
     let fits = |heaps: i64| usize::try_from(heaps).is_ok_and(|heaps| heaps < most);
     if heap < table.len() as i64 {
         return Ok(table);
+    }
+    if heap > LONG_TABLE && fits(heap) {
+        // A set or a loop that passes its limit at this heap would do so only after hours of the table.
+        let first = |_: &[i64]| Err(Halt::Enough);
+        Halt::was_enough(Machine::new(program).options(&[heap], &mut (&mut engines.work, first)))?;
     }
     let suits_search = if program.is_subtraction() && fits(heap) {
         false

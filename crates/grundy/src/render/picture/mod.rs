@@ -13,11 +13,8 @@ use num_traits::{ToPrimitive, Zero};
 use crate::base::graph::Graph;
 use crate::base::words::{grouped, joined, plural, shortened, wrapped};
 use crate::engine::typed::written;
-use crate::model::picture::{Cell, Picture, Touch};
+use crate::model::picture::{Cell, Picture, TileRow};
 use crate::model::position::Position;
-
-/// The label of a number that bounds the next move. Nobody takes from it.
-pub(crate) const LIMIT: &str = "limit";
 
 const WIDTH: usize = 78;
 /// Past these, things are counted and not drawn.
@@ -58,6 +55,7 @@ impl Picture<'_> {
             }
             Self::Bounded { ref piles, ref bounds } => Picture::Labelled([&piles[..], bounds].concat()).lines(),
             Self::Lines(ref lines) => lines.iter().map(|line| line.replace(char::is_control, " ")).collect(),
+            Self::Tiles(ref rows) => rows.iter().flat_map(tiles).collect(),
             Self::Rows(rows) => rows_of_pins(rows),
             Self::Pins(pins) if pins.len() <= MOST_CELLS => numbered(
                 pins.bytes().zip(1..).map(|(pin, number)| Some((if pin == b'1' { PIN } else { EMPTY }, number))),
@@ -202,6 +200,20 @@ fn stones(heaps: &[BigUint], name: impl Fn(usize) -> String) -> Vec<String> {
         }
     }
     lines
+}
+
+fn tiles(row: &TileRow) -> Vec<String> {
+    let lines = match &row.tiles[..] {
+        [] => vec!["(empty)".into()],
+        letters if row.is_word => {
+            let shown = |letter: &String| letter.chars().find(|c| !c.is_whitespace() && !c.is_control()).unwrap_or('␣');
+            numbered(letters.iter().map(shown).zip(0..).map(Some))
+        }
+        members => wrapped(members.iter().map(|member| format!("{member} ")), WIDTH - 20),
+    };
+    let indent = " ".repeat(row.name.chars().count());
+    let labels = std::iter::once(&row.name).chain(std::iter::repeat(&indent));
+    labels.zip(lines).map(|(label, line)| format!("{label}  {line}")).collect()
 }
 
 fn rows_of_pins(rows: &[BigUint]) -> Vec<String> {

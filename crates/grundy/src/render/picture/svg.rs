@@ -6,9 +6,10 @@ use std::fmt::{Display, Write};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Cell, Picture, coins_on};
+use super::coins_on;
 use crate::base::graph::Graph;
 use crate::base::words::{escaped, shortened};
+use crate::model::picture::{Cell, Picture, TileRow};
 use crate::model::position::Position;
 
 const MOST_PARTS: usize = 8;
@@ -139,6 +140,33 @@ impl Canvas {
         Some(())
     }
 
+    /// Each row after its name. A word has the indices of its letters below them.
+    fn tiles(&mut self, rows: &[TileRow]) -> Option<()> {
+        (rows.len() <= MOST_ROWS).then_some(())?;
+        let left = 14.0 + 7.0 * rows.iter().map(|row| row.name.chars().count()).max()? as f64;
+        for row in rows {
+            self.text((1.0, self.top + 14.0), &row.name, r#"text-anchor="start""#);
+            let height = if row.is_word { 50.0 } else { 30.0 };
+            let longest = row.tiles.iter().map(|face| face.chars().count()).max().unwrap_or(0);
+            let width = CELL.max(10.0 + 7.5 * longest as f64);
+            let in_a_line = (LINE as f64 * CELL / width).max(1.0) as usize;
+            for (index, face) in row.tiles.iter().enumerate() {
+                let (x, y) =
+                    (left + (index % in_a_line) as f64 * width, self.top + (index / in_a_line) as f64 * height);
+                let (top, inner) = (y + 2.0, width - 2.0);
+                let tile =
+                    format!(r#"<rect x="{x:.1}" y="{top:.1}" width="{inner}" height="24" rx="3" fill="{ACCENT}"/>"#);
+                self.add(x + width, tile);
+                self.text((x + inner / 2.0, y + 14.0), face.replace(char::is_control, " "), r#"fill="white""#);
+                if row.is_word {
+                    self.number((x + inner / 2.0, y + 36.0), index);
+                }
+            }
+            self.top += height * row.tiles.len().div_ceil(in_a_line).max(1) as f64;
+        }
+        Some(())
+    }
+
     /// Stones in fives, after each pile's name and size.
     fn piles(&mut self, piles: Vec<(String, &BigUint)>) -> Option<()> {
         (1..=MOST_ROWS).contains(&piles.len()).then_some(())?;
@@ -247,6 +275,7 @@ impl Canvas {
             Picture::Coins(coins) => self.strip(coins.chars().zip(1..).map(|(c, number)| counted(coin(c), number))),
             Picture::Board(rows) => self.board(rows.iter().map(|row| row.iter().map(Mark::of).collect()).collect()),
             Picture::Bounded { piles, bounds } => self.picture(Picture::Labelled([piles, bounds].concat())),
+            Picture::Tiles(rows) => self.tiles(&rows),
             Picture::Lines(lines) => self.lines(&lines),
             Picture::Rows(rows) => {
                 let rows = rows.iter().map(ToPrimitive::to_usize).collect::<Option<Vec<_>>>()?;

@@ -103,6 +103,14 @@ impl Tree {
         self.variables.iter().all(|variable| variable.kind == Kind::Number)
     }
 
+    pub fn has_list(&self) -> bool {
+        self.variables.iter().any(|variable| matches!(variable.kind, Kind::List | Kind::Heaps))
+    }
+
+    pub fn has_set(&self) -> bool {
+        self.variables.iter().any(|variable| matches!(variable.kind, Kind::Set | Kind::Pairs))
+    }
+
     /// One position, with a value for each variable, as a start is written: `7`, `(4,)`, `"ab"`, `(a,{b,c})`.
     pub fn written(&self, position: &[Value]) -> String {
         let mut coordinates = Vec::new();

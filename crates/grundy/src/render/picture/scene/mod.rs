@@ -9,19 +9,22 @@ mod network;
 mod piles;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use serde_json::{Value, json};
 
 use self::cells::Cells;
 use self::network::Network;
 use self::piles::Piles;
-use super::{MOST_PARTS, Picture, Touch};
+use self::tiles::Tiles;
+use super::MOST_PARTS;
 use crate::ask::play::read_move;
 use crate::ask::solver::Solver;
 use crate::base::error::{Halt, Result};
 use crate::base::words::shortened;
 use crate::model::engines::Engines;
 use crate::model::moves::Move;
+use crate::model::picture::{Picture, Touch};
 use crate::model::position::Position;
 use crate::model::summand::{Goal, LocalMove, Summand};
 
@@ -44,6 +47,7 @@ enum Board {
     Piles(Piles),
     Cells(Cells),
     Network(Network),
+    Tiles(Tiles),
     /// Too large to draw.
     Text,
 }
@@ -84,7 +88,8 @@ impl Board {
     fn new(picture: &Picture) -> Self {
         let piles = || Piles::new(picture).map(Self::Piles);
         let cells = || Cells::new(picture).map(Self::Cells);
-        Network::new(picture).map(Self::Network).or_else(piles).or_else(cells).unwrap_or(Self::Text)
+        let tiles = || Tiles::new(picture).map(Self::Tiles);
+        Network::new(picture).map(Self::Network).or_else(piles).or_else(cells).or_else(tiles).unwrap_or(Self::Text)
     }
 
     fn follow(&mut self, touch: &Touch, after: &Picture, index: usize) {
@@ -92,7 +97,7 @@ impl Board {
             Self::Piles(piles) => piles.follow(touch, after, index),
             Self::Cells(cells) => cells.follow(touch, after, index),
             Self::Network(network) => network.follow(touch, after, index),
-            Self::Text => None,
+            Self::Tiles(_) | Self::Text => None,
         };
         if followed.is_none() {
             *self = Self::new(after);
@@ -122,9 +127,10 @@ impl Board {
             Self::Piles(piles) => piles.draw(&touches, summand.heaps().is_some()),
             Self::Cells(cells) => cells.draw(&touches),
             Self::Network(network) => network.draw(moves),
+            Self::Tiles(tiles) => tiles.draw(&touches),
             Self::Text => {
                 let shape = json!({ "kind": "text", "text": summand.picture().lines().join("\n") });
-                return Drawing { shape, ..Drawing::default() };
+                return Drawing { shape, prompt: summand.caption().unwrap_or_default(), ..Drawing::default() };
             }
         };
         if let Some(prompt) = summand.prompt() {

@@ -1,15 +1,16 @@
-//! What a typed move means under a typed rule. The rule's own moves are searched for those that fit.
+//! What a typed move means under a rule on amounts. The rule's own moves are searched for those that fit.
 
 use std::collections::HashSet;
 
 use num_bigint::BigUint;
 
-use super::{Tuple, Tuples, sorted};
+use super::options::Mover;
+use super::parts::{Part, PartMove, Parts, sorted};
 use crate::base::error::{Error, Halt, Result};
 use crate::base::job::Work;
 use crate::base::words::{brief, shortened};
-use crate::engine::typed::{Machine, written};
-use crate::model::term::{MOST_READINGS, Term, TermMove};
+use crate::engine::typed::{Program, written};
+use crate::model::builtin::MOST_READINGS;
 use crate::syntax::{Amount, Phrase};
 
 /// What a move says, in coordinates.
@@ -20,54 +21,62 @@ struct Said {
     left: Option<Vec<i64>>,
 }
 
-pub(super) fn read_move(term: &Tuples, typed: &str, work: &mut Work) -> Result<Vec<TermMove>> {
-    let (phrase, arity) = (Phrase::read(typed, term.how_to_move())?, term.program.arity());
-    let said = said(&phrase, arity).ok_or_else(|| {
-        Error::illegal("it is not clear what each number means").with_hint(format!("type {}", term.how_to_move()))
-    })?;
+pub(super) fn how_to_move(program: &Program) -> &'static str {
+    match program.arity() {
+        1 if program.is_take => "how many to take, as in `4`, or a heap and what it becomes, as in `9 to 5`",
+        1 => "a heap and what it becomes, as in `9 to 7` or `9 to 2 5`",
+        _ => "a position and what it becomes, as in `(5,3) to (4,2)`, or just what it becomes",
+    }
+}
+
+pub(super) fn read_move(parts: &Parts, typed: &str, work: &mut Work) -> Result<Vec<PartMove>> {
+    let (program, how) = (&parts.program, how_to_move(&parts.program));
+    let (phrase, arity) = (Phrase::read(typed, how)?, program.arity());
+    let said = said(&phrase, program)
+        .ok_or_else(|| Error::illegal("it is not clear what each number means").with_hint(format!("type {how}")))?;
     let mut seen = HashSet::new();
-    let is_meant = |tuple: &Tuple| {
-        phrase.heap.iter().all(|heap| heap.number == tuple.place.into())
-            && (said.from.is_empty() || said.from == tuple.coordinates)
+    let is_meant = |part: &Part| {
+        phrase.heap.iter().all(|heap| heap.number == (part.place + 1).into())
+            && (said.from.is_empty() || said.from == part.flat)
     };
-    let starts: Vec<Tuple> = term.each().filter(|tuple| is_meant(tuple) && seen.insert(tuple.coordinates)).collect();
+    let starts: Vec<Part> = parts.each().filter(|part| is_meant(part) && seen.insert(part.flat)).collect();
     if starts.is_empty() {
         let place = phrase.heap.iter().map(|heap| format!(" as heap {}", brief(&heap.number)));
         let named: String = written(&said.from, arity).map(|from| format!(" {from}")).chain(place).collect();
         return Err(Error::illegal(format!("there is no position{named} to move from")));
     }
-    let (mut machine, twins) = (Machine::new(&term.program), term.twins());
+    let mut mover = Mover::new(program);
     // Empty heaps may go unsaid, if no move fits without them.
     for is_exact in [true, false] {
         let mut moves = Vec::new();
         for from in &starts {
-            let mut seen = HashSet::new();
-            let receive = |parts: &[i64]| {
-                if said.fits(from.coordinates, parts, is_exact) && seen.insert(sorted(parts, arity)) {
-                    moves.push(term.leaving(from, parts, &twins));
-                }
-                let is_settled = is_exact && said.left.is_some() && !seen.is_empty();
-                if moves.len() < MOST_READINGS && !is_settled { Ok(()) } else { Err(Halt::Enough) }
-            };
-            Halt::was_enough(machine.options(from.coordinates, &mut (&mut *work, receive)))?;
+            let is_one_move = is_exact && said.left.is_some();
+            Halt::was_enough(mover.moves(
+                from,
+                work,
+                &mut |_, left, _| Ok(said.fits(program, from.flat, left, is_exact)),
+                &mut |made| {
+                    moves.push(made);
+                    if is_one_move || moves.len() >= MOST_READINGS { Err(Halt::Enough) } else { Ok(()) }
+                },
+            ))?;
         }
         if !moves.is_empty() {
             return Ok(moves);
         }
     }
-    let reason = match (&said.taken, starts.iter().map(|from| from.coordinates[0]).max()) {
-        (Some(Amount::Exactly(taken)), _) if term.program.is_take && taken.bits() == 0 => {
-            "taking 0 is not a move".into()
-        }
+    let reason = match (&said.taken, starts.iter().map(|from| from.flat[0]).max()) {
+        (Some(Amount::Exactly(taken)), _) if program.is_take && taken.bits() == 0 => "taking 0 is not a move".into(),
         (Some(Amount::Exactly(taken)), Some(heap)) if *taken > (heap as u64).into() => {
             format!("there are only {heap}, so {} cannot be taken", brief(taken))
         }
         _ => "the rule has no such move".into(),
     };
-    Err(Error::illegal(reason).with_hint(format!("the rule is to {}", shortened(term.program.describe(), 300))))
+    Err(Error::illegal(reason).with_hint(format!("the rule is to {}", shortened(program.describe(), 300))))
 }
 
-fn said(phrase: &Phrase, arity: usize) -> Option<Said> {
+fn said(phrase: &Phrase, program: &Program) -> Option<Said> {
+    let arity = program.arity();
     // A number past 64 bits is in no position, and nor is -1.
     let small = |number: &BigUint| i64::try_from(number).unwrap_or(-1);
     let mut from: Vec<i64> = phrase.size.iter().chain(&phrase.numbers).map(|typed| small(&typed.number)).collect();
@@ -91,12 +100,12 @@ fn said(phrase: &Phrase, arity: usize) -> Option<Said> {
     (is_whole && !takes_from_a_tuple && phrase.noun.is_none()).then(|| Said {
         from,
         taken,
-        left: left.map(|left| sorted(&left, arity)),
+        left: left.map(|left| sorted(program, &left)),
     })
 }
 
 impl Said {
-    fn fits(&self, from: &[i64], parts: &[i64], is_exact: bool) -> bool {
+    fn fits(&self, program: &Program, from: &[i64], parts: &[i64], is_exact: bool) -> bool {
         let arity = from.len();
         let kept = |parts: &[i64]| -> Vec<i64> {
             parts
@@ -117,6 +126,6 @@ impl Said {
             && self
                 .left
                 .iter()
-                .all(|left| (left.len() == parts.len() || !is_exact) && kept(left) == sorted(&kept(parts), arity))
+                .all(|left| (left.len() == parts.len() || !is_exact) && kept(left) == sorted(program, &kept(parts)))
     }
 }
