@@ -11,6 +11,7 @@ use crate::ask::values::Losing;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::{Patience, Work};
 use crate::engine::heap::TableRule;
+use crate::engine::outcome::{LastOutcomes, OutcomeTable, is_invariant};
 use crate::model::answer::Convention;
 use crate::model::rule::Rule;
 
@@ -135,9 +136,27 @@ impl Solver {
             }
             return Ok(());
         }
-        self.check_room(region)?;
-        check_exact(region)?;
+        check_exact(region).or_else(|error| self.check_room(region).and(Err(error)))?;
         self.engines.work.begin(Patience::Endless);
+        if let Some(table) = self.outcome_table(rule, region)? {
+            let (work, ranges) = (&mut self.engines.work, region.ranges());
+            let last = ranges.len() - 1;
+            // Only the rows are walked. The table gives the positions of each that lose.
+            let mut position = Vec::from_iter(ranges.iter().map(|range| *range.start()));
+            loop {
+                work.spend(50 + region.side(last) / 64)?;
+                for column in table.losing_in_row(&position[..last], ranges[last].clone()) {
+                    position[last] = column;
+                    if work.spend(20).and(region.admits(&position, work))? {
+                        visit(&position, work)?;
+                    }
+                }
+                let Some(axis) = (0..last).rfind(|&axis| position[axis] < *ranges[axis].end()) else { return Ok(()) };
+                position[axis] += 1;
+                (axis + 1..last).for_each(|later| position[later] = *ranges[later].start());
+            }
+        }
+        self.check_room(region)?;
         self.each_outcome(rule, region, &mut |position, loses, work| {
             if loses {
                 visit(position, work)?;
@@ -146,13 +165,32 @@ impl Solver {
         })
     }
 
+    /// The outcomes from 0 to the region's far corner, within a question that has begun, if the rule has such a table.
+    pub(crate) fn outcome_table(&mut self, rule: &Rule, region: &Region) -> Result<Option<Arc<OutcomeTable>>> {
+        let is_misere = self.convention() == Convention::Misere;
+        let program = match rule.0.table_rule() {
+            _ if region.assumption.is_some() => return Ok(None),
+            Some(TableRule::Typed(program)) if rule.0.follows_table_rule() && (rule.0.has_misere() || !is_misere) => {
+                program
+            }
+            _ => return Ok(None),
+        };
+        let corner = Vec::from_iter(region.ranges().iter().map(|range| i64::try_from(*range.end()).unwrap_or(-1)));
+        // Play from a few far positions may meet little of the table, as under `n -> n/2 | n/3`.
+        let is_small_part = OutcomeTable::bytes_for(&corner).is_none_or(|bytes| Some(bytes / 100) > region.volume());
+        if is_small_part && !is_invariant(&program) {
+            return Ok(None);
+        }
+        self.engines.stored(LastOutcomes::default, |outcomes, work| outcomes.reach(&program, &corner, is_misere, work))
+    }
+
     /// The losing heaps in the region's range, whatever its filter, unless they are better found one by one.
     fn losing_heaps(&mut self, rule: &Rule, region: &Region) -> Result<Option<Losing>> {
         let ([range], None) = (region.ranges(), &region.assumption) else { return Ok(None) };
         let (first, last) = range.clone().into_inner();
         let losing = match self.convention() {
             _ if region.is_whole() => self.losing(rule, last)?,
-            Convention::Normal if matches!(rule.table_rule()?, TableRule::Typed(_)) => return Ok(None),
+            _ if matches!(rule.table_rule()?, TableRule::Typed(_)) => return Ok(None),
             Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
             _ => check_exact(region).and_then(|()| self.misere_losing(rule, last))?,
         };

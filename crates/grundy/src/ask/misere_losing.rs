@@ -39,12 +39,7 @@ impl Solver {
                 let so_far = |error: Error| error.knowing(format!("the heaps below {heap} are in reach"));
                 let mut judge = || {
                     engines.work.spend(5000)?;
-                    let tree = rule
-                        .heap(heap)?
-                        .summands()
-                        .iter()
-                        .try_fold(0, |_, summand| summand.tree(&mut misere.forest, engines))?;
-                    misere.forest.loses(tree, &mut engines.work)
+                    misere.loses_alone(&rule.heap(heap)?.summands()[0], engines)
                 };
                 judge().map_err(so_far)
             });
@@ -54,7 +49,7 @@ impl Solver {
             Ok(marked(quotient.losing_heaps(), quotient.pattern(), last))
         };
         self.begin().with_misere(|misere, engines| match code {
-            Some(code) => misere.race(&code, &last.into(), engines, by_search, by_quotient),
+            Some(code) => misere.race_in_code(&code, &last.into(), engines, by_search, by_quotient),
             None => by_search(misere, engines),
         })
     }

@@ -10,36 +10,10 @@ use crate::ask::region::{Fields, Region};
 use crate::base::error::ErrorKind;
 use crate::engine::heap::{FoldedTable, KnownValues, LongRun, Pattern, Proof, ProvedLaw, Sequence, Table};
 use crate::model::rule::Rule;
+pub use crate::model::status::Status;
 
 /// Fewer values than this show a pattern too easily for it to count as observed.
 const LEAST_OBSERVED: usize = 12;
-
-/// How sure a [`Period`] or a [`Quotient`](crate::Quotient) is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// A theorem applies, and its whole range was checked.
-    Proved,
-    /// The pattern holds over the last half of the range, and for three periods, in a range of at least 12
-    /// heaps. It may fail later.
-    Observed,
-    /// There is no such pattern in the range.
-    Unknown,
-    /// A quotient holds up to some heap, and nothing is known of larger ones.
-    Partial,
-}
-
-impl fmt::Display for Status {
-    /// Writes `proved`, `observed`, `unknown` or `partial`.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Proved => "proved",
-            Self::Observed => "observed",
-            Self::Unknown => "unknown",
-            Self::Partial => "partial",
-        })
-    }
-}
 
 /// The least period of a nim-sequence: G(n + period) = G(n) + saltus for every n from the preperiod on.
 ///

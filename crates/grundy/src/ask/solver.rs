@@ -5,6 +5,7 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use crate::ask::period::Period;
+use crate::ask::region::Region;
 use crate::ask::summary::Summary;
 use crate::ask::values::{Losing, Values};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -15,6 +16,7 @@ use crate::model::engines::Engines;
 use crate::model::listing::Wanted;
 use crate::model::position::Position;
 use crate::model::rule::Rule;
+use crate::sum::misere::Quotient;
 
 /// Heaps in tables are numbers in JSON, which is exact only this far.
 const LAST_HEAP: u64 = (1 << 53) - 1;
@@ -108,9 +110,16 @@ impl Solver {
 
     /// The P-positions among heaps 0 to `last`.
     pub fn losing(&mut self, rule: &Rule, last: u64) -> Result<Losing> {
+        fit_range(last)?;
+        self.engines.work.begin(Patience::Endless);
+        let table =
+            if rule.variables().len() == 1 { self.outcome_table(rule, &Region::new(rule, 0..=last))? } else { None };
+        if let Some(table) = table {
+            return Ok(Losing::of_outcomes(table, last));
+        }
         let losing = match self.convention() {
             Convention::Normal => Losing::new(self.range(rule, last)?, last, 0),
-            Convention::Misere => fit_range(last).and_then(|()| self.misere_losing(rule, last))?,
+            Convention::Misere => self.misere_losing(rule, last)?,
         };
         fit_list(losing.count())?;
         Ok(losing)
@@ -166,6 +175,13 @@ impl Solver {
     /// [`Period::stopped_by`] names it.
     pub fn period_within_limits(&mut self, rule: &Rule, last: Option<u64>) -> Result<Period> {
         self.seek_period(rule, last, true)
+    }
+
+    /// The misère quotient of the heaps up to `last`, or of all heaps if a period is proved by then.
+    ///
+    /// Without `last`, the search ends at a limit, and that is no error. The quotient is then partial.
+    pub fn quotient(&mut self, rule: &Rule, last: Option<u64>) -> Result<Quotient> {
+        Quotient::find(rule, last, &mut self.begin().work)
     }
 
     fn seek_period(&mut self, rule: &Rule, last: Option<u64>, may_stop: bool) -> Result<Period> {

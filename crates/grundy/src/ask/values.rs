@@ -8,6 +8,7 @@ use itertools::Either;
 
 use crate::ask::summary::{Summary, sum_and_top};
 use crate::engine::heap::{FoldedTable, KnownValues, Table, TableRule};
+use crate::engine::outcome::OutcomeTable;
 
 /// The nim-values of heaps 0 to some last heap.
 ///
@@ -102,6 +103,8 @@ impl fmt::Debug for Values {
 /// ```
 #[derive(Clone)]
 pub struct Losing {
+    /// Which heaps lose is read from the outcomes where there are any, and otherwise from the values.
+    outcomes: Option<Arc<OutcomeTable>>,
     known_values: KnownValues,
     first: u64,
     last: u64,
@@ -129,7 +132,11 @@ impl Losing {
             (Some((preperiod, period, _)), _) => (preperiod + (lost + 1) * period, 1, Vec::new()),
             (None, _) => (len, 1, Vec::new()),
         };
-        Self { head: head.min(len), period, runs, known_values, first: 0, last, lost }
+        Self { head: head.min(len), period, runs, outcomes: None, known_values, first: 0, last, lost }
+    }
+
+    pub(crate) fn of_outcomes(table: Arc<OutcomeTable>, last: u64) -> Self {
+        Self { outcomes: Some(table), ..Self::new(KnownValues::default(), last, 0) }
     }
 
     /// Leaves out the heaps below `first`, which must not pass the last.
@@ -139,7 +146,10 @@ impl Losing {
 
     /// Whether a heap in the range loses.
     pub(crate) fn contains(&self, heap: u64) -> bool {
-        self.known_values.at(heap) == self.lost
+        match &self.outcomes {
+            Some(table) => table.loses(&[heap as i64]) == Some(true),
+            None => self.known_values.at(heap) == self.lost,
+        }
     }
 
     /// The losing heaps, in rising order.
@@ -168,7 +178,10 @@ impl Losing {
     }
 
     fn head_heaps(&self) -> impl Iterator<Item = u64> + '_ {
-        (self.first..self.head).filter(|&heap| self.contains(heap))
+        match &self.outcomes {
+            Some(table) => Either::Left(table.losing_in_row(&[], self.first..=self.last)),
+            None => Either::Right((self.first..self.head).filter(|&heap| self.contains(heap))),
+        }
     }
 }
 

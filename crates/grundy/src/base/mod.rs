@@ -1,5 +1,6 @@
 //! What every layer needs: nimbers, errors, limits on work, and words.
 
+pub(crate) mod bits;
 pub(crate) mod certificate;
 pub(crate) mod error;
 pub(crate) mod field;

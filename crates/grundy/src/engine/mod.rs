@@ -4,6 +4,7 @@ pub(crate) mod cache;
 pub(crate) mod coins;
 pub(crate) mod forest;
 pub(crate) mod heap;
+pub(crate) mod outcome;
 pub(crate) mod search;
 pub(crate) mod store;
 pub(crate) mod typed;

@@ -43,6 +43,8 @@ pub(crate) enum GameValue {
 pub(crate) trait Builtin: Ruleset + Sized {
     /// Each verb with which `describe_move` begins, and its past tense.
     const VERBS: &[(&str, &str)];
+    /// Where [`wins_without_value`](Self::wins_without_value) has its answer from.
+    const OUTCOME_GROUND: Ground = Ground::Formula;
 
     fn game_value(&self, position: &Self::Position, engines: &mut Engines) -> Result<(GameValue, Ground)>;
 
@@ -109,13 +111,13 @@ pub(crate) trait Builtin: Ruleset + Sized {
         at_most(each, found, |found| self.moves(position, &mut Moves { work, found }))
     }
 
-    /// Whether a theorem says that the player to move wins, while the value is out of easy reach. Alone, such a
-    /// position is not asked for its worth.
+    /// Whether a theorem or a table of outcomes says that the player to move wins, while the value is out of easy
+    /// reach. Alone, such a position is not asked for its value.
     fn wins_without_value(&self, _position: &Self::Position, _engines: &mut Engines) -> Result<bool> {
         Ok(false)
     }
 
-    /// Reports the winning moves that this theorem gives.
+    /// Reports the winning moves that this theorem or table gives.
     fn wins_by_theorem(&self, _: &Self::Position, _: &mut Engines, _found: &mut Receiver<Self::Move>) -> Flow {
         Ok(())
     }
@@ -174,7 +176,8 @@ pub(crate) trait Builtin: Ruleset + Sized {
         self.is_subtraction(position)
     }
 
-    /// Its game tree, for misère play, if the game has a faster way than to play every move.
+    /// Its game tree, for misère play, if the game has a faster way than to play every move. Return what one call of
+    /// [`Forest::grow`] or its like gives, since that heeds [`Forest::wants_only_outcome`].
     fn tree(&self, position: &Self::Position, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
         self.heaps(position).map(|heaps| forest.of_heaps(heaps.rule(), &heaps.sizes(), engines)).transpose()
     }

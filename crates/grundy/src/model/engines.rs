@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::answer::Convention;
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::job::{Job, Work};
 use crate::engine::cache::RuleCache;
 use crate::engine::heap::{KnownValues, Sequence, TableRule};
@@ -73,6 +73,15 @@ impl Engines {
         let result = task(&mut store, &mut self.work);
         self.stores.push(store);
         result
+    }
+
+    /// Runs a task for so many rough cycles. `None` if it needs more. A turn that it is part of is put on hold.
+    pub fn within<T>(&mut self, effort: u64, task: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let outer = self.work.allowance.replace(effort);
+        match (task(self), std::mem::replace(&mut self.work.allowance, outer)) {
+            (Err(error), Some(0)) if error.kind() == ErrorKind::Time => Ok(None),
+            (result, _) => result.map(Some),
+        }
     }
 
     /// Counts a position against the memory limit, until the next takes its place.

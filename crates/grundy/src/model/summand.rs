@@ -60,6 +60,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn game_value(&self, engines: &mut Engines) -> Result<(GameValue, Ground)>;
     fn wins_without_value(&self, engines: &mut Engines) -> Result<bool>;
     fn count_wins_by_theorem(&self, engines: &mut Engines) -> Result<BigUint>;
+    fn outcome_ground(&self) -> Ground;
     fn knows_every_win(&self) -> bool;
     fn has_ended(&self) -> bool;
     fn is_subtraction(&self) -> bool;
@@ -212,6 +213,10 @@ impl<R: Builtin> AnyPosition for Adapter<R> {
 
     fn count_wins_by_theorem(&self, engines: &mut Engines) -> Result<BigUint> {
         self.0.ruleset.count_wins_by_theorem(&self.0.position, engines)
+    }
+
+    fn outcome_ground(&self) -> Ground {
+        R::OUTCOME_GROUND
     }
 
     fn knows_every_win(&self) -> bool {

@@ -15,6 +15,7 @@ use crate::engine::heap::HeapRule;
 use crate::engine::search::{Impartial, Options};
 use crate::engine::typed::{Machine, Program};
 use crate::model::engines::Engines;
+use crate::model::lone::Lone;
 use crate::model::summand::{AnyPosition, Goal, Summand};
 
 /// A position whose tree is being made.
@@ -24,6 +25,9 @@ const MOST_MOVES: usize = 200_000;
 const LARGEST_HEAP: usize = 10_000_000;
 
 type Memo<K> = HashMap<K, Sum, FixedState>;
+
+/// Adds the moves of a component, and says how many bytes each component holds on the heap.
+pub(super) type List<'a, K> = dyn FnMut(&K, &mut Options<K>, &mut Engines) -> Result<usize> + 'a;
 
 struct Frame<K> {
     key: K,
@@ -41,7 +45,7 @@ fn fit_heaps(heaps: &[BigUint], most: usize) -> Result<Vec<usize>> {
     heaps.iter().map(|heap| heap.to_usize().filter(|&heap| heap <= most).ok_or_else(|| too_large(heap))).collect()
 }
 
-fn fit_moves<K>(moves: &Options<K>) -> Result<()> {
+pub(super) fn fit_moves<K>(moves: &Options<K>) -> Result<()> {
     if moves.len() <= MOST_MOVES {
         Ok(())
     } else {
@@ -59,13 +63,37 @@ impl Forest {
         engines: &mut Engines,
         mut list: impl FnMut(&K, &mut Options<K>, &mut Engines) -> Result<usize>,
     ) -> Result<Sum> {
-        let (name, memo) = self.memos.remove_entry(name).unwrap_or_else(|| (name.into(), Box::new(())));
-        let (mut memo, mut frames) = (memo.downcast::<Memo<K>>().unwrap_or_default(), Vec::new());
-        let sums = components.into_iter().map(|key| self.tree(key, &mut memo, &mut frames, engines, &mut list));
-        let sums = sums.collect::<Result<Vec<Sum>>>();
-        frames.iter().for_each(|(frame, _)| _ = memo.remove(&frame.key));
-        self.memos.insert(name, memo);
+        let components = components.into_iter().collect();
+        match self.wants_only_outcome {
+            true => Lone { name, engines, list: &mut list, size: &|_| 0 }.stand_in(components, self),
+            false => self.grow_whole(name, components, engines, &mut list),
+        }
+    }
+
+    /// The true trees, whatever is wanted.
+    pub(super) fn grow_whole<K: Clone + Eq + Hash + Send + 'static>(
+        &mut self,
+        name: &str,
+        components: Vec<K>,
+        engines: &mut Engines,
+        list: &mut List<K>,
+    ) -> Result<Sum> {
+        let sums = self.with_memo(name, |memo: &mut Memo<K>, forest| {
+            let mut frames = Vec::new();
+            let sums = components.into_iter().map(|key| forest.tree(key, memo, &mut frames, engines, list));
+            let sums = sums.collect::<Result<Vec<Sum>>>();
+            for (frame, _) in frames {
+                memo.remove(&frame.key);
+            }
+            sums
+        });
         self.total(sums?)
+    }
+
+    /// Whether the trees of these components are made already.
+    pub(super) fn has_grown<K: Eq + Hash + 'static>(&self, name: &str, components: &[K]) -> bool {
+        let memo = self.memos.get(name).and_then(|memo| memo.downcast_ref::<Memo<K>>());
+        memo.is_some_and(|memo| components.iter().all(|component| memo.contains_key(component)))
     }
 
     /// Each frame is kept with the bytes of all up to it.
@@ -75,7 +103,7 @@ impl Forest {
         memo: &mut Memo<K>,
         frames: &mut Vec<(Frame<K>, usize)>,
         engines: &mut Engines,
-        list: &mut impl FnMut(&K, &mut Options<K>, &mut Engines) -> Result<usize>,
+        list: &mut List<K>,
     ) -> Result<Sum> {
         let mut wanted = root;
         loop {
@@ -124,7 +152,7 @@ impl Forest {
         }
         let heaps = fit_heaps(heaps, LARGEST_HEAP)?;
         let name = rule.to_string();
-        let list = |heap: &usize, moves: &mut Options<usize>, engines: &mut Engines| {
+        let list = &mut |heap: &usize, moves: &mut Options<usize>, engines: &mut Engines| {
             let listed = rule.options(&(*heap).into(), &mut engines.work, &mut |parts| {
                 moves.add(parts.iter().filter_map(ToPrimitive::to_usize));
                 Ok(fit_moves(moves)?)
@@ -134,9 +162,9 @@ impl Forest {
         // The smaller heaps come first, so that no work waits on the stack.
         let known = self.memos.get(&name).and_then(|memo| memo.downcast_ref::<Memo<usize>>()).map_or(0, Memo::len);
         for heap in known..heaps.iter().copied().max().unwrap_or(0) {
-            self.grow(&name, [heap], engines, list)?;
+            self.grow_whole(&name, vec![heap], engines, list)?;
         }
-        self.grow(&name, heaps, engines, list)
+        self.grow_whole(&name, heaps, engines, list)
     }
 
     /// `coordinates` are those of the positions, end to end.
@@ -146,6 +174,9 @@ impl Forest {
         coordinates: &[i64],
         engines: &mut Engines,
     ) -> Result<Sum> {
+        if self.wants_only_outcome {
+            return self.of_lone_tuple(program, coordinates, engines);
+        }
         let mut machine = Machine::new(program);
         // The name must differ from that of a set which prints alike.
         self.grow(
@@ -174,10 +205,14 @@ impl Forest {
         pieces: Vec<G::Position>,
         engines: &mut Engines,
     ) -> Result<Sum> {
-        self.grow(name, pieces, engines, |piece, moves, engines| {
+        let list = &mut |piece: &G::Position, moves: &mut Options<G::Position>, engines: &mut Engines| {
             game.options(piece, moves);
             engines.work.spend(100 * (moves.len() * game.heap_bytes(piece)) as u64).map(|()| game.heap_bytes(piece))
-        })
+        };
+        match self.wants_only_outcome {
+            true => Lone { name, engines, list, size: &|piece| game.size(piece) }.race(pieces, self),
+            false => self.grow_whole(name, pieces, engines, list),
+        }
     }
 
     /// Any position, by playing each of its moves. This is the slow way.

@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::loopy::Infinite;
 use crate::base::error::{Halt, Result};
-use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::model::answer::{Answer, Convention, Outcome, Part};
 use crate::model::builtin::GameValue;
@@ -49,7 +48,8 @@ impl Engines {
 
 fn add_up(position: &Position, engines: &mut Engines) -> Result<(Total, Vec<Part>)> {
     if engines.wins_without_value(position)? {
-        return Ok((Total::WonByTheorem, vec![Part::new(&position.summands()[0], None, Ground::Formula)]));
+        let only = &position.summands()[0];
+        return Ok((Total::WonByTheorem, vec![Part::new(only, None, only.outcome_ground())]));
     }
     let (mut parts, mut sum, mut others) = (Vec::new(), Nimber::default(), Vec::new());
     for summand in position.summands() {

@@ -250,7 +250,7 @@ fn write_text(answer: &Answer, out: &mut Output) -> io::Result<()> {
         Some(value) => writeln!(out, ", value {value}.")?,
         None if answer.convention == Convention::Misere => writeln!(out, " in misère play.")?,
         None if answer.parts.iter().any(|part| part.ground == Ground::Assumed) => writeln!(out, ".")?,
-        None if answer.unknown_value => writeln!(out, ": the theorem does not give its value.")?,
+        None if answer.unknown_value => writeln!(out, ". Its value is out of reach.")?,
         None if answer.infinite_value => writeln!(out, ", with an infinite value.")?,
         None if answer.outcome == Outcome::N => writeln!(out, ": one move ends the game.")?,
         None => writeln!(out, ": the game is already over.")?,

@@ -9,7 +9,7 @@ use crate::base::words::{plural, series, shortened};
 use crate::model::answer::Answer;
 use crate::model::engines::Engines;
 use crate::model::position::Position;
-use crate::sum::misere::{Bouton, Method, Quotient};
+use crate::sum::misere::{Bouton, JointQuotient, Method, Quotient};
 
 /// At depth 1: the moves, or the heaps, in a table.
 const ROWS: usize = 40;
@@ -21,6 +21,7 @@ pub(super) fn steps(engines: &mut Engines, answer: &Answer, depth: usize) -> Res
     let first = match method {
         Some(Method::Bouton(bouton, _)) if is_like_nim => return by_bouton(engines, position, &bouton, depth),
         Some(Method::Quotient(quotient)) => return Ok(by_quotient(position, &quotient, rows)),
+        Some(Method::JointQuotient(joint)) => return Ok(by_joint_quotient(position, &joint, rows)),
         Some(Method::Tall { heap, .. }) => {
             return Ok(vec![Step::new(StepKind::Theorem, "One large heap").says(format!(
                 "Beside any game, just one size of Nim heap loses, since a larger heap can move to it. For the rest \
@@ -117,4 +118,32 @@ fn by_quotient(position: &Position, quotient: &Quotient, rows: usize) -> Vec<Ste
             if quotient.loses(position) { "" } else { "not " }
         ));
     vec![theorem, product]
+}
+
+fn by_joint_quotient(position: &Position, joint: &JointQuotient, rows: usize) -> Vec<Step> {
+    let theorem = Step::new(StepKind::Theorem, "The misère quotient").says(format!(
+        "In place of a value, each heap has an element of a commutative monoid, and a position has the product of its \
+         heaps' elements. That product tells who wins. For these games together the monoid has order {}.",
+        joint.order()
+    ));
+    let mut table = Vec::new();
+    for summand in position.summands() {
+        let Some(heaps) = summand.heaps() else { continue };
+        for heap in heaps.sizes().iter().filter(|heap| **heap != BigUint::ZERO).unique().take(rows - table.len()) {
+            if let Some(element) = joint.name_of(heaps.rule(), heap) {
+                table.push([code(summand.rule()), format!("${}$", number(heap)), code(element)]);
+            }
+        }
+    }
+    let product = code(joint.name_of_product(position));
+    let verdict = match (joint.fall(position), joint.loses(position)) {
+        (Some(fall), _) => format!(
+            "The product over all the heaps but the largest of Nim is {product}. Beside any game just one Nim heap \
+             loses, and here that is ${fall}$. So the largest wins by falling to it."
+        ),
+        (None, true) => format!("The product over all the heaps is {product}, which is a losing element."),
+        (None, false) => format!("The product over all the heaps is {product}, which is not a losing element."),
+    };
+    let step = Step::new(StepKind::Losing, "Multiply the elements");
+    vec![theorem, step.shows(StepTable::new(["Game", "Heap", "Element"], table)).says(verdict)]
 }

@@ -12,6 +12,7 @@ mod tests;
 
 use crate::ask::solver::Solver;
 use crate::base::error::Result;
+use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::shortened;
 use crate::model::answer::{Answer, Convention, Outcome};
@@ -103,7 +104,14 @@ impl Solver {
             steps.extend(sum::steps(engines, position, &pieces, depth)?);
         }
         for summand in position.summands().iter().filter(|_| answer.unknown_value) {
-            steps.extend(summand.theory(false, engines)?.steps);
+            if summand.outcome_ground() == Ground::Formula {
+                steps.extend(summand.theory(false, engines)?.steps);
+            } else {
+                steps.push(Step::new(StepKind::Losing, "Who wins, without the value").says(
+                    "The value is out of reach, but a lone position does not need it. Going up from the smallest, a \
+                     position is N if some move leaves a P-position, and P if none does.",
+                ));
+            }
         }
         if answer.infinite_value {
             steps.extend(infinite(engines, position)?);

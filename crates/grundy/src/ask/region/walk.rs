@@ -81,18 +81,26 @@ impl Solver {
     pub(crate) fn each_outcome(&mut self, rule: &Rule, region: &Region, visit: Visit<bool>) -> Result<()> {
         if let Some(assumption) = &region.assumption {
             return self.each_assumed_outcome(rule, assumption, region, visit);
+        }
+        region.check(rule)?;
+        self.check_room(region)?;
+        let mut signed = vec![0; region.arity()];
+        if let Some(table) = self.outcome_table(rule, region)? {
+            let each = |position: &[u64], work: &mut Work| {
+                copy_signed(position, &mut signed);
+                visit(position, table.loses(&signed) == Some(true), work)
+            };
+            return Halt::was_enough(region.each(&mut self.engines.work, |work| work, each)).map(drop);
         } else if self.convention() == Convention::Normal {
             self.each_value(rule, region, &mut |position, value, work| visit(position, value == 0, work))?;
             return Ok(());
         }
-        region.check(rule)?;
-        self.check_room(region)?;
         let flow = if region.arity() == 1 {
             let losing = self.misere_losing(rule, region.last())?;
             region.each(&mut self.engines.work, |work| work, |heap, work| visit(heap, losing.contains(heap[0]), work))
         } else {
             rule.allow_misere()?;
-            let (program, mut signed) = (program(rule)?, vec![0; region.arity()]);
+            let program = program(rule)?;
             self.engines.work.patience = Patience::WhileHopeful;
             self.engines.with_misere(|misere, engines| {
                 Ok(region.each(
@@ -100,8 +108,8 @@ impl Solver {
                     |engines| &mut engines.work,
                     |position, engines| {
                         copy_signed(position, &mut signed);
-                        let tree = misere.forest.of_tuples(&program, &signed, engines)?;
-                        let loses = misere.forest.loses(tree, &mut engines.work)?;
+                        let loses = misere
+                            .by_outcome(engines, |forest, engines| forest.of_tuples(&program, &signed, engines))?;
                         visit(position, loses, &mut engines.work)
                     },
                 ))

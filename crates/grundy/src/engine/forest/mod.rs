@@ -1,6 +1,7 @@
 //! Game trees for misère play. Equal components do not cancel here and a component is not its nimber, so only
 //! changes that hold in every sum are made: `*1 + *1 = 0`, `*2k + *1 = *(2k+1)`, and Conway's reversible moves.
 
+pub(crate) mod lone;
 mod search;
 
 use std::any::Any;
@@ -55,6 +56,8 @@ pub(crate) struct Forest {
     /// For each game by name, the sums of its positions.
     pub(crate) memos: HashMap<String, Box<dyn Any + Send>>,
     pub(crate) memo_bytes: u64,
+    /// Whether the position whose tree is asked for stands alone, so that any game with its outcome will do.
+    pub(crate) wants_only_outcome: bool,
 }
 
 /// Puts the atoms of a sum in their form.
@@ -76,6 +79,24 @@ impl Forest {
             + self.options.bytes()
             + self.memo_bytes
             + (24 * self.atoms.len() + self.outcomes.len()) as u64
+    }
+
+    /// Lends out what is kept under a name.
+    pub(crate) fn with_memo<M: Any + Send + Default, T>(
+        &mut self,
+        name: &str,
+        task: impl FnOnce(&mut M, &mut Self) -> T,
+    ) -> T {
+        let (name, memo) = self.memos.remove_entry(name).unwrap_or_else(|| (name.into(), Box::new(())));
+        let mut memo = memo.downcast::<M>().unwrap_or_default();
+        let result = task(&mut memo, self);
+        self.memos.insert(name, memo);
+        result
+    }
+
+    /// The simplest game with an outcome: one token loses, and none wins.
+    pub(crate) fn with_outcome(&mut self, loses: bool) -> Result<Sum> {
+        self.sum(&mut vec![loses.into()])
     }
 
     /// `more` bytes are held elsewhere. A table holds its old entries while it doubles.

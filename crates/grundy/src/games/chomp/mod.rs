@@ -1,9 +1,15 @@
 //! Chomp: eat a cell of a bar, with all those below it and to its right.
 
+mod outcomes;
+mod ranking;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use num_traits::ToPrimitive;
 
+use self::outcomes::LastOutcomes;
+use self::ranking::Ranking;
 use self::table::Tables;
 pub(super) use self::table::restore;
 use super::boards;
@@ -12,6 +18,7 @@ use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::joined;
 use crate::engine::forest::{Forest, Sum};
+use crate::engine::store::Store;
 use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
@@ -82,14 +89,27 @@ fn eaten(rows: &[usize], Bite { row, column }: Bite) -> Vec<usize> {
     rows.take_while(|&len| len > 0).collect()
 }
 
+/// The lengths of the two arms, if the bar is one row and one column. They are two Nim heaps.
+fn arms(rows: &[usize]) -> Option<[usize; 2]> {
+    rows[1..].iter().all(|&len| len == 1).then(|| [rows[0] - 1, rows.len() - 1])
+}
+
 fn value(rows: &[usize], engines: &mut Engines) -> Result<(u32, Ground)> {
-    match rows {
-        // The arms of a hook are two Nim heaps.
-        [first, others @ ..] if others.iter().all(|&len| len == 1) => {
-            Ok((((first - 1) ^ others.len()) as u32, Ground::Formula))
-        }
-        _ => Ok((engines.stored(Tables::default, |table, work| table.value(rows, work))?, Ground::Table)),
+    match arms(rows) {
+        Some([along, down]) => Ok(((along ^ down) as u32, Ground::Formula)),
+        None => Ok((engines.stored(Tables::default, |table, work| table.value(rows, work))?, Ground::Table)),
     }
+}
+
+/// Whether the values do not fit in memory, while the outcomes do.
+fn has_only_outcomes(rows: &[usize], engines: &Engines) -> bool {
+    let (memory, len) = (engines.work.memory(), Ranking::new(rows).map_or(u64::MAX, |ranking| ranking.len() as u64));
+    arms(rows).is_none() && len / 8 < memory / 2 && memory < 2 * len
+}
+
+/// Whether the player to move loses in normal play.
+fn loses(rows: &[usize], engines: &mut Engines) -> Result<bool> {
+    engines.stored(LastOutcomes::default, |outcomes, work| outcomes.loses(rows, false, work))
 }
 
 impl Ruleset for Chomp {
@@ -132,8 +152,12 @@ impl Ruleset for Chomp {
 
 impl Builtin for Chomp {
     const VERBS: &[(&str, &str)] = &[("eat", "ate")];
+    const OUTCOME_GROUND: Ground = Ground::Table;
 
     fn game_value(&self, bar: &Bar, engines: &mut Engines) -> Result<(GameValue, Ground)> {
+        if has_only_outcomes(&bar.rows, engines) && loses(&bar.rows, engines)? {
+            return Ok((GameValue::Value(Nimber::default()), Ground::Table));
+        }
         value(&bar.rows, engines).map(|(value, ground)| (GameValue::Value(u64::from(value).into()), ground))
     }
 
@@ -148,7 +172,38 @@ impl Builtin for Chomp {
         Ok(())
     }
 
+    fn wins_without_value(&self, bar: &Bar, engines: &mut Engines) -> Result<bool> {
+        Ok(has_only_outcomes(&bar.rows, engines) && !loses(&bar.rows, engines)?)
+    }
+
+    fn wins_by_theorem(&self, bar: &Bar, engines: &mut Engines, found: &mut Receiver<Bite>) -> Flow {
+        let wins = engines.stored(LastOutcomes::default, |outcomes, work| {
+            // The whole bar comes first, so that one table holds all its options.
+            outcomes.loses(&bar.rows, false, work)?;
+            let mut wins = Vec::new();
+            for bite in bites(&bar.rows) {
+                work.spend(10 * bar.rows.len() as u64)?;
+                if outcomes.loses(&eaten(&bar.rows, bite), false, work)? {
+                    wins.push(bite);
+                }
+            }
+            Ok(wins)
+        })?;
+        wins.into_iter().try_for_each(found)
+    }
+
     fn tree(&self, bar: &Bar, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
+        if let Some(arms) = arms(&bar.rows) {
+            return forest.of_nim(&arms.map(Into::into)).map(Some);
+        } else if forest.wants_only_outcome {
+            let loses = forest.with_memo("chomp alone", |outcomes: &mut LastOutcomes, forest| {
+                let before = outcomes.bytes();
+                let loses = outcomes.loses(&bar.rows, true, &mut engines.work);
+                forest.memo_bytes = forest.memo_bytes + outcomes.bytes() - before;
+                loses
+            });
+            return forest.with_outcome(loses?).map(Some);
+        }
         let cells = bar.rows.iter().sum::<usize>();
         if cells > LARGEST_TREE {
             let message = format!("in misère play, a bar of {cells} cells is far out of the reach of a search");

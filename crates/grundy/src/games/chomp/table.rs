@@ -1,16 +1,13 @@
-//! The values of Chomp, with no search. A *staircase* is what is left of a bar: rows whose lengths never rise. The
-//! staircases inside a shape are *ranked* in dictionary order of their rows, which puts each after its options, and
-//! one flat array is filled in that order.
+//! The values of Chomp, with no search: one flat array is filled in the order of the ranks.
 
 use std::io;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use super::ranking::{LARGEST_SOLVED, Ranking};
+use crate::base::error::Result;
 use crate::base::frames::{Reader, Writer, damaged};
 use crate::base::job::{Work, reserve};
 use crate::engine::store::{Save, Store};
 
-/// A value is below the number of cells, and is stored in 16 bits.
-const LARGEST_SOLVED: usize = 65_536;
 const MOST_TABLES: usize = 16;
 
 /// The tables of the shapes that have been asked for, as long as they fit.
@@ -31,7 +28,7 @@ impl Save for Tables {
     fn save(&self, out: &mut Writer) -> io::Result<()> {
         out.text("chomp")?;
         out.number(self.0.len() as u64)?;
-        self.0.iter().try_for_each(|Staircases { shape, values, .. }| {
+        self.0.iter().try_for_each(|Staircases { ranking: Ranking { shape, .. }, values }| {
             out.values(&Vec::from_iter(shape.iter().map(|&row| row as u32))).and_then(|()| out.values(values))
         })
     }
@@ -52,15 +49,15 @@ pub(crate) fn restore(input: &mut Reader, work: &mut Work) -> Result<Box<dyn Sto
 
 impl Tables {
     pub fn value(&mut self, rows: &[usize], work: &mut Work) -> Result<u32> {
-        if let Some(&value) = self.0.iter().find_map(|table| table.values.get(table.rank(rows)?)) {
+        if let Some(&value) = self.0.iter().find_map(|table| table.values.get(table.ranking.rank(rows)?)) {
             return Ok(value.into());
         }
-        let begun = self.0.iter().position(|table| table.shape == rows);
+        let begun = self.0.iter().position(|table| table.ranking.shape == rows);
         let mut table = begun.map_or_else(|| Staircases::new(rows), |place| Ok(self.0.swap_remove(place)))?;
-        if self.0.len() >= MOST_TABLES || work.afford(self.bytes() + 2 * table.len() as u64).is_err() {
+        if self.0.len() >= MOST_TABLES || work.afford(self.bytes() + 2 * table.ranking.len() as u64).is_err() {
             self.0.clear();
         }
-        let value = table.fill(work).map(|()| table.values[table.len() - 1].into());
+        let value = table.fill(work).map(|()| table.values[table.ranking.len() - 1].into());
         self.0.push(table);
         value
     }
@@ -68,63 +65,28 @@ impl Tables {
 
 /// The values of the first staircases inside a shape, in dictionary order of their rows.
 struct Staircases {
-    shape: Vec<usize>,
-    /// What a row of each length adds to the rank.
-    ranks: Vec<Vec<usize>>,
+    ranking: Ranking,
     values: Vec<u16>,
 }
 
 impl Staircases {
     fn new(shape: &[usize]) -> Result<Self> {
-        let cells = shape.iter().sum::<usize>();
-        let table = (cells <= LARGEST_SOLVED).then(|| Self {
-            shape: shape.into(),
-            ranks: Self::ranks(shape),
-            values: Vec::new(),
-        });
-        table.filter(|table| table.len() as u64 >> 48 == 0).ok_or_else(|| {
-            Error::new(ErrorKind::Size, format!("a bar of {cells} cells in this shape is far out of reach"))
-        })
-    }
-
-    fn len(&self) -> usize {
-        self.ranks[0][self.shape[0] + 1]
-    }
-
-    fn rank(&self, rows: &[usize]) -> Option<usize> {
-        let is_inside = rows.len() <= self.shape.len() && rows.iter().zip(&self.shape).all(|(row, most)| row <= most);
-        is_inside.then(|| rows.iter().zip(&self.ranks).map(|(&row, ranks)| ranks[row]).sum())
-    }
-
-    /// For each row and length: the staircases from that row down in which the row is shorter.
-    fn ranks(shape: &[usize]) -> Vec<Vec<usize>> {
-        let mut ranks: Vec<Vec<usize>> = Vec::new();
-        for &most in shape.iter().rev() {
-            let below = |len: usize| ranks.last().map_or(1, |below| below[(len + 1).min(below.len() - 1)]);
-            let counts = (0..=most).scan(0usize, |count, len| {
-                *count = count.saturating_add(below(len));
-                Some(*count)
-            });
-            ranks.push(std::iter::once(0).chain(counts).collect());
-        }
-        ranks.reverse();
-        ranks
+        Ok(Self { ranking: Ranking::new(shape)?, values: Vec::new() })
     }
 
     fn fill(&mut self, work: &mut Work) -> Result<()> {
-        let (len, Self { shape, ranks, values }) = (self.len(), self);
+        let Self { ranking, values } = self;
+        let (len, Ranking { shape, ranks }) = (ranking.len(), &*ranking);
         work.afford(2 * len as u64).map_err(|error| error.knowing(format!("this bar has {len} positions")))?;
         reserve(values, len)?;
         let (cells, mut is_left) = (shape.iter().sum::<usize>(), Box::new([false; LARGEST_SOLVED]));
         // What each row adds to the rank once it is cut at a column, and what it adds now.
         let column = |column: usize| Vec::from_iter(ranks.iter().map_while(|ranks| ranks.get(column).copied()));
         let (cut, mut own) = (Vec::from_iter((0..shape[0]).map(column)), vec![0; shape.len()]);
-        let (mut rows, mut heights, mut rest) =
-            (vec![0; shape.len() + 1], vec![0; shape[0]], values.len().min(len - 1));
+        let (mut rows, mut heights) = (ranking.staircase(values.len().min(len - 1)), vec![0; shape[0]]);
+        rows.push(0);
         for (row, ranks) in ranks.iter().enumerate() {
-            rows[row] = ranks.partition_point(|&rank| rank <= rest) - 1;
             own[row] = ranks[rows[row]];
-            rest -= own[row];
             heights[..rows[row]].fill(row + 1);
         }
         (work.progress.total, work.progress.searching) = (Some(len as u64), true);

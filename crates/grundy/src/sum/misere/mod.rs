@@ -14,7 +14,8 @@ use num_bigint::BigUint;
 
 pub use self::quotient::Quotient;
 use self::quotient::Quotients;
-pub(crate) use self::quotient::check_certificate;
+pub(crate) use self::quotient::{JointQuotient, check_certificate};
+use self::race::is_limit;
 pub(crate) use self::tame::Bouton;
 use crate::base::error::{Error, Flow, Halt, Result};
 use crate::base::ground::Ground;
@@ -30,6 +31,9 @@ use crate::model::position::Position;
 use crate::model::rule::Rule;
 use crate::model::summand::{Goal, LocalMove, Summand};
 
+/// The rough cycles in which the tree of a lone part is tried for. A whole tree shows any cycle or fault in a rule.
+const TRY_FOR_TREE: u64 = 1 << 20;
+
 /// What is kept between questions.
 #[derive(Default)]
 pub(crate) struct Misere {
@@ -41,12 +45,15 @@ pub(crate) struct Misere {
 pub(crate) enum Method {
     Bouton(Bouton, Vec<Ground>),
     Quotient(Arc<Quotient>),
+    JointQuotient(Arc<JointQuotient>),
     /// One Nim heap is too large to be the misère value of the rest, and so wins by falling to it.
     Tall {
         heap: BigUint,
         rest: Sum,
     },
     Search(Sum),
+    /// The position is one part, and this says whether it loses. No tree was made.
+    Alone(bool),
 }
 
 impl Engines {
@@ -85,6 +92,12 @@ fn one_code(position: &Position) -> Option<(Arc<HeapRule>, BigUint)> {
     matches!(**rule, HeapRule::TakeAndBreak(_)).then(|| (rule.clone(), largest))
 }
 
+/// Whether the position is all heaps, of which some split. Without those, Bouton's rule holds.
+fn has_joint_quotient(position: &Position) -> bool {
+    let summands = position.summands();
+    summands.iter().all(|summand| summand.heaps().is_some()) && summands.iter().any(|summand| !summand.plays_like_nim())
+}
+
 fn nim(summand: &Summand) -> Option<Box<dyn OfHeaps<LocalMove> + '_>> {
     summand.heaps().filter(|heaps| heaps.rule().is_nim())
 }
@@ -105,7 +118,7 @@ impl Misere {
                 });
             let ground = |part: usize| match &method {
                 Method::Bouton(_, grounds) => grounds[part],
-                Method::Quotient(_) => Ground::Quotient,
+                Method::Quotient(_) | Method::JointQuotient(_) => Ground::Quotient,
                 _ => Ground::Search,
             };
             Ok(answer(position, if is_won { Outcome::N } else { Outcome::P }, ground, listing, more))
@@ -113,25 +126,66 @@ impl Misere {
         let by_search = |this: &mut Self, engines: &mut Engines| {
             this.method(position, engines).and_then(|method| answer(this, method, engines))
         };
-        let Some((rule, largest)) = one_code(position) else { return by_search(self, engines) };
-        self.race(&rule, &largest, engines, by_search, |this, quotient, engines| {
-            answer(this, Method::Quotient(quotient), engines)
-        })
+        if let Some((rule, largest)) = one_code(position) {
+            return self.race_in_code(&rule, &largest, engines, by_search, |this, quotient, engines| {
+                answer(this, Method::Quotient(quotient), engines)
+            });
+        } else if !has_joint_quotient(position) {
+            return by_search(self, engines);
+        }
+        let by_quotient =
+            |this: &mut Self, joint, engines: &mut Engines| answer(this, Method::JointQuotient(joint), engines);
+        match self.quotients.joint.known(position) {
+            Some(joint) => by_quotient(self, joint, engines),
+            None => self.race(engines, by_search, |quotients, work| quotients.joint.reach(position, work), by_quotient),
+        }
     }
 
     /// The method that gave `answer`.
     pub fn method_of(&mut self, answer: &Answer, engines: &mut Engines) -> Result<Option<Method>> {
-        match one_code(&answer.position).filter(|_| answer.parts[0].ground == Ground::Quotient) {
-            Some((rule, largest)) => {
-                Ok(Some(Method::Quotient(self.quotients.reach(&rule, &largest, &mut engines.work)?)))
+        let position = &answer.position;
+        Ok(Some(match (answer.parts[0].ground, one_code(position)) {
+            (Ground::Quotient, Some((rule, largest))) => {
+                Method::Quotient(self.quotients.reach(&rule, &largest, &mut engines.work)?)
             }
-            None if retrograde::can_circle(&answer.position, engines)? => Ok(None),
-            None => self.method(&answer.position, engines).map(Some),
-        }
+            (Ground::Quotient, None) => Method::JointQuotient(self.quotients.joint.reach(position, &mut engines.work)?),
+            _ if retrograde::can_circle(position, engines)? => return Ok(None),
+            _ => self.method(position, engines)?,
+        }))
     }
 
     /// The best method that needs no quotient.
     fn method(&mut self, position: &Position, engines: &mut Engines) -> Result<Method> {
+        match position.summands() {
+            [only] if only.heaps().is_none() && !only.plays_like_nim() => {
+                match engines.within(TRY_FOR_TREE, |engines| self.method_by_trees(position, engines)) {
+                    Ok(Some(method @ Method::Bouton(..))) => Ok(method),
+                    Err(error) if !is_limit(&error) => Err(error),
+                    _ => self.loses_alone(only, engines).map(Method::Alone),
+                }
+            }
+            _ => self.method_by_trees(position, engines),
+        }
+    }
+
+    /// Whether a part loses when it stands alone. That is far cheaper than its tree.
+    pub fn loses_alone(&mut self, summand: &Summand, engines: &mut Engines) -> Result<bool> {
+        self.by_outcome(engines, |forest, engines| summand.tree(forest, engines))
+    }
+
+    /// The same for whatever position `tree` asks the forest for.
+    pub fn by_outcome(
+        &mut self,
+        engines: &mut Engines,
+        tree: impl FnOnce(&mut Forest, &mut Engines) -> Result<Sum>,
+    ) -> Result<bool> {
+        self.forest.wants_only_outcome = true;
+        let stand_in = tree(&mut self.forest, engines);
+        self.forest.wants_only_outcome = false;
+        self.forest.loses(stand_in?, &mut engines.work)
+    }
+
+    fn method_by_trees(&mut self, position: &Position, engines: &mut Engines) -> Result<Method> {
         if let Some((bouton, grounds)) = Bouton::of(position, &mut self.forest, engines)? {
             return Ok(Method::Bouton(bouton, grounds));
         }
@@ -162,6 +216,8 @@ impl Misere {
         Ok(match method {
             Method::Bouton(bouton, _) => bouton.misere() == BigUint::ZERO,
             Method::Quotient(quotient) => quotient.loses(position),
+            Method::JointQuotient(joint) => joint.loses(position),
+            Method::Alone(loses) => *loses,
             Method::Tall { .. } => false,
             Method::Search(sum) => self.forest.loses(*sum, &mut engines.work)?,
         })
@@ -174,8 +230,10 @@ impl Misere {
         engines: &mut Engines,
         found: &mut dyn FnMut(Move) -> Flow,
     ) -> Flow {
-        if let Method::Quotient(quotient) = method {
-            return quotient.winning_moves(position, &mut engines.work, found);
+        match method {
+            Method::Quotient(quotient) => return quotient.winning_moves(position, &mut engines.work, found),
+            Method::JointQuotient(joint) => return joint.winning_moves(position, &mut engines.work, found),
+            _ => {}
         }
         for (part, summand) in position.summands().iter().enumerate() {
             let placed = &mut |local| found(Move::new(position, part, local));
@@ -218,7 +276,10 @@ impl Misere {
             for made in listing.moves.into_iter().skip(done) {
                 engines.work.spend(5000 + 100 * position.text().len() as u64)?;
                 let reached = made.play();
-                let method = self.method(&reached, engines)?;
+                let method = match reached.summands() {
+                    [only] if !only.plays_like_nim() => Method::Alone(self.loses_alone(only, engines)?),
+                    _ => self.method_by_trees(&reached, engines)?,
+                };
                 if self.loses(&reached, &method, engines)? {
                     found(made)?;
                 }

@@ -1,4 +1,4 @@
-//! Chooses between a quotient and a search, for heaps of one code.
+//! Chooses between a quotient and a search, for positions that are all heaps.
 
 use std::sync::Arc;
 
@@ -6,26 +6,56 @@ use num_bigint::BigUint;
 
 use super::{Forest, Misere, Quotient, Quotients};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::job::Work;
 use crate::engine::heap::HeapRule;
 use crate::model::engines::Engines;
 
 /// The rough cycles that each of two rival methods is first given.
 const FIRST_TURN: u64 = 1 << 23;
 
-impl Engines {
-    /// `None` if the task needs more effort than this.
-    fn within<T>(&mut self, effort: u64, task: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
-        self.work.allowance = Some(effort);
-        match (task(self), self.work.allowance.take()) {
-            (Err(error), Some(0)) if error.kind() == ErrorKind::Time => Ok(None),
-            (result, _) => result.map(Some),
-        }
-    }
+pub(super) fn is_limit(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Size | ErrorKind::Memory)
 }
 
 impl Misere {
     /// A quotient may be infinite, and a search may be far too large. So they take turns, until one has the answer.
-    pub fn race<T>(
+    pub(super) fn race<Q, T>(
+        &mut self,
+        engines: &mut Engines,
+        by_search: impl Fn(&mut Self, &mut Engines) -> Result<T>,
+        find: impl Fn(&mut Quotients, &mut Work) -> Result<Q>,
+        by_quotient: impl FnOnce(&mut Self, Q, &mut Engines) -> Result<T>,
+    ) -> Result<T> {
+        let (mut effort, mut can_search, mut can_find) = (FIRST_TURN, true, true);
+        loop {
+            if can_search {
+                engines.work.held = self.quotients.bytes();
+                match engines.within(effort, |engines| by_search(self, engines)) {
+                    Ok(Some(answer)) => return Ok(answer),
+                    Ok(None) => {}
+                    Err(error) if can_find && is_limit(&error) => {
+                        (can_search, self.forest) = (false, Forest::default())
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+            if can_find {
+                engines.work.held = self.forest.bytes();
+                match engines.within(effort, |engines| find(&mut self.quotients, &mut engines.work)) {
+                    Ok(Some(quotient)) => return by_quotient(self, quotient, engines),
+                    Ok(None) => {}
+                    Err(error) if can_search && is_limit(&error) => {
+                        (can_find, self.quotients) = (false, Quotients::default())
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+            effort = effort.saturating_add(effort / 2);
+        }
+    }
+
+    /// The same for heaps of one code, up to `largest`.
+    pub fn race_in_code<T>(
         &mut self,
         rule: &Arc<HeapRule>,
         largest: &BigUint,
@@ -33,32 +63,10 @@ impl Misere {
         by_search: impl Fn(&mut Self, &mut Engines) -> Result<T>,
         by_quotient: impl FnOnce(&mut Self, Arc<Quotient>, &mut Engines) -> Result<T>,
     ) -> Result<T> {
-        let is_limit = |error: &Error| matches!(error.kind(), ErrorKind::Size | ErrorKind::Memory);
-        let (mut effort, mut can_search, mut can_find) = (FIRST_TURN, true, true);
-        let quotient = loop {
-            if let Some(quotient) = self.quotients.known(rule, largest) {
-                break quotient;
-            } else if can_search {
-                engines.work.held = self.quotients.bytes();
-                match engines.within(effort, |engines| by_search(self, engines)) {
-                    Ok(Some(answer)) => return Ok(answer),
-                    Err(error) if can_find && is_limit(&error) => {
-                        (can_search, self.forest) = (false, Forest::default())
-                    }
-                    result => drop(result.map_err(|error| self.quotients.add_to(error, rule))?),
-                }
-            }
-            if can_find {
-                engines.work.held = self.forest.bytes();
-                match engines.within(effort, |engines| self.quotients.reach(rule, largest, &mut engines.work)) {
-                    Err(error) if can_search && is_limit(&error) => {
-                        (can_find, self.quotients) = (false, Quotients::default())
-                    }
-                    result => drop(result.map_err(|error| self.quotients.add_to(error, rule))?),
-                }
-            }
-            effort = effort.saturating_add(effort / 2);
-        };
-        by_quotient(self, quotient, engines)
+        if let Some(quotient) = self.quotients.known(rule, largest) {
+            return by_quotient(self, quotient, engines);
+        }
+        let answer = self.race(engines, by_search, |quotients, work| quotients.reach(rule, largest, work), by_quotient);
+        answer.map_err(|error| self.quotients.add_to(error, rule))
     }
 }

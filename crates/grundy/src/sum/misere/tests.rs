@@ -77,6 +77,14 @@ proptest! {
     }
 
     #[test]
+    fn a_lone_part_needs_no_tree(term in prop_oneof![crate::games::naive::position(8), term()]) {
+        let (position, mut solver) = (term.parse::<Position>().unwrap(), solver());
+        prop_assume!(position.summands().len() == 1 && !position.is_loopy());
+        let alone = solver.begin().with_misere(|misere, engines| misere.loses_alone(&position.summands()[0], engines));
+        prop_assert_eq!(alone, Ok(loses(&term, &mut HashMap::new())), "{}", term);
+    }
+
+    #[test]
     fn a_genus_follows_its_definition(term in prop_oneof![heaps(WILD, 8, 1), heaps(WILD, 5, 2), term()]) {
         let (genus, known) = (solver().genus(&term.parse().unwrap()).unwrap(), &mut HashMap::new());
         prop_assert_eq!(Some(genus.value.clone()), crate::solve(&format!("{term} + nim 0")).unwrap().value);
@@ -97,6 +105,68 @@ proptest! {
         prop_assert_eq!(moves.len() % 2, perfect);
         prop_assert!(solver.review(&moves).unwrap().is_none());
     }
+}
+
+/// Beside an empty heap, a part is judged by its whole tree.
+#[test]
+fn larger_lone_parts_agree_with_their_trees() {
+    let texts = [
+        "cram 4x5",
+        "cram 3x7",
+        "cram 2x11",
+        "cram board ...../..#../...../....#",
+        "node-kayles grid 4x5",
+        "arc-kayles grid 3x4",
+        "chomp 5x6",
+        "wythoff 31 40",
+        "wythoff 30 49",
+        "euclid 377 230",
+        "fibonacci-nim 60",
+        "welter 3 9 12 17",
+        "take 1..n/3 from 400",
+        "(a,b) -> (a-k,b) for k in 1..a/2 | (a-k,b+1) for k in 1..3 from (40,3)",
+    ];
+    for text in texts {
+        let [alone, by_tree] = [text.into(), format!("{text} + nim 0")].map(|text: String| {
+            let answer = solver().solve_listing(&text.parse().unwrap(), usize::MAX).unwrap();
+            (answer.outcome, answer.winning_moves.iter().map(|made| made.local().name()).sorted().collect_vec())
+        });
+        assert_eq!(alone, by_tree, "{text}");
+    }
+}
+
+#[test]
+fn joint_quotients_agree_with_a_search_of_trees() {
+    let (mut dice, mut tall) = (fastrand::Rng::with_seed(16), 0);
+    let pairs = [("0.123", "nim"), ("kayles", "nim"), ("0.75", "0.34"), ("0.123", "take 1,3,4 from"), ("0.75", "nim")];
+    for (first, second) in pairs {
+        let (mut searcher, mut quotients) = (super::Misere::default(), super::Quotients::default());
+        let mut solver = solver();
+        for case in 0..12 {
+            // The first is the largest, so that one quotient serves the others.
+            let [a, b, c, d] = [if first == "kayles" { 11 } else { 65 }, 6, 3, if second == "nim" { 70 } else { 9 }]
+                .map(|most| if case == 0 { most } else { dice.u32(..=most.min(20)) });
+            let position: Position = format!("{first} {a} {b} + {second} {c} {d}").parse().unwrap();
+            let engines = solver.begin();
+            let joint = quotients.joint.reach(&position, &mut engines.work).unwrap();
+            if case == 0 {
+                continue;
+            }
+            tall += usize::from(joint.fall(&position).is_some());
+            let methods = [super::Method::JointQuotient(joint), searcher.method(&position, engines).unwrap()];
+            let [by_quotient, by_search] = methods.map(|method| {
+                let (loses, mut moves) = (searcher.loses(&position, &method, engines).unwrap(), Vec::new());
+                let note = &mut |made: crate::Move| {
+                    moves.push(made.to());
+                    Ok(())
+                };
+                assert!(loses || searcher.winning_moves(&position, &method, engines, note).is_ok());
+                (loses, moves.into_iter().sorted().collect_vec())
+            });
+            assert_eq!(by_quotient, by_search, "{position}");
+        }
+    }
+    assert!(tall > 5, "{tall}");
 }
 
 /// The typed game equals 0, since its move to a heap of 6 is reversible. That move still wins here.
@@ -205,6 +275,8 @@ fn huge_positions_have_winning_moves_that_lose_for_the_opponent() {
     let texts = [
         ("kayles 1000 10^20 37", Ground::Quotient),
         ("dawsons-kayles 33 32 31 30 29 28 27 26 25 24 20", Ground::Quotient),
+        ("0.123 1000 + nim 3", Ground::Quotient),
+        ("0.123 10^20 + nim 10^30 2", Ground::Quotient),
         ("nim 10^30 1 1", Ground::Formula),
         ("take squares from 100000 5000", Ground::Table),
         ("take 1..10^12 from 10^30 7 + nim 3", Ground::Formula),

@@ -138,7 +138,7 @@ impl Kernel for ByMex {
             if coin > 0 {
                 Halt::was_enough(self.sets.each_with_repeats(coin, work, &mut |coins, _| {
                     let left = coins[1..].iter().fold(0, |xor, &other| xor ^ table.get(other));
-                    value_set::insert(&mut self.seen, left as usize);
+                    crate::base::bits::insert(&mut self.seen, left as usize);
                     Ok(())
                 }))?;
             }

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 
 use super::general::mark_pairs;
 use super::octal::Moves;
-use super::value_set::{insert, mex, unite, words_for};
+use super::value_set::{mex, words_for};
 use super::vector::{LOW_BITS, load, look_up, shuffle_lanes};
+use crate::base::bits::{insert, unite};
 
 /// Heaps in a round.
 const ROUND: usize = 128;

@@ -1,7 +1,8 @@
 //! Any take-and-break code: repeating digits, many parts, and every shape of split.
 
-use super::value_set::{insert, mex, unite, words_for};
+use super::value_set::{mex, words_for};
 use super::{Kernel, Knapsack};
+use crate::base::bits::{insert, unite};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Work;
 use crate::engine::heap::{Code, Count, Digit, Shape, Table, each_width};

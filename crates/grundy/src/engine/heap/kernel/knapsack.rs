@@ -1,6 +1,7 @@
 //! The values of splits into many parts, found by admitting one size of part at a time.
 
-use super::value_set::{contains, insert, words_for, xor_each};
+use super::value_set::{words_for, xor_each};
+use crate::base::bits::{contains, insert};
 use crate::base::error::Result;
 use crate::base::job::{Work, reserve};
 use crate::engine::heap::{Shape, Table};

@@ -5,6 +5,7 @@ mod dense;
 mod folded;
 mod general;
 mod knapsack;
+mod many_parts;
 mod multiset;
 mod octal;
 mod planes;
@@ -46,9 +47,10 @@ pub(super) fn for_recipe(table_rule: &TableRule) -> Box<dyn Kernel> {
 pub(super) fn for_rule(rule: &HeapRule) -> Box<dyn Kernel> {
     match rule {
         HeapRule::Subtraction(amounts) => window::for_amounts(amounts),
-        HeapRule::TakeAndBreak(code) => match octal::Octal::new(code) {
-            Some(kernel) => Box::new(kernel),
-            None => Box::new(general::General::new(code)),
+        HeapRule::TakeAndBreak(code) => match (octal::Octal::new(code), many_parts::ManyParts::new(code)) {
+            (Some(kernel), _) => Box::new(kernel),
+            (_, Some(kernel)) => Box::new(kernel),
+            _ => Box::new(general::General::new(code)),
         },
     }
 }

@@ -66,8 +66,25 @@ proptest! {
     }
 }
 
+/// The values of these climb past 64, where the sets widen.
+#[test]
+fn many_parts_follow_the_definition_as_values_grow() {
+    for (code, len) in [("0.3F", 290), ("8.FF", 120), ("0.VVV", 75), ("0.{0,1,2,5}7", 45)] {
+        let rule = naive::rule(code);
+        let expected = naive::values(&rule, len);
+        assert_eq!(computed(&rule, &[len / 2 | 1, len], Level::new(), 1), expected, "{code}");
+        assert!(len < 75 || expected.iter().any(|&value| value >= 64), "{code}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
+
+    #[test]
+    fn many_parts_follow_the_definition(digits in prop::collection::vec(0..16u32, 0..4), last in 8..16u32, pause in 0..90usize) {
+        let rule = naive::rule(&format!("0.{}{last:X}", String::from_iter(digits.iter().map(|digit| format!("{digit:X}")))));
+        prop_assert_eq!(computed(&rule, &[pause, 90], Level::new(), 1), naive::values(&rule, 90));
+    }
 
     #[test]
     fn scattered_amounts_follow_the_definition(gap in 2..30u32, dice in prop::collection::vec(any::<u32>(), 64..200), pause in 0..1500usize) {

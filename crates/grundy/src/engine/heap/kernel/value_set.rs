@@ -1,21 +1,4 @@
-//! Sets of values as bits: value v is bit v % 64 of word v / 64.
-
-#[inline(always)]
-pub(super) fn insert(set: &mut [u64], value: usize) {
-    set[value / 64] |= 1 << (value % 64);
-}
-
-#[inline(always)]
-pub(super) fn contains(set: &[u64], value: usize) -> bool {
-    set.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1)
-}
-
-#[inline(always)]
-pub(super) fn unite(set: &mut [u64], other: &[u64]) {
-    for (word, other) in set.iter_mut().zip(other) {
-        *word |= other;
-    }
-}
+//! What the kernels need of sets of values, beyond `base::bits`.
 
 /// The least value that is missing. It has no branches, since which word holds it is hard to predict.
 #[inline(always)]

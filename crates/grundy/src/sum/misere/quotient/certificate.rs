@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::check::{Claim, Element};
+use super::rules::Rules;
 use super::{Quotient, heap_rule};
 use crate::base::certificate::{faulty, list, number, written};
 use crate::base::error::{Error, Result};
@@ -53,7 +54,7 @@ fn read(file: &Value) -> Result<Claim> {
 /// What the certificate proves, in words.
 pub(crate) fn check_certificate(rule: &Rule, file: &Value, work: &mut Work) -> Result<String> {
     let claim = read(file)?;
-    let quotient = Quotient::checked(&heap_rule(rule)?, claim, work)?;
+    let quotient = Quotient::checked(&Rules::one(&heap_rule(rule)?), claim, work)?;
     let scope = match quotient.claim.period {
         Some((preperiod, period)) => format!("all heaps, with period {period} from heap {preperiod}"),
         None => format!("heaps up to {}", quotient.computed_to),

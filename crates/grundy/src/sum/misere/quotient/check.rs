@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use num_traits::ToPrimitive;
-
-use crate::base::error::{Error, Halt, Result};
+use super::rules::Rules;
+use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::base::words::joined;
-use crate::engine::heap::{HeapRule, Shape};
 
 pub(super) const LARGEST_ORDER: usize = 4096;
 
@@ -63,30 +61,17 @@ impl Monoid {
     /// The elements that the moves from a heap leave.
     pub fn options(
         &self,
-        rule: &HeapRule,
+        rules: &Rules,
         heap: usize,
         images: &[Element],
         work: &mut Work,
     ) -> Result<BTreeSet<Element>> {
         let mut options = BTreeSet::new();
-        Halt::was_enough(rule.options(&heap.into(), work, &mut |parts| {
-            let parts = parts.iter().filter_map(ToPrimitive::to_usize);
-            options.insert(parts.fold(0, |product, part| self.times(product, images[part])));
-            Ok(())
-        }))?;
+        rules.options(heap, work, &mut |parts| {
+            options.insert(parts.iter().fold(0, |product, &part| self.times(product, images[part])));
+        })?;
         Ok(options)
     }
-}
-
-/// The last heap that a proof of this period needs, by the theorem of Plambeck and Siegel. Past it, a heap and the one a
-/// period below have options with the same elements. `None` where the theorem does not apply.
-pub(super) fn needed(rule: &HeapRule, preperiod: usize, period: usize) -> Option<usize> {
-    let (longest, parts) = match rule {
-        HeapRule::Subtraction(amounts) => (amounts.largest_listed().to_usize().filter(|_| !amounts.is_all_but())?, 1),
-        HeapRule::TakeAndBreak(code) if code.digits().any(|digit| !digit.is_unmarked()) => return None,
-        HeapRule::TakeAndBreak(code) => (code.longest_move()?, code.most_parts()?.max(1)),
-    };
-    preperiod.max(1).checked_add(period)?.checked_mul(parts)?.checked_add(longest)
 }
 
 fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<()> {
@@ -94,13 +79,13 @@ fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<()> {
 }
 
 /// An error of input is the reason why the claim is false.
-pub(super) fn check(rule: &HeapRule, claim: &Claim, work: &mut Work) -> Result<Monoid> {
+pub(super) fn check(rules: &Rules, claim: &Claim, work: &mut Work) -> Result<Monoid> {
     let monoid = check_monoid(claim, work)?;
     let loses = |x: Element| claim.is_losing[usize::from(x)];
     require(claim.images[0] == 0 && !loses(0), || "the empty position must be the identity, and winning".into())?;
     let (mut kinds, mut seen) = (Vec::new(), HashSet::new());
     for (heap, &image) in claim.images.iter().enumerate() {
-        let options = monoid.options(rule, heap, &claim.images, work)?;
+        let options = monoid.options(rules, heap, &claim.images, work)?;
         require(!options.is_empty() || image == 0, || format!("heap {heap} has no move, but is not the identity"))?;
         if options.is_empty() || !seen.insert((image, options.clone())) {
             continue;
@@ -119,7 +104,7 @@ pub(super) fn check(rule: &HeapRule, claim: &Claim, work: &mut Work) -> Result<M
     }
     check_wins(&monoid, &kinds, work)?;
     if let Some((preperiod, period)) = claim.period {
-        let last = needed(rule, preperiod, period).filter(|_| period > 0);
+        let last = rules.needed(preperiod, period).filter(|_| period > 0);
         let last = last.ok_or_else(|| Error::illegal("the periodicity theorem does not apply to this rule"))?;
         require(last < claim.images.len(), || format!("a proof of this period needs the heaps up to {last}"))?;
         let fails =

@@ -1,19 +1,17 @@
 //! Finds the quotient of the heaps up to n, for one n after another.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use itertools::Itertools;
-use num_traits::ToPrimitive;
 
-use super::check::{Claim, Element, LARGEST_ORDER, Monoid, needed};
+use super::check::{Claim, Element, LARGEST_ORDER, Monoid};
 use super::diagram::{Diagram, too_large};
-use crate::base::error::{Halt, Result};
+use super::rules::Rules;
+use crate::base::error::Result;
 use crate::base::job::{Progress, Work};
-use crate::engine::heap::HeapRule;
 
 pub(super) struct Finder {
-    pub rule: Arc<HeapRule>,
+    pub rules: Rules,
     diagram: Diagram,
     /// The level of each heap that the diagram has. Later heaps have so far fitted an old element.
     levels: Vec<u32>,
@@ -27,11 +25,11 @@ pub(super) struct Finder {
 }
 
 impl Finder {
-    pub fn new(rule: &Arc<HeapRule>) -> Result<Self> {
+    pub fn new(rules: Rules) -> Result<Self> {
         let claim = Claim { generators: Vec::new(), is_losing: vec![false], images: vec![0], period: None };
         let monoid = Monoid::new(1, &[]).ok_or_else(too_large)?;
         Ok(Self {
-            rule: rule.clone(),
+            rules,
             diagram: Diagram::new()?,
             levels: vec![0],
             claim,
@@ -81,7 +79,7 @@ impl Finder {
 
     /// A heap is like an earlier one if it has a winning move wherever that one does, and none where that one loses.
     fn old_element(&mut self, heap: usize, work: &mut Work) -> Result<Option<Element>> {
-        let options = self.monoid.options(&self.rule, heap, &self.claim.images, work)?;
+        let options = self.monoid.options(&self.rules, heap, &self.claim.images, work)?;
         if let Some(image) = self.kinds.get(&options).map(|kind| kind.0).or(options.is_empty().then_some(0)) {
             return Ok(Some(image));
         }
@@ -100,11 +98,10 @@ impl Finder {
     fn rebuild(&mut self, work: &mut Work) -> Result<()> {
         for heap in self.levels.len()..=self.last() + 1 {
             let mut options = BTreeSet::new();
-            Halt::was_enough(self.rule.options(&heap.into(), work, &mut |parts| {
-                let levels = parts.iter().filter_map(ToPrimitive::to_usize).map(|part| self.levels[part]);
+            self.rules.options(heap, work, &mut |parts| {
+                let levels = parts.iter().map(|&part| self.levels[part]);
                 options.insert(levels.filter(|&level| level > 0).sorted().collect());
-                Ok(())
-            }))?;
+            })?;
             self.levels.push(self.diagram.level_for(options.into_iter().collect())?);
         }
         // Each heap that is no product of earlier ones is a generator, and every element is multiplied by each.
@@ -129,7 +126,7 @@ impl Finder {
         work.afford(self.diagram.bytes() + 6 * (sets.len() * sets.len()) as u64)?;
         let maps = Vec::from_iter(generators.iter().map(|(_, times)| &times[..]));
         let monoid = Monoid::new(sets.len(), &maps).ok_or_else(too_large)?;
-        let options = (1..images.len()).map(|heap| monoid.options(&self.rule, heap, &images, work));
+        let options = (1..images.len()).map(|heap| monoid.options(&self.rules, heap, &images, work));
         let options = options.collect::<Result<Vec<_>>>()?;
         let is_losing = sets.iter().map(|&set| self.diagram.has_empty(set)).collect();
         (self.claim, self.monoid) = (Claim { generators, is_losing, images, period: None }, monoid);
@@ -142,10 +139,12 @@ impl Finder {
     /// The least period whose whole range is here, with its least preperiod.
     fn period(&self) -> Option<(usize, usize)> {
         let images = &self.claim.images;
-        let fits = |preperiod, period| needed(&self.rule, preperiod, period).is_some_and(|last| last < images.len());
-        (1..images.len()).take_while(|&period| fits(0, period)).find_map(|period| {
-            let fails = (0..images.len() - period).rfind(|&heap| images[heap] != images[heap + period]);
-            Some((fails.map_or(0, |heap| heap + 1), period)).filter(|&(preperiod, _)| fits(preperiod, period))
-        })
+        let fits = |preperiod, period| self.rules.needed(preperiod, period).is_some_and(|last| last < images.len());
+        (self.rules.count()..images.len()).step_by(self.rules.count()).take_while(|&period| fits(0, period)).find_map(
+            |period| {
+                let fails = (0..images.len() - period).rfind(|&heap| images[heap] != images[heap + period]);
+                Some((fails.map_or(0, |heap| heap + 1), period)).filter(|&(preperiod, _)| fits(preperiod, period))
+            },
+        )
     }
 }

@@ -4,8 +4,10 @@ mod certificate;
 mod check;
 mod diagram;
 mod finder;
+mod joint;
 mod moves;
 mod presentation;
+mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -18,13 +20,14 @@ use num_traits::ToPrimitive;
 pub(crate) use self::certificate::check_certificate;
 use self::check::{Claim, Element, Monoid, check};
 use self::finder::Finder;
+pub(crate) use self::joint::{JointQuotient, JointQuotients};
 use self::presentation::Presentation;
-use crate::ask::period::Status;
-use crate::ask::solver::Solver;
+use self::rules::Rules;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::job::Work;
+use crate::base::job::{Patience, Work};
 use crate::engine::heap::{HeapRule, TableRule};
 use crate::model::rule::Rule;
+use crate::model::status::Status;
 
 /// The misère quotient of a game on heaps: a finite commutative monoid, its losing elements, and an element for each
 /// heap. A position loses exactly when the product of its heaps' elements does.
@@ -58,8 +61,8 @@ pub struct Quotient {
 }
 
 impl Quotient {
-    fn checked(rule: &Arc<HeapRule>, claim: Claim, work: &mut Work) -> Result<Self> {
-        let monoid = check(rule, &claim, work)?;
+    fn checked(rules: &Rules, claim: Claim, work: &mut Work) -> Result<Self> {
+        let monoid = check(rules, &claim, work)?;
         let (preperiod, period) = claim.period.map(|(preperiod, period)| (preperiod as u64, period as u64)).unzip();
         Ok(Self {
             status: if period.is_some() { Status::Proved } else { Status::Partial },
@@ -67,10 +70,21 @@ impl Quotient {
             preperiod,
             period,
             stopped_by: None,
-            rule: rule.clone(),
+            rule: rules.0[0].0.clone(),
             presentation: Presentation::new(&claim),
             claim,
             monoid,
+        })
+    }
+
+    /// The same for a claim of the finder's, which should never fail its check.
+    fn found(rules: &Rules, claim: Claim, work: &mut Work) -> Result<Self> {
+        Self::checked(rules, claim, work).map_err(|error| {
+            if error.kind() != ErrorKind::Input {
+                return error;
+            }
+            let message = format!("the quotient that was found fails its check, which is a fault in grundy: {error}");
+            Error::new(ErrorKind::Size, message)
         })
     }
 
@@ -146,11 +160,12 @@ impl fmt::Debug for Quotient {
 pub(super) struct Quotients {
     finder: Option<Finder>,
     checked: Option<Arc<Quotient>>,
+    pub joint: JointQuotients,
 }
 
 impl Quotients {
     pub fn bytes(&self) -> u64 {
-        self.finder.as_ref().map_or(0, Finder::bytes)
+        self.finder.as_ref().map_or(0, Finder::bytes) + self.joint.bytes()
     }
 
     pub fn known(&self, rule: &Arc<HeapRule>, heap: &BigUint) -> Option<Arc<Quotient>> {
@@ -161,30 +176,21 @@ impl Quotients {
         if let Some(quotient) = self.known(rule, heap) {
             return Ok(quotient);
         }
-        let finder = self.finder.take().filter(|finder| finder.rule == *rule).map_or_else(|| Finder::new(rule), Ok)?;
-        let finder = self.finder.insert(finder);
+        let rules = Rules::one(rule);
+        let finder = self.finder.take().filter(|finder| finder.rules == rules);
+        let finder = self.finder.insert(finder.map_or_else(|| Finder::new(rules.clone()), Ok)?);
         finder.reach(heap.to_usize().unwrap_or(usize::MAX), work)?;
-        let quotient = Arc::new(Quotient::checked(rule, finder.claim.clone(), work).map_err(own_fault)?);
+        let quotient = Arc::new(Quotient::found(&rules, finder.claim.clone(), work)?);
         Ok(self.checked.insert(quotient).clone())
     }
 
     /// Says how far the finder came.
     pub fn add_to(&self, error: Error, rule: &Arc<HeapRule>) -> Error {
-        match self.finder.as_ref().filter(|finder| finder.rule == *rule) {
+        match self.finder.as_ref().filter(|finder| finder.rules == Rules::one(rule)) {
             Some(finder) => error.knowing(format!("the search for a quotient came to heap {}", finder.last())),
             None => error,
         }
     }
-}
-
-fn own_fault(error: Error) -> Error {
-    if error.kind() != ErrorKind::Input {
-        return error;
-    }
-    Error::new(
-        ErrorKind::Size,
-        format!("the quotient that was found fails its check, which is a fault in grundy: {error}"),
-    )
 }
 
 fn heap_rule(rule: &Rule) -> Result<Arc<HeapRule>> {
@@ -195,21 +201,19 @@ fn heap_rule(rule: &Rule) -> Result<Arc<HeapRule>> {
     }
 }
 
-impl Solver {
-    /// The misère quotient of the heaps up to `last`, or of all heaps if a period is proved by then.
-    ///
-    /// Without `last`, the search ends at a limit, and that is no error. The quotient is then partial.
-    pub fn quotient(&mut self, rule: &Rule, last: Option<u64>) -> Result<Quotient> {
-        let (rule, work) = (heap_rule(rule)?, &mut self.begin().work);
-        let (mut finder, held) = (Finder::new(&rule)?, std::mem::take(&mut work.held));
+impl Quotient {
+    /// See [`Solver::quotient`](crate::Solver::quotient).
+    pub(crate) fn find(rule: &Rule, last: Option<u64>, work: &mut Work) -> Result<Self> {
+        let rules = Rules::one(&heap_rule(rule)?);
+        let (mut finder, held) = (Finder::new(rules.clone())?, std::mem::take(&mut work.held));
         let stopped = finder.reach(last.and_then(|last| last.try_into().ok()).unwrap_or(usize::MAX), work).err();
         work.held = held;
         if let Some(interrupted) = stopped.clone().filter(|error| error.kind() == ErrorKind::Interrupted) {
             return Err(interrupted);
         }
         // The check has time of its own, so that what was found is not lost.
-        let claim = finder.into_claim();
-        let quotient = Quotient::checked(&rule, claim, &mut self.begin().work).map_err(own_fault)?;
+        work.begin(Patience::WhileHopeful);
+        let quotient = Self::found(&rules, finder.into_claim(), work)?;
         match stopped {
             Some(error) if last.is_some() => Err(error.knowing(format!(
                 "the quotient is valid to heap {}, with order {}",

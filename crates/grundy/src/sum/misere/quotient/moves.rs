@@ -53,7 +53,7 @@ impl Quotient {
         })
     }
 
-    fn winning_options(&self, heap: &BigUint, others: Element, work: &mut Work, leave: &mut Leave) -> Flow {
+    pub(super) fn winning_options(&self, heap: &BigUint, others: Element, work: &mut Work, leave: &mut Leave) -> Flow {
         let (HeapRule::TakeAndBreak(code), Some(_)) = (&*self.rule, self.period) else {
             return self.rule.options(heap, work, &mut |parts| {
                 let product = parts.iter().fold(others, |product, part| self.monoid.times(product, self.image(part)));

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::Quotient;
 use super::check::{Claim, check};
+use super::rules::Rules;
 use crate::base::error::Halt;
 use crate::base::job::Work;
 use crate::base::words::joined;
@@ -117,7 +118,7 @@ fn the_checker_rejects_each_changed_entry() {
             change(&|claim| claim.period = Some(period));
         }
         for changed in changed.iter().filter(|changed| *changed != claim) {
-            let error = check(&found.rule, changed, &mut Work::new(Job::new())).err();
+            let error = check(&Rules::one(&found.rule), changed, &mut Work::new(Job::new())).err();
             assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::Input), "{rule}: {changed:?}");
         }
     }
@@ -141,7 +142,7 @@ fn the_checker_rejects_near_misses() {
     ];
     let nim = quotient("nim", Some(1)).rule;
     for (claim, reason) in claims {
-        let error = check(&nim, &claim, &mut Work::new(Job::new())).err().unwrap();
+        let error = check(&Rules::one(&nim), &claim, &mut Work::new(Job::new())).err().unwrap();
         assert!(error.message().contains(reason), "{error}");
     }
 }

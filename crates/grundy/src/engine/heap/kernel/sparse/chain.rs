@@ -7,8 +7,9 @@ use fearless_simd::{Level, dispatch};
 
 use super::classes::Classes;
 use super::cover::{BLOCK, Probes, Row, STEP, Tape, Witness, gather};
+use crate::base::bits::{insert, unite};
 use crate::engine::heap::kernel::octal::Moves;
-use crate::engine::heap::kernel::value_set::{insert, mex, unite};
+use crate::engine::heap::kernel::value_set::mex;
 
 /// Sets of up to this many words are built in registers.
 const FEW_WORDS: usize = 4;

@@ -1,0 +1,65 @@
+//! The games that a quotient is of. With r of them, heap n of game number g has the *index* n·r + g, so that the
+//! finder and the checker see one row of heaps. With one game, an index is just a heap.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+
+use crate::base::error::{Halt, Result};
+use crate::base::job::Work;
+use crate::engine::heap::HeapRule;
+
+/// Each game with its last heap, if it has one. A larger heap counts as having no move.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Rules(pub Vec<(Arc<HeapRule>, Option<usize>)>);
+
+impl Rules {
+    pub fn one(rule: &Arc<HeapRule>) -> Self {
+        Self(vec![(rule.clone(), None)])
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Reports the indices of the heaps that each move leaves.
+    pub fn options(&self, index: usize, work: &mut Work, found: &mut dyn FnMut(&[usize])) -> Result<()> {
+        let (heap, game) = (index / self.count(), index % self.count());
+        let (rule, last) = &self.0[game];
+        if last.is_some_and(|last| heap > last) {
+            return Ok(());
+        }
+        let mut indices = Vec::new();
+        let listed = rule.options(&heap.into(), work, &mut |parts| {
+            indices.clear();
+            indices.extend(parts.iter().filter_map(ToPrimitive::to_usize).map(|part| part * self.count() + game));
+            found(&indices);
+            Ok(())
+        });
+        Halt::was_enough(listed).map(drop)
+    }
+
+    /// The last index that a proof of this period needs. `None` where no theorem applies.
+    pub fn needed(&self, preperiod: usize, period: usize) -> Option<usize> {
+        let count = self.count();
+        let (preperiod, period) = (preperiod.div_ceil(count), period.is_multiple_of(count).then_some(period / count)?);
+        let mut heaps = 0;
+        for (rule, last) in &self.0 {
+            // A game that ends has the identity from there on, so a whole period of that must be seen.
+            let own = last.map_or_else(|| needed(rule, preperiod, period), |last| Some(last.max(preperiod) + period));
+            heaps = heaps.max(own?);
+        }
+        heaps.checked_mul(count)?.checked_add(count - 1)
+    }
+}
+
+/// The last heap that a proof of this period needs, by the theorem of Plambeck and Siegel. Past it, a heap and the one a
+/// period below have options with the same elements. `None` where the theorem does not apply.
+pub(super) fn needed(rule: &HeapRule, preperiod: usize, period: usize) -> Option<usize> {
+    let (longest, parts) = match rule {
+        HeapRule::Subtraction(amounts) => (amounts.largest_listed().to_usize().filter(|_| !amounts.is_all_but())?, 1),
+        HeapRule::TakeAndBreak(code) if code.digits().any(|digit| !digit.is_unmarked()) => return None,
+        HeapRule::TakeAndBreak(code) => (code.longest_move()?, code.most_parts()?.max(1)),
+    };
+    preperiod.max(1).checked_add(period)?.checked_mul(parts)?.checked_add(longest)
+}
