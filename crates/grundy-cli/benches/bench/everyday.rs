@@ -42,7 +42,8 @@ pub fn speed() -> Result<()> {
         let words = shown.replace("WYTHOFF", WYTHOFF).replace("THREE_HEAPS", THREE_HEAPS) + " --threads 1 --json";
         let mut expected = String::new();
         let theirs = least(|| {
-            let (printed, seconds) = timed(Command::new(std::env::current_exe()?).args(["--loop", &number.to_string()]))?;
+            let (printed, seconds) =
+                timed(Command::new(std::env::current_exe()?).args(["--loop", &number.to_string()]))?;
             expected = printed;
             Ok(seconds)
         })?;

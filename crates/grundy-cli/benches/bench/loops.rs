@@ -27,7 +27,8 @@ pub fn misere_chomp(height: usize, width: usize) -> String {
     fn loses(rows: [u8; 16], height: usize, memo: &mut [u8]) -> bool {
         let key: usize = (0..height).map(|row| 1 << (usize::from(rows[row]) + height - 1 - row)).sum();
         if memo[key] == 0 {
-            let mut bites = (0..height).flat_map(|row| (u8::from(row == 0)..rows[row]).map(move |column| (row, column)));
+            let mut bites =
+                (0..height).flat_map(|row| (u8::from(row == 0)..rows[row]).map(move |column| (row, column)));
             let wins = rows[0] + rows[1] == 1
                 || bites.any(|(row, column)| {
                     let mut left = rows;
@@ -58,7 +59,8 @@ pub fn misere_cram(height: usize, width: usize) -> String {
 }
 
 fn wythoff_losing(last_a: usize, last_b: usize, is_misere: bool) -> Vec<(usize, usize)> {
-    let (mut columns, mut diagonals, mut losing) = (vec![false; last_b + 1], vec![false; last_a + last_b + 1], Vec::new());
+    let (mut columns, mut diagonals, mut losing) =
+        (vec![false; last_b + 1], vec![false; last_a + last_b + 1], Vec::new());
     for a in 0..=black_box(last_a) {
         let first = usize::from(is_misere && a == 0);
         if let Some(b) = (first..last_b + 1).find(|&b| !columns[b] && !diagonals[a + last_b - b]) {

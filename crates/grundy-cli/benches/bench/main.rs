@@ -3,7 +3,9 @@
 //! `cargo bench -- speed` (or another of `PARTS`) runs one part. `cargo bench -- 0.127:1e6` races other games.
 
 mod boards;
+mod everyday;
 mod heaps;
+mod loops;
 mod quotients;
 mod records;
 mod rules;
@@ -20,11 +22,27 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Each time is the least of this many runs, for both programs.
 const RUNS: usize = 3;
-const PARTS: [&str; 10] =
-    ["speed", "threads", "subtraction", "periods", "rules", "boards", "large", "quotients", "memory", "latency"];
+const PARTS: &[&str] = &[
+    "speed",
+    "threads",
+    "subtraction",
+    "periods",
+    "rules",
+    "everyday",
+    "boards",
+    "large",
+    "quotients",
+    "memory",
+    "latency",
+];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, number] = &args[..]
+        && flag == "--loop"
+    {
+        everyday::run_loop(number.parse()?);
+    }
     // `cargo test --all-targets` runs this too, without the flag.
     if !args.iter().any(|arg| arg == "--bench") {
         return Ok(());
@@ -64,6 +82,9 @@ fn main() -> Result<()> {
     }
     if wanted("rules") {
         rules::speed()?;
+    }
+    if wanted("everyday") {
+        everyday::speed()?;
     }
     if wanted("boards") {
         boards::speed()?;

@@ -13,7 +13,7 @@ use crate::engine::heap::HeapRule;
 pub(crate) type Leave<'a> = dyn FnMut(Vec<BigUint>) -> Flow + 'a;
 
 /// Heaps under one rule, whose moves have the type `M`.
-pub(crate) trait OfHeaps<M = super::term::TermMove> {
+pub(crate) trait OfHeaps<M> {
     fn rule(&self) -> &Arc<HeapRule>;
 
     fn sizes(&self) -> Cow<'_, [BigUint]>;

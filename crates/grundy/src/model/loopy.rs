@@ -14,7 +14,7 @@ pub(crate) const SMITHS_RULE: &str = "By Smith's rule, a vertex has the mex $m$ 
     finite values that it leads to.";
 
 /// Tokens on a directed graph, whose moves have the type `M`.
-pub(crate) trait Loopy<M = super::term::TermMove> {
+pub(crate) trait Loopy<M> {
     /// Lists the graph, if it is not yet known. It is called before `tokens`, `followers` and `can_circle`.
     fn explore(&self, _engines: &mut Engines) -> Result<()> {
         Ok(())

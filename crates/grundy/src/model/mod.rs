@@ -18,5 +18,4 @@ pub(crate) mod search;
 pub(crate) mod status;
 pub(crate) mod step;
 pub(crate) mod summand;
-pub(crate) mod term;
 pub(crate) mod trees;

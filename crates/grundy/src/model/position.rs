@@ -34,8 +34,8 @@ struct Parts {
 const PLUS: &str = " + ";
 
 impl Position {
-    pub(crate) fn new(summands: Vec<impl Into<Summand>>, notes: Vec<String>) -> Self {
-        Self(Arc::new(Parts { summands: summands.into_iter().map(Into::into).collect(), notes, text: OnceLock::new() }))
+    pub(crate) fn new(summands: Vec<Summand>, notes: Vec<String>) -> Self {
+        Self(Arc::new(Parts { summands, notes, text: OnceLock::new() }))
     }
 
     /// Remarks on text that was valid, but that may have been meant another way.
@@ -70,11 +70,6 @@ impl Position {
 
     pub(crate) fn summands(&self) -> &[Summand] {
         &self.0.summands
-    }
-
-    #[cfg(test)]
-    pub(crate) fn terms(&self) -> impl Iterator<Item = &Summand> {
-        self.summands().iter()
     }
 
     pub(crate) fn text(&self) -> &str {

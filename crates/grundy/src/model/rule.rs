@@ -10,7 +10,6 @@ use super::summand::Summand;
 use crate::base::error::{Error, Result};
 use crate::base::words::joined;
 use crate::engine::heap::{KnownValues, TableRule};
-use crate::model::term::Term;
 use crate::syntax::Scanner;
 
 /// A game as the notation knows it, without a position. It displays in the notation.
@@ -75,13 +74,7 @@ pub(crate) trait AnyRule: fmt::Display + Send + Sync {
     }
 
     /// Reads a start, up to the next `+`. `rule` is this game.
-    fn read(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Summand>> {
-        Ok(self.read_start(rule, scanner)?.into_iter().map(Into::into).collect())
-    }
-
-    fn read_start(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Box<dyn Term>>> {
-        Ok(self.read(rule, scanner)?.into_iter().map(|summand| Box::new(super::term::Ported(summand)) as _).collect())
-    }
+    fn read(&self, rule: &Rule, scanner: &mut Scanner) -> Result<Vec<Summand>>;
 
     /// What tells it from another game that prints alike. The text of a built-in game says all, so that has 0.
     fn identity(&self) -> u64 {

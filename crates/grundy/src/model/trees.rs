@@ -238,9 +238,4 @@ impl Forest {
             Ok(64 + len + component.bytes())
         })
     }
-
-    pub(crate) fn of_text(&mut self, term: &(impl super::term::Term + ?Sized), engines: &mut Engines) -> Result<Sum> {
-        let position: crate::model::position::Position = term.text().parse()?;
-        self.of_summand(&*position.summands()[0], engines)
-    }
 }

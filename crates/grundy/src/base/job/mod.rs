@@ -244,6 +244,10 @@ impl Work {
         result
     }
 
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.job.time
+    }
+
     pub fn has_time_limit(&self) -> bool {
         self.job.time.is_some()
     }

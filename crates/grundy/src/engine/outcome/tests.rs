@@ -107,3 +107,15 @@ fn a_rule_that_splits_circles_or_fails_has_no_table() {
         assert!(!agrees(&program(text).unwrap(), &[9, 9], false), "{text}");
     }
 }
+
+#[test]
+fn with_no_room_for_values_the_winning_moves_are_the_same() {
+    for text in ["take cubes from 1000003", "(a,b) -> (a-1,b) | (a,b-2) | (a-k,b-k) for k in 3..5 from (1000,1003)"] {
+        let position: crate::Position = text.parse().unwrap();
+        let answers =
+            [1 << 20, 1 << 30].map(|bytes| crate::Solver::new(Job::new().memory(bytes)).solve(&position).unwrap());
+        assert!(answers[0].unknown_value && answers[1].value.is_some(), "{text}");
+        let moves = answers.map(|answer| Vec::from_iter(answer.winning_moves.iter().map(|made| made.to())));
+        assert!(!moves[0].is_empty() && moves[0] == moves[1], "{moves:?}");
+    }
+}

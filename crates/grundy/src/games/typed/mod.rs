@@ -4,6 +4,7 @@ mod change;
 mod loopy;
 mod numbers;
 mod options;
+mod outcomes;
 mod parts;
 mod picture;
 mod reading;

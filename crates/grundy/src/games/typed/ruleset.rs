@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::options::Mover;
 use super::parts::{PartMove, Parts, sorted};
 use super::valuer::Valuer;
-use super::{numbers, picture, reading, structured};
+use super::{numbers, outcomes, picture, reading, structured};
 use crate::base::error::{Flow, Result};
 use crate::base::ground::Ground;
 use crate::base::job::Work;
@@ -64,12 +64,16 @@ impl Ruleset for TypedGame {
 
 impl Builtin for TypedGame {
     const VERBS: &[(&str, &str)] = &[("take", "took"), ("move", "moved"), ("split", "split"), ("choose", "chose")];
+    const OUTCOME_GROUND: Ground = Ground::Table;
 
     fn game_value(&self, parts: &Parts, engines: &mut Engines) -> Result<(GameValue, Ground)> {
         if let Some(loopy) = self.loopy(parts) {
             let (finite, infinite) = loopy.infinite_tokens(engines)?;
             let value = if infinite.is_empty() { GameValue::Value(finite) } else { GameValue::Infinite };
             return Ok((value, Ground::Search));
+        }
+        if outcomes::in_place_of_values(parts, engines)?.is_some_and(|table| table.loses(&parts.flat) == Some(true)) {
+            return Ok((GameValue::Value(Nimber::default()), Ground::Table));
         }
         let mut valuer = Valuer::new(&self.program, &parts.flat, engines)?;
         Ok((GameValue::Value(u64::from(valuer.xor(&parts.flat, engines)?).into()), valuer.ground()))
@@ -84,6 +88,19 @@ impl Builtin for TypedGame {
         for part in parts.each() {
             let target = valuer.xor(part.flat, engines)? ^ change;
             mover.moves(&part, engines, &mut |engines, left, _| Ok(valuer.xor(left, engines)? == target), found)?;
+        }
+        Ok(())
+    }
+
+    fn wins_without_value(&self, parts: &Parts, engines: &mut Engines) -> Result<bool> {
+        Ok(outcomes::in_place_of_values(parts, engines)?.is_some_and(|table| table.loses(&parts.flat) == Some(false)))
+    }
+
+    fn wins_by_theorem(&self, parts: &Parts, engines: &mut Engines, found: &mut Receiver<PartMove>) -> Flow {
+        let Some(table) = outcomes::in_place_of_values(parts, engines)? else { return Ok(()) };
+        let mut mover = Mover::new(&self.program);
+        for part in parts.each() {
+            mover.moves(&part, &mut engines.work, &mut |_, left, _| Ok(table.loses(left) == Some(true)), found)?;
         }
         Ok(())
     }
