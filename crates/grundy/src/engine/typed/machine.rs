@@ -1,20 +1,24 @@
 //! Runs a compiled rule, to list the options of a position.
 //!
 //! Where the last loop of a move only steps its result along a line, the whole line is reported at once, and the
-//! receiver can walk its own table with no expression in the way.
+//! receiver can walk its own table with no expression in the way. Where it has a condition, a `filter` tests that for
+//! a block of its values at once.
 
 use std::convert::Infallible;
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::filter::{BLOCK, Column, Filter};
 use super::sets::{Lister, Span};
 use super::tree_machine::TreeMachine;
-use super::{Clause, Compiled, Expr, Fault, MOST_MOVES, MOST_PARTS, Program, Set, written};
+use super::{Clause, Compiled, Expr, Fault, Item, MOST_MOVES, MOST_PARTS, Program, Set, written};
 use crate::base::error::{Error, Flow, Halt};
 use crate::base::job::Work;
 use crate::base::words::{brief, joined, shortened};
 
 /// A shorter line costs more to set up than to walk.
 const SHORTEST_LINE: u64 = 4;
+const SHORTEST_FILTERED: u64 = 16;
 /// Rough cycles for one turn of a loop.
 const EFFORT: u64 = 30;
 const ANY: Span = (i64::MIN, i64::MAX);
@@ -26,6 +30,9 @@ pub(super) struct Routine {
     each: Option<(Set<Compiled>, bool)>,
     loops: Vec<Set<Compiled>>,
     guard: Option<Compiled>,
+    /// Whether the guard depends on the last loop. If so, it may have a filter.
+    is_picky: bool,
+    filter: Option<Filter>,
     /// How each coordinate changes with the last loop, if that is a line.
     steps: Option<Vec<i64>>,
 }
@@ -35,8 +42,8 @@ impl Routine {
         let compiled =
             |set: &Set| set.map(|expr| Ok::<_, Infallible>(expr.compile())).unwrap_or_else(|never| match never {});
         let (coordinates, last) = (|| clause.parts.iter().flatten(), arity + clause.loops.len() - 1);
-        let is_plain =
-            !clause.loops.is_empty() && clause.each.is_none() && clause.guard.iter().all(|guard| !guard.uses(last));
+        let is_plain = !clause.loops.is_empty() && clause.each.is_none();
+        let picky = clause.guard.as_ref().filter(|guard| is_plain && guard.uses(last));
         Self {
             coordinates: coordinates().map(Expr::compile).collect(),
             each: clause
@@ -45,6 +52,8 @@ impl Routine {
                 .map(|each| (compiled(&each.set), coordinates().all(|expr| !expr.uses(last + 1)))),
             loops: clause.loops.iter().map(|each| compiled(&each.set)).collect(),
             guard: clause.guard.as_ref().map(Expr::compile),
+            is_picky: picky.is_some(),
+            filter: picky.and_then(|guard| Filter::new(guard, last)),
             steps: coordinates().map(|expr| expr.slope(last)).collect::<Option<_>>().filter(|_| is_plain),
         }
     }
@@ -76,6 +85,19 @@ impl Progression<'_> {
             Ok(())
         })
     }
+
+    /// Reports only the options that are so many steps from the first.
+    pub fn some(self, turns: &[i32], visitor: &mut (impl Visitor + ?Sized)) -> Flow {
+        let mut parts = self.first.to_vec();
+        for &turn in turns {
+            for ((coordinate, first), step) in parts.iter_mut().zip(self.first).zip(self.steps) {
+                *coordinate = first.wrapping_add(step.wrapping_mul(turn.into()));
+            }
+            visitor.work().spend(EFFORT)?;
+            visitor.option(&parts)?;
+        }
+        Ok(())
+    }
 }
 
 /// Receives options. The same one may come more than once.
@@ -92,6 +114,11 @@ pub(crate) trait Visitor {
 
     fn line(&mut self, line: Progression) -> Flow {
         line.one_by_one(self)
+    }
+
+    /// The options of a line that pass a condition, each by its number of steps from the first.
+    fn some_of(&mut self, line: Progression, turns: &[i32]) -> Flow {
+        line.some(turns, self)
     }
 }
 
@@ -119,6 +146,7 @@ struct State {
     /// For each loop, so that none allocates.
     spans: Vec<Vec<Span>>,
     lister: Lister,
+    columns: Vec<Column>,
     tried: u64,
 }
 
@@ -137,7 +165,28 @@ impl Machine {
     pub fn bytes(&self) -> u64 {
         self.tree.as_ref().map_or(0, |tree| tree.bytes())
             + self.state.lister.bytes()
+            + size_of_val(&self.state.columns[..]) as u64
             + self.state.spans.iter().map(|spans| 16 * spans.capacity() as u64).sum::<u64>()
+    }
+
+    /// The options of a heap, if the rule's one move goes to any heap of a range, as in `take 1..n/3`. It is `None`
+    /// for any other rule, and at a fault.
+    #[inline]
+    pub fn only_range(&self, heap: i64) -> Option<Range<i64>> {
+        let [Routine { coordinates, loops, guard: None, steps: Some(steps), .. }] = &self.program.routines[..] else {
+            return None;
+        };
+        let ([result], [set], [1 | -1]) = (&coordinates[..], &loops[..], &steps[..]) else { return None };
+        let ([Item::Range(least, most)], []) = (&set.items[..], &set.all_but[..]) else { return None };
+        let (mut least, mut most) = (least.value(&[heap]).ok()?, most.value(&[heap]).ok()?);
+        if self.program.is_take {
+            (least, most) = (least.max(1), most.min(heap));
+        }
+        if least > most {
+            return Some(0..0);
+        }
+        let (a, b) = (result.value(&[heap, least]).ok()?, result.value(&[heap, most]).ok()?);
+        Some(a.min(b).max(0)..a.max(b).checked_add(1)?.max(0))
     }
 
     /// Positions are in their flat form.
@@ -176,11 +225,18 @@ impl<V: Visitor> Walk<'_, V> {
         self.visitor.work().spend(EFFORT * (1 + spans.len() as u64))?;
         for &(least, most) in &spans {
             let count = most.abs_diff(least).saturating_add(1);
-            if let Some(steps) = self.routine.steps.as_ref().filter(|_| is_last && count >= SHORTEST_LINE) {
+            let is_line = is_last && !self.routine.is_picky && count >= SHORTEST_LINE;
+            if let Some(steps) = self.routine.steps.as_ref().filter(|_| is_line) {
                 self.line(slot, (least, most), steps)?;
                 continue;
             }
             self.count(count, depth)?;
+            if let Some(filter) = self.routine.filter.as_ref().filter(|_| is_last && count >= SHORTEST_FILTERED)
+                && filter.prepare(&self.state.variables, (least, most), &mut self.state.columns).is_some()
+            {
+                self.in_blocks(slot, (least, most), filter)?;
+                continue;
+            }
             for member in least..=most {
                 self.visitor.work().spend(EFFORT)?;
                 self.state.variables[slot] = member;
@@ -189,6 +245,39 @@ impl<V: Visitor> Walk<'_, V> {
         }
         self.state.spans[depth] = spans;
         Ok(())
+    }
+
+    /// Runs the last loop a block at a time. The filter has been made ready for it.
+    fn in_blocks(&mut self, slot: usize, (least, most): Span, filter: &Filter) -> Flow {
+        let mut passing = [0; BLOCK];
+        for first in (least..=most).step_by(BLOCK) {
+            let (count, work) = (BLOCK.min((most - first) as usize + 1), self.visitor.work());
+            work.spend(EFFORT + 4 * count as u64)?;
+            let len = filter.apply(first as i32, count, &mut self.state.columns, &mut passing, work);
+            let turns = &passing[..len];
+            let Some(&last) = turns.last() else { continue };
+            // On a line, if the two ends are sound then so is all between them.
+            if let Some(steps) = &self.routine.steps
+                && self.is_sound(slot, first + i64::from(last))
+                && self.is_sound(slot, first)
+            {
+                self.visitor.some_of(Progression { first: &self.state.parts, steps, count: last as u64 + 1 }, turns)?;
+                continue;
+            }
+            for &turn in turns {
+                self.visitor.work().spend(EFFORT)?;
+                self.state.variables[slot] = first + i64::from(turn);
+                self.leave()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the result at a member of the last loop is a position, whatever the condition says. `parts` gets it.
+    fn is_sound(&mut self, slot: usize, member: i64) -> bool {
+        self.state.variables[slot] = member;
+        self.state.parts.clear();
+        self.push_part().is_ok() && self.state.parts.iter().all(|&coordinate| coordinate >= 0)
     }
 
     #[inline]

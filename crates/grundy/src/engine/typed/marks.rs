@@ -13,9 +13,12 @@ impl Marks {
     }
 
     /// Makes room for the xor of any numbers up to `largest`, plus 2.
+    #[inline]
     pub fn fit(&mut self, largest: u32) {
         let len = (largest as usize + 1).next_power_of_two() + 3;
-        self.cells.resize(len.max(self.cells.len()), 0);
+        if len > self.cells.len() {
+            self.cells.resize(len, 0);
+        }
     }
 
     pub fn clear(&mut self) {

@@ -3,6 +3,7 @@
 mod compile;
 mod evaluator;
 mod expr;
+mod filter;
 mod flat;
 mod interner;
 mod interpreter;

@@ -277,6 +277,9 @@ impl Visitor for Expansion<'_> {
     }
 
     fn line(&mut self, line: Progression) -> Flow {
+        if line.count > *self.allowance {
+            return Err(Halt::Enough);
+        }
         let arity = self.memo.sides.len();
         let ends = (line.first.len() == arity).then(|| {
             self.memo.in_box(line.first.iter().copied()).zip(self.memo.in_box((0..arity).map(|axis| line.last(axis))))

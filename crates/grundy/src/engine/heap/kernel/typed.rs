@@ -36,6 +36,28 @@ struct Options {
     stretched: Multiset,
 }
 
+impl Options {
+    /// Moves a window, and returns how many heaps came or went.
+    #[inline]
+    fn slide(&mut self, table: &Table, window: usize, new: Range<usize>) -> usize {
+        if window == self.windows.len() {
+            self.windows.push(0..0);
+        }
+        let old = std::mem::replace(&mut self.windows[window], new.clone());
+        let only_in = |a: &Range<usize>, b: &Range<usize>| [a.start..a.end.min(b.start), a.start.max(b.end)..a.end];
+        let mut moved = 0;
+        for came in only_in(&new, &old) {
+            moved += came.len();
+            came.for_each(|heap| self.stretched.add(table.get(heap) as usize));
+        }
+        for went in only_in(&old, &new) {
+            moved += went.len();
+            went.for_each(|heap| self.stretched.remove(table.get(heap) as usize));
+        }
+        moved
+    }
+}
+
 impl Typed {
     pub fn new(program: &Arc<Program>) -> Self {
         let scattered = program.is_subtraction().then(Default::default);
@@ -72,8 +94,12 @@ impl Typed {
 
     fn next_value(&mut self, table: &Table, len: usize, work: &mut Work) -> Result<u32> {
         let heap = table.len();
-        self.options.marks.clear();
         work.spend(50)?;
+        if let Some(range) = self.machine.only_range(heap as i64).filter(|range| range.end <= heap as i64) {
+            let moved = self.options.slide(table, 0, range.start as usize..range.end as usize);
+            return work.spend(10 * moved as u64).map(|()| self.options.stretched.mex() as u32);
+        }
+        self.options.marks.clear();
         let mut visit = Visit { table, options: &mut self.options, windows: 0, work };
         if !Halt::was_enough(self.machine.options(&[heap as i64], &mut visit))? {
             return Ok(visit.mex());
@@ -134,14 +160,8 @@ struct Visit<'a> {
 impl Visit<'_> {
     /// Moves the next window, and returns how many heaps came or went.
     fn slide(&mut self, new: Range<usize>) -> usize {
-        let Options { windows, stretched, .. } = self.options;
-        windows.resize(windows.len().max(self.windows + 1), 0..0);
-        let old = std::mem::replace(&mut windows[self.windows], new.clone());
         self.windows += 1;
-        let only_in =
-            |a: &Range<usize>, b: &Range<usize>| (a.start..a.end.min(b.start)).chain(a.start.max(b.end)..a.end);
-        let came = only_in(&new, &old).map(|heap| stretched.add(self.table.get(heap) as usize)).count();
-        came + only_in(&old, &new).map(|heap| stretched.remove(self.table.get(heap) as usize)).count()
+        self.options.slide(self.table, self.windows - 1, new)
     }
 
     fn mex(mut self) -> u32 {
@@ -191,20 +211,35 @@ impl Visitor for Visit<'_> {
                 10 * self.slide(low..low + line.count as usize) as u64
             }
             ([_] | [_, _], _) => {
-                each_width!(self.table, values => mark_line(&mut self.options.marks, values, line));
+                each_width!(self.table, values => mark_line(&mut self.options.marks, values, line, 0..line.count as i64));
                 3 * line.count
             }
             _ => return line.one_by_one(self),
         };
         Ok(self.work.spend(effort)?)
     }
+
+    fn some_of(&mut self, line: Progression, turns: &[i32]) -> Flow {
+        let is_known = |part: usize| line.first[part].max(line.last(part)) < self.table.len() as i64;
+        if !matches!(line.first.len(), 1 | 2) || !(0..line.first.len()).all(is_known) {
+            return line.some(turns, self);
+        }
+        let turns = turns.iter().map(|&turn| i64::from(turn));
+        each_width!(self.table, values => mark_line(&mut self.options.marks, values, line, turns));
+        Ok(())
+    }
 }
 
 /// For a line of one part or two.
-fn mark_line<T: Copy + Into<u32>>(marks: &mut Marks, values: &[T], line: Progression) {
+fn mark_line<T: Copy + Into<u32>>(
+    marks: &mut Marks,
+    values: &[T],
+    line: Progression,
+    turns: impl Iterator<Item = i64> + Clone,
+) {
     let part = |part: usize| {
         let (first, step) = (line.first[part], line.steps[part]);
-        (0..line.count as i64).map(move |turn| values[(first + step * turn) as usize].into())
+        turns.clone().map(move |turn| values[(first + step * turn) as usize].into())
     };
     match line.first.len() {
         1 => marks.extend(part(0)),

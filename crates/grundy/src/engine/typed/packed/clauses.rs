@@ -175,19 +175,33 @@ impl<W: Lane> Builder<'_, W> {
     }
 
     fn unpack(&mut self, slots: &[usize], node: &Node) -> Option<()> {
-        if !matches!(node.ty, Type::List(_)) {
+        let is_set = node.ty == Type::set(Type::Number);
+        if !is_set && !matches!(node.ty, Type::List(_)) {
             return None;
         }
-        let (list, width) = (self.value(node, Use::Exact)?, self.width(&node.ty, Use::Exact));
+        let (mut whole, width) = (self.value(node, Use::Exact)?, self.width(&node.ty, Use::Exact));
         // Dividing by whether the length is right fails just where it is wrong.
-        let len = self.compute(Compute::Len(width), &[list]);
+        let len = self.compute(if is_set { Compute::Count } else { Compute::Len(width) }, &[whole]);
         let is_right = self.compute(Compute::Test(Test::Equal), &[len, Operand::Constant(W::of(slots.len() as i64))]);
         self.compute(Compute::Binary(Binary::Divide), &[len, is_right]);
         for (index, &slot) in slots.iter().enumerate() {
-            let operand = self.compute(Compute::Get(width), &[list, Operand::Constant(W::of(index as i64))]);
-            self.bindings[slot] = Binding::Bound { operand, is_small: self.layout.entry_bits <= 10 };
+            let operand = if is_set {
+                let bit = self.compute(Compute::Lowest, &[whole]);
+                whole = self.compute(Compute::WithoutLowest, &[whole]);
+                self.member_at(&node.ty, bit)
+            } else {
+                self.compute(Compute::Get(width), &[whole, Operand::Constant(W::of(index as i64))])
+            };
+            self.bindings[slot] = Binding::Bound { operand, is_small: is_set || self.layout.entry_bits <= 10 };
         }
         Some(())
+    }
+
+    /// The member of a set for which a bit stands.
+    fn member_at(&mut self, set: &Type, bit: Operand<W>) -> Operand<W> {
+        let Some(universe) = self.layout.universe(set) else { return bit };
+        let universe = self.new_list(universe.iter().copied());
+        self.compute(Compute::LookUp(universe), &[bit])
     }
 
     fn filter(&mut self, condition: &Node) -> Option<()> {
@@ -261,6 +275,10 @@ impl<W: Lane> Builder<'_, W> {
                 let set = self.value(of, Use::Exact)?;
                 Some((self.branch(Branch::Subsets, &[set]), false))
             }
+            (Op::Subsets { of, size: Some(size) }, _) if matches!(of.ty, Type::Set(_)) => {
+                let operands = [self.value(of, Use::Exact)?, self.value(size, Use::Exact)?];
+                Some((self.branch(Branch::SubsetsOfSize, &operands), false))
+            }
             (Op::Parts(of), _) => {
                 let (set, neighbours) = (self.value(of, Use::Exact)?, self.neighbours(&of.ty)?);
                 let neighbours = self.new_list(neighbours);
@@ -271,9 +289,7 @@ impl<W: Lane> Builder<'_, W> {
             (_, Type::Set(_)) => {
                 let set = self.value(over, Use::Exact)?;
                 let bit = self.branch(Branch::Bits(Width::new(1, false)), &[set]);
-                let Some(universe) = self.layout.universe(&over.ty) else { return Some((bit, true)) };
-                let universe = self.new_list(universe.iter().copied());
-                Some((self.compute(Compute::LookUp(universe), &[bit]), true))
+                Some((self.member_at(&over.ty, bit), true))
             }
             _ => {
                 let (sequence, width) = (self.value(over, Use::Exact)?, self.width(&over.ty, Use::Exact));

@@ -38,6 +38,9 @@ pub(super) enum Compute<W> {
     Xor,
     AndNot,
     Count,
+    /// The number of the lowest bit of `a`, and `a` without that bit.
+    Lowest,
+    WithoutLowest,
     /// The set of `a` alone. If it `clips`, that is empty where `a` has no bit. `universe` numbers a list.
     Singleton {
         universe: Option<usize>,
@@ -97,6 +100,8 @@ pub(super) enum Branch<W> {
     Bits(Width<W>),
     /// One for each subset of `a`.
     Subsets,
+    /// The same for those of `b` members.
+    SubsetsOfSize,
     /// One for each connected piece of `a`. The list with this number has the neighbours of each bit.
     Pieces(usize),
     /// One for each entry of the list that has this number.

@@ -58,6 +58,11 @@ fn checked<W: Lane>(result: Result<i64, Fault>) -> (W, bool) {
     (W::of(result.unwrap_or(0)), result.is_ok())
 }
 
+#[inline(always)]
+fn without_lowest<W: Lane>(bits: W) -> W {
+    bits & bits.wrapping_sub(&W::ONE)
+}
+
 impl Test {
     #[inline(always)]
     fn holds<W: Lane>(self, a: W, b: W) -> bool {
@@ -121,6 +126,8 @@ pub(super) fn compute<W: Lane>(
         Compute::Xor => map2(out, a, b, |a, b| (a ^ b, true)),
         Compute::AndNot => map2(out, a, b, |a, b| (a & !b, true)),
         Compute::Count => map1(out, a, |a| (W::of(a.count_ones().into()), true)),
+        Compute::Lowest => map1(out, a, |a| (W::of(a.trailing_zeros().into()), a != W::ZERO)),
+        Compute::WithoutLowest => map1(out, a, |a| (without_lowest(a), true)),
         Compute::Singleton { universe: None, clips } => map1(out, a, |member| {
             let has_bit = member < W::of((W::BITS - 1).into());
             (W::of_bool(has_bit).left(member.number() as u32), has_bit | clips)
@@ -295,7 +302,7 @@ impl<W: Lane> Rows<'_, W> {
                     self.reserve(bits.count_ones() as usize)?;
                     while bits != W::ZERO {
                         self.push(row, width.count(bits.trailing_zeros()));
-                        bits = bits & (bits - W::ONE);
+                        bits = without_lowest(bits);
                     }
                 }
             }
@@ -306,6 +313,13 @@ impl<W: Lane> Rows<'_, W> {
                     for _ in 0..subsets {
                         self.push(row, subset);
                         subset = subset.wrapping_sub(&set) & set;
+                    }
+                }
+            }
+            Branch::SubsetsOfSize => {
+                for (row, (&set, size)) in a[..count].iter().zip(b).enumerate() {
+                    if (0..=set.count_ones().into()).contains(&size.number()) {
+                        self.subsets_of_size(row, set, size.number() as u32)?;
                     }
                 }
             }
@@ -342,6 +356,23 @@ impl<W: Lane> Rows<'_, W> {
             done += SPARE_ROWS;
             if done >= count {
                 self.len += count;
+                return Ok(());
+            }
+        }
+    }
+
+    /// From each subset to the next, its lowest run of members is carried one place up, as in adding. What that
+    /// loses is made up from the lowest members of the set.
+    #[inline(always)]
+    fn subsets_of_size(&mut self, row: usize, set: W, size: u32) -> Result<(), Unfilled> {
+        let mut carried = W::ZERO;
+        loop {
+            let higher = (carried.count_ones()..size).fold(set, |rest, _| without_lowest(rest));
+            let subset = carried | (set ^ higher);
+            self.reserve(1)?;
+            self.push(row, subset);
+            carried = (subset | !set).wrapping_add(&(subset ^ without_lowest(subset))) & set;
+            if carried == W::ZERO {
                 return Ok(());
             }
         }
