@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::options::Mover;
 use super::parts::{PartMove, Parts, each_part, sorted};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
@@ -70,7 +72,8 @@ impl Graph {
         while followers.len() < positions.len() {
             flat.clear();
             positions.get(followers.len() as u32, &mut flat);
-            for part in each_part(program, &flat) {
+            // Equal parts stand together, and have the same moves.
+            for part in each_part(program, &flat).dedup_by(|a, b| a.flat == b.flat) {
                 let add = |left: &[i64]| {
                     let is_alone = part.flat.len() == flat.len() && program.positions(left).nth(1).is_none();
                     if is_alone {

@@ -5,7 +5,16 @@ use serde_json::Value;
 use super::*;
 use crate::{Convention, Outcome, catalog};
 
-const MORE: [&str; 14] = [
+const MORE: [&str; 23] = [
+    "list h -> put(h,i,k) for i in indices(h) for k in 0..h[i]-1 | drop(h,i) for i in indices(h) from (2,3,1) (2,)",
+    "(heaps h, p) -> ((x-1 for x in h),p) if h | (h,p-1) | (h+(2,),p-1) from ((1,3,3),2) ((),1)",
+    "heaps h -> (1,) if len(h)==0 from ()",
+    "word s -> [s[:i], s[i+2:]] for i in indices(s) if s[i:i+2]==\"ab\" | s+\"c\" if len(s)==1 from abaab \"\"",
+    "(n, set s) -> (n-k, (s | {k})) for k in {1..n}-s from (7,{})",
+    "set s -> s-divisors(k) for k in s from {1..8} {2,3}",
+    "set s -> parts(s-adj(v)-{v}) for v in s on grid 2x4 from all",
+    "(v, set e) -> (a+b-v, e-{(a,b)}) for a,b in e if v in (a,b) on edges a-b b-c c-a c-d from (a, E)",
+    "loopy v -> w for w in adj(v) on directed edges a-b b-a b-c from a b",
     "nim 3 3 0 + kayles 5 5 + cram 2x3",
     "nim 1000 2",
     "0.77 7 7",

@@ -1,5 +1,8 @@
 //! The interpreter that tests hold compiled rules to. It walks the syntax tree, and tries each number for each set.
 
+pub mod samples;
+pub mod tree;
+
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 

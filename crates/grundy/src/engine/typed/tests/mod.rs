@@ -1,12 +1,16 @@
+mod trees;
+
 use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::filter::{BLOCK, Filter};
 use super::primes::Primes;
 use super::{Program, naive, written};
 use crate::base::words::joined;
 use crate::engine::heap::naive::{self as heaps, seeded};
+use crate::syntax::count_checked;
 use crate::{ErrorKind, Ground, Job, Outcome, Parser, Position, Rule, Solver, Status};
 
 const WYTHOFF: &str = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a";
@@ -152,42 +156,77 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn compiled_rules_agree_with_the_interpreter(text in any_rule(), starts in prop::collection::vec((0..130i64, 0..9i64), 2)) {
+#[test]
+fn compiled_rules_agree_with_the_interpreter() {
+    let cases = (any_rule(), prop::collection::vec((0..130i64, 0..9i64), 2));
+    let solved = count_checked(500, cases, |(text, starts)| {
         // Constants that can never be taken are refused, and a set of constants is not a typed rule.
-        let Some((rule, program)) = text.parse::<Rule>().ok().and_then(|rule| Some((rule.clone(), rule.0.program()?))) else { return Ok(()) };
-        prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap().to_string(), rule.to_string());
+        let Ok(rule) = text.parse::<Rule>() else { return false };
+        let Some(program) = rule.0.program().filter(|program| program.tree.is_none()) else { return false };
+        assert_eq!(rule.to_string().parse::<Rule>().unwrap().to_string(), rule.to_string());
         let (mut solver, mut known) = (Solver::default(), HashMap::new());
         let (found, positions): (Result<Vec<u64>, _>, Vec<Vec<i64>>) = match program.arity() {
-            1 => (Solver::default().values(&rule, 130).map(|values| values.iter().collect()), (0..=130).map(|heap| vec![heap]).collect()),
-            _ => (Solver::default().grid(&rule, 8).map(|grid| grid.iter().collect()), (0..81).map(|place| vec![place / 9, place % 9]).collect()),
+            1 => (
+                Solver::default().values(&rule, 130).map(|values| values.iter().collect()),
+                (0..=130).map(|heap| vec![heap]).collect(),
+            ),
+            _ => (
+                Solver::default().grid(&rule, 8).map(|grid| grid.iter().collect()),
+                (0..81).map(|place| vec![place / 9, place % 9]).collect(),
+            ),
         };
-        let expected: Option<Vec<u64>> = positions.iter().map(|position| naive::value(&program, position, &mut known)).collect();
-        prop_assert_eq!(found.ok(), expected, "{}", rule);
+        let expected: Option<Vec<u64>> =
+            positions.iter().map(|position| naive::value(&program, position, &mut known)).collect();
+        assert_eq!(found.ok(), expected, "{rule}");
         for (heap, other) in starts {
             let start = if program.arity() == 1 { vec![heap] } else { vec![heap % 12, other] };
             check_position(&mut solver, &rule, &program, &start, &mut known);
         }
-    }
+        expected.is_some()
+    });
+    assert!(solved >= 150, "{solved}");
 }
 
-proptest! {
-    #![proptest_config(seeded(4000))]
+#[test]
+fn a_filter_passes_the_members_that_the_condition_does() {
+    let edges = select(vec![0, -100, 46_300, 1 << 30, i64::from(i32::MAX) - 300, i64::from(i32::MIN)]);
+    let cases = (prop_oneof![expr("n;k;k", false), expr("n;k;k", true)], edges.clone(), edges, 0..300i64);
+    let filtered = count_checked(3000, cases, |(text, n, first, more)| {
+        let Ok(rule) = format!("(n,k) -> (0,0) if {text}").parse::<Rule>() else { return false };
+        let program = rule.0.program().unwrap();
+        let condition = program.clauses[0].guard.as_ref().unwrap();
+        let (n, count) = (n + more, 1 + more as usize % BLOCK);
+        let (mut columns, mut passing, work) = (Vec::new(), [0; BLOCK], crate::base::job::Work::new(Job::new()));
+        let Some(filter) = Filter::new(condition, 1).filter(|_| condition.uses(1)) else { return false };
+        if filter.prepare(&[n], (first, first + count as i64 - 1), &mut columns).is_none() {
+            return false;
+        }
+        let len = filter.apply(first as i32, count, &mut columns, &mut passing, &work);
+        let holds = |&turn: &i32| naive::evaluate(condition, &[n, first + i64::from(turn)]).unwrap() != 0;
+        assert_eq!(passing[..len], Vec::from_iter((0..count as i32).filter(holds)), "{text}");
+        true
+    });
+    assert!(filtered >= 600, "{filtered}");
+}
 
-    #[test]
-    fn a_rule_that_is_recognised_has_that_games_moves_on_far_larger_heaps(text in linear_rule(), far in 300..700usize) {
+#[test]
+fn a_rule_that_is_recognised_has_that_games_moves_on_far_larger_heaps() {
+    let recognised = count_checked(4000, (linear_rule(), 300..700usize), |(text, far)| {
         let rule: Rule = text.parse().unwrap();
         let (table_rule, program) = (rule.0.table_rule().unwrap(), rule.0.program().unwrap());
-        for heap in (0..30).chain([far, far + 1]).filter(|_| table_rule.heap_rule().is_some()) {
+        let Some(heap_rule) = table_rule.heap_rule() else { return false };
+        for heap in (0..30).chain([far, far + 1]) {
             let mut coded = BTreeSet::new();
-            heaps::options(table_rule.heap_rule().unwrap(), heap, &mut |parts| { coded.insert(Vec::from_iter(parts.iter().map(|&part| part as i64))); });
-            let typed = naive::options(&program, &[heap as i64]).unwrap().into_iter().map(|parts| parts.concat().into_iter().filter(|&part| part > 0).collect());
-            prop_assert_eq!(coded, typed.collect::<BTreeSet<Vec<i64>>>(), "{} at {}", rule, heap);
+            heaps::options(heap_rule, heap, &mut |parts| {
+                coded.insert(Vec::from_iter(parts.iter().map(|&part| part as i64)));
+            });
+            let typed = naive::options(&program, &[heap as i64]).unwrap();
+            let typed = typed.into_iter().map(|parts| parts.concat().into_iter().filter(|&part| part > 0).collect());
+            assert_eq!(coded, typed.collect::<BTreeSet<Vec<i64>>>(), "{rule} at {heap}");
         }
-    }
+        true
+    });
+    assert!(recognised >= 200, "{recognised}");
 }
 
 #[test]
@@ -247,14 +286,18 @@ fn long_tables_agree_with_a_search() {
         "take all but squares",
         "take squares, 1500..n",
         "take 1..n/2, n-1",
+        "take 1..n/3",
+        "take n/3..n/2",
+        "n -> k for k in n/2-40..n-1-n%7",
+        "take 1..n if xor(k,n)==k+n",
         "take cubes if 9/(k-2197)<5",
     ] {
         let (rule, program) = (text.parse().unwrap(), naive::program(text).unwrap());
         let (mut search, mut work): (super::RuleSearch, _) =
             (crate::engine::cache::Cached::new(&program), crate::base::job::Work::new(Job::new()));
-        let mut expected = Vec::new();
-        let searched =
-            search.each_in_range(0, 5000, &mut work, |value| expected.push(u64::from(value))).map(|()| expected);
+        search.make_room(&[5000], &work);
+        let searched: Result<Vec<u64>, _> =
+            (0..=5000).map(|heap| search.value(&[heap], &mut work).map(u64::from)).collect();
         assert_eq!(Solver::default().values(&rule, 5000).map(|values| values.iter().collect()), searched, "{text}");
     }
 }
