@@ -9,6 +9,7 @@ mod loops;
 mod quotients;
 mod records;
 mod rules;
+mod searches;
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -28,6 +29,7 @@ const PARTS: &[&str] = &[
     "subtraction",
     "periods",
     "rules",
+    "searches",
     "everyday",
     "boards",
     "large",
@@ -56,6 +58,9 @@ fn main() -> Result<()> {
     // First, while this process is small: a child's peak memory starts from its parent's.
     if wanted("memory") {
         memory()?;
+    }
+    if wanted("searches") {
+        searches::speed()?;
     }
     if wanted("periods") {
         records::periods()?;
