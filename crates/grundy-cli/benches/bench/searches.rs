@@ -45,7 +45,9 @@ fn solving(position: &str) -> Command {
 
 /// The bytes for a position are the growth of the program's peak memory, over the positions that Python stores.
 pub fn speed() -> Result<()> {
-    println!("\n| Game | Positions | grundy | Python | Python / grundy | Bytes a position |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| Game | Positions | grundy | Python | Python / grundy | Bytes a position |\n|---|--:|--:|--:|--:|--:|"
+    );
     let (at_rest, mut logarithms) = (peak(&mut solving("list h -> h[1:] if h from 1"))?.2, 0.0);
     for (name, title, position) in GAMES {
         let (answer, _, bytes) = peak(&mut solving(position))?;

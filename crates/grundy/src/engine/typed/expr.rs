@@ -1,7 +1,6 @@
 //! Expressions on 64-bit integers, which mean what they do in Python.
 
 use std::fmt;
-use std::ops::Range;
 
 use num_integer::Integer;
 
@@ -10,10 +9,8 @@ use crate::base::error::{Error, ErrorKind};
 #[derive(Clone, Debug)]
 pub(crate) enum Expr {
     Number(i64),
-    /// The parser fills in `slot` once it has seen every `for` of the move.
     Variable {
         name: String,
-        span: Range<usize>,
         slot: usize,
     },
     Unary(Unary, Box<Expr>),

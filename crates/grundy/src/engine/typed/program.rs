@@ -132,8 +132,7 @@ impl Program {
 
     pub fn take(set: Set, guard: Option<Expr>) -> Self {
         let text = format!("take {set}{}", guard.as_ref().map(|guard| format!(" if {guard}")).unwrap_or_default());
-        let [n, k] =
-            [("n", 0), ("k", 1)].map(|(name, slot)| Box::new(Expr::Variable { name: name.into(), span: 0..0, slot }));
+        let [n, k] = [("n", 0), ("k", 1)].map(|(name, slot)| Box::new(Expr::Variable { name: name.into(), slot }));
         let parts = vec![vec![Expr::Binary(Binary::Subtract, n, k)]];
         let clause = Clause { parts, each: None, loops: vec![Loop { name: "k".into(), set }], guard };
         Self { is_take: true, text, ..Self::arrow(vec!["n".into()], vec![clause]) }

@@ -1,7 +1,7 @@
 //! Finds values by depth-first search with a memo. The stack is its own, since play may be millions of moves long.
 //!
 //! A position is expanded at most twice: once to put its unknown parts on the stack, and once to take the mex. A rule
-//! that has a tree is searched so only within a range of positions, and otherwise by `keyed`.
+//! that has a tree is searched by `keyed` instead.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::base::words::{joined, shortened};
 use crate::engine::cache::Cached;
 
 pub(super) const LONGEST_PLAY: usize = 20_000_000;
-/// The most cells in a box that only a start, and no range, asks for.
+/// The most cells in a box.
 const LARGEST_BOX: u64 = 1 << 25;
 const MOST_HASHED: usize = u32::MAX as usize - 1;
 
@@ -67,18 +67,7 @@ impl Cached for RuleSearch {
 impl RuleSearch {
     /// Starts afresh with a box that holds `corner`, unless the present one does, or that would be too large.
     pub fn make_room(&mut self, corner: &[i64], work: &Work) {
-        if self.keyed.is_none() {
-            self.make_box(corner, LARGEST_BOX.min(work.room() / 16));
-        }
-    }
-
-    /// The same, before every position up to `corner` is asked for. Such a box may take far more of the memory.
-    pub fn hold_range(&mut self, corner: &[i64], work: &Work) {
-        self.make_box(corner, work.room() / 8);
-    }
-
-    fn make_box(&mut self, corner: &[i64], most_cells: u64) {
-        if self.memo.in_box(corner.iter().copied()).is_some() {
+        if self.keyed.is_some() || self.memo.in_box(corner.iter().copied()).is_some() {
             return;
         }
         // Doubling keeps a series of rising questions from starting afresh each time.
@@ -89,21 +78,9 @@ impl RuleSearch {
         if sides
             .iter()
             .try_fold(1u64, |volume, &side| volume.checked_mul(side as u64))
-            .is_some_and(|volume| volume <= most_cells)
+            .is_some_and(|volume| volume <= LARGEST_BOX.min(work.room() / 16))
         {
             self.memo = Memo::new(sides);
-        }
-    }
-
-    /// The values of the positions with each coordinate from `least` to `most`, the last changing fastest.
-    pub fn each_in_range(&mut self, least: i64, most: i64, work: &mut Work, mut found: impl FnMut(u32)) -> Result<()> {
-        let mut position = vec![least; self.machine.program().arity()];
-        self.make_box(&vec![most; position.len()], work.room() / 8);
-        loop {
-            found(self.value(&position, work)?);
-            let Some(turning) = position.iter().rposition(|&coordinate| coordinate < most) else { return Ok(()) };
-            position[turning] += 1;
-            position[turning + 1..].fill(least);
         }
     }
 
@@ -114,9 +91,7 @@ impl RuleSearch {
     /// `None` if it would take more than `moves` moves, or for a tree so many positions. What was learned is kept.
     pub fn value_within(&mut self, position: &[i64], moves: u64, work: &mut Work) -> Result<Option<u32>> {
         self.highest = position[0];
-        if let Some(keyed) = &mut self.keyed
-            && self.memo.in_box(position.iter().copied()).is_none()
-        {
+        if let Some(keyed) = &mut self.keyed {
             return keyed.value(position, moves, work);
         }
         let place = self.memo.place(position);

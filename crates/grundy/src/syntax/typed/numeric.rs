@@ -52,7 +52,7 @@ fn unfolded(ast: &Ast, scope: &[String], parser: &Parser) -> Option<Expr> {
     Some(match &ast.form {
         Form::Number(number) => Expr::Number(number.try_into().ok()?),
         Form::Name(name) => match scope.iter().rposition(|known| known == name) {
-            Some(slot) => Expr::Variable { name: name.clone(), span: ast.span.clone(), slot },
+            Some(slot) => Expr::Variable { name: name.clone(), slot },
             None => Expr::Number(parser.lets.iter().find(|(known, _)| known == name)?.1),
         },
         Form::Prefix(Prefix::Minus, a) => Expr::Unary(Unary::Minus, inner(a)?),

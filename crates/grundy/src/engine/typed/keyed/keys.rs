@@ -61,15 +61,13 @@ pub(super) struct Mover<W> {
     interpreter: Interpreter,
     position: Vec<i64>,
     pub options: Options<W>,
-    /// How many positions the interpreter took.
-    pub interpreted: u64,
 }
 
 impl<W: Lane> Mover<W> {
     pub fn new(keys: &Keys, work: &mut Work) -> Result<Self> {
         let packed = keys.layout.as_ref().map_or(Ok(None), |layout| Packed::new(&keys.tree, layout, work))?;
         let interpreter = Interpreter::new(&keys.tree);
-        Ok(Self { packed, interpreter, position: Vec::new(), options: Options::default(), interpreted: 0 })
+        Ok(Self { packed, interpreter, position: Vec::new(), options: Options::default() })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -88,7 +86,6 @@ impl<W: Lane> Mover<W> {
 
     /// `beside` is the bytes that the search holds, apart from `keys`.
     pub fn interpret(&mut self, key: W, keys: &mut Keys, beside: u64, work: &mut Work) -> Result<()> {
-        self.interpreted += 1;
         self.options.clear();
         self.interpreter.beside = beside + keys.bytes();
         keys.position(key, &mut self.position);

@@ -53,12 +53,6 @@ impl KeyedSearch {
         self.walk.as_ref().map_or(0, |walk| each_width!(walk, walk => walk.bytes()))
     }
 
-    /// How many positions are stored, and how many of them the interpreter took since the last change of layout.
-    #[cfg(test)]
-    pub fn counts(&self) -> (usize, u64) {
-        self.walk.as_ref().map_or((0, 0), |walk| each_width!(walk, walk => (walk.len(), walk.mover.interpreted)))
-    }
-
     /// The value of a flat position, or `None` if that takes more than `allowance` new positions.
     pub fn value(&mut self, position: &[i64], mut allowance: u64, work: &mut Work) -> Result<Option<u32>> {
         if self.walk.is_none() {

@@ -43,7 +43,7 @@ pub(super) type Outgrows<'a> = dyn FnMut(&[i64], usize) -> bool + 'a;
 
 pub(super) struct Walk<W> {
     keys: Keys,
-    pub mover: Mover<W>,
+    mover: Mover<W>,
     table: KeyTable<W>,
     /// The values that are too large for a cell.
     large: HashMap<W, u32>,

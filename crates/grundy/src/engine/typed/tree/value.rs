@@ -62,13 +62,6 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// The set of these members, in any order and with any repeats.
-    pub fn set(mut members: Vec<Self>) -> Self {
-        members.sort_unstable();
-        members.dedup();
-        Self::Set(members)
-    }
-
     /// As it is typed. With a graph, the numbers of its vertices are written as their names.
     pub fn written(&self, graph: Option<&NumberedGraph>) -> String {
         let all = |members: &[Self]| Vec::from_iter(members.iter().map(|member| member.written(graph))).join(",");
