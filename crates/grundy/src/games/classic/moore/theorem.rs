@@ -123,7 +123,8 @@ impl OutcomeTheorem for Moore {
     }
 
     fn program(&self, heaps: &Heaps) -> Result<Arc<Program>> {
-        program(self.most, filled(heaps).count())
+        // Empty heaps have no move to search, but a rule needs one.
+        program(self.most, filled(heaps).count().max(1))
     }
 
     fn coordinates(&self, from: &Heaps, to: &Heaps) -> Vec<BigUint> {

@@ -43,7 +43,7 @@ fn moves_too_many_to_list_are_counted_with_little_effort() {
     // Any heap below the least amount loses.
     assert_eq!(count("take 10^30..10^31 from 10^31"), power(10, 30));
     // All three heaps must become equal. The smallest stays, or else three would be lowered.
-    assert_eq!(count("moore 2 from 10^30 10^31 10^32"), power(1, 1));
+    assert_eq!(count("moore 2 from 10^30 10^31 10^32"), 1u32.into());
     // Three of five equal heaps stay, and the other two must be emptied.
     assert_eq!(count("moore 2 from 10^30 10^30 10^30 10^30 10^30"), 10u32.into());
     // Each 24 pins more add a whole period of smaller rows, and so the same number of moves.
@@ -51,6 +51,6 @@ fn moves_too_many_to_list_are_counted_with_little_effort() {
     let far = 1000u32 + 24u32 * power(10, 30);
     assert_eq!(count(&format!("kayles {far}")), &first + (second - &first) * power(10, 30));
     // The values of the two parts can share out the 98 high bits of this one in any way.
-    let value = power(2, 100) - 3u32;
-    assert!(count(&format!("lasker {} + nim {value}", &value + 2u32)) > power(2, 95));
+    let value = power(2, 100) - 1u32;
+    assert!(count(&format!("lasker {value} + nim {value}")) >= power(2, 98));
 }

@@ -32,6 +32,7 @@ pub(super) fn read_start(rule: &Rule, scanner: &mut Scanner) -> Result<Stakes> {
     let after = scanner.at();
     let heaps = scanner.within(start..end, |scanner| {
         let heaps = syntax::heaps(scanner, rule)?;
+        scanner.symbol(",");
         scanner.end("`reserves`").map(|()| heaps)
     })?;
     scanner.go_to(after);

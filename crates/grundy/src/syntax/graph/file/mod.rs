@@ -53,7 +53,9 @@ pub(super) fn read(text: &str, path: &str, edges: Edges, room: Room) -> Result<(
         _ if dot::is_like(text) => dot::read(text, edges, room, &mut notes)?,
         _ if dimacs::is_like(text) => dimacs::read(text, edges, room, &mut notes)?,
         Some((first, line)) if ending != "adjlist" && lines(text).all(|(_, line)| graph6::is_like(line)) => {
-            let graph = graph6::read(line, edges, room).map_err(|error| on_line(first, error))?;
+            // Bare words and brackets are within the characters of graph6.
+            let fault = |error| foreign::refusal(text, &ending).unwrap_or_else(|| on_line(first, error));
+            let graph = graph6::read(line, edges, room).map_err(fault)?;
             if let Some((second, _)) = lines(text).nth(1) {
                 return Err(refusal(second, "a second graph begins here").with_hint("keep one graph in a file"));
             }
