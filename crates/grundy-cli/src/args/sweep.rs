@@ -145,9 +145,15 @@ fn send_lines(file: Option<File>, sender: &SyncSender<io::Result<String>>) -> io
 
 /// A line without its padding, and without the quotes of a lone cell. `None` for an empty line or a comment.
 fn value_on(line: &str) -> Option<&str> {
-    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\x1a'));
+    // Separators at the start stay, since they keep the later cells in their columns.
+    let line = line.trim_start_matches(' ').trim_end_matches(|c: char| c.is_whitespace() || ",;\x1a".contains(c));
+    // Excel names its separator in such a line.
+    if ["sep=", "sep=|"].contains(&line) {
+        return None;
+    }
+    let comment = line.trim_start();
     // A board may begin with a blocked cell, and a spreadsheet's `#N/A` stands for a lost value.
-    let is_comment = line.starts_with("# ") || (line.starts_with('#') && line.contains(char::is_lowercase));
+    let is_comment = comment.starts_with("# ") || (comment.starts_with('#') && comment.contains(char::is_lowercase));
     let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|cell| !cell.contains('"'));
     Some(quoted.unwrap_or(line)).filter(|value| !value.is_empty() && !is_comment)
 }

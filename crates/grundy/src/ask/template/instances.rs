@@ -3,11 +3,11 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::lines::cells;
+use super::lines::Columns;
 use super::text::Piece;
-use super::{Formula, Source, Template};
+use super::{Formula, Numbers, Origin, Source, Template};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::words::{brief, joined, plural};
+use crate::base::words::{brief, joined};
 
 /// So that a condition that never holds cannot keep a caller waiting for ever.
 const MOST_TURNS_BETWEEN_INSTANCES: u32 = 100_000_000;
@@ -54,8 +54,8 @@ pub struct Instances {
 enum Cursor {
     /// The runs of numbers that are left, the next one last.
     Runs(Vec<(i64, i64)>),
-    /// The lines that it has taken.
-    Line(usize),
+    /// The lines that it has taken, and where their cells are.
+    Line(usize, Columns),
 }
 
 /// What the names stand for just now.
@@ -71,35 +71,28 @@ impl Values {
         self.words[slot].clone().unwrap_or_else(|| self.numbers[slot].to_string())
     }
 
-    fn of(&self, formula: &Formula) -> Result<i64> {
-        let place = || {
-            let values = formula.slots.iter().map(|&slot| format!("{}={}", self.names[slot], brief(self.shown(slot))));
-            let with = if formula.slots.is_empty() { "" } else { " with " };
-            format!("in `{}`{with}{}", formula.text, joined(values, ", "))
-        };
-        if formula.slots.iter().any(|&slot| self.words[slot].is_some()) {
-            return Err(Error::illegal(format!("only whole numbers of up to 64 bits can stand {}", place())));
-        }
-        formula.compiled.value(&self.numbers).map_err(|fault| fault.at(place()).without_hint())
+    /// Where a fault happened, as in "in `6/n` with n=0".
+    fn place(&self, origin: &Origin) -> String {
+        let values = origin.slots.iter().map(|&slot| format!("{}={}", self.names[slot], brief(self.shown(slot))));
+        let with = if origin.slots.is_empty() { "" } else { " with " };
+        format!("in `{}`{with}{}", origin.text, joined(values, ", "))
     }
 
-    /// The members of a set as runs that do not overlap, falling.
-    fn runs(&self, ranges: &[[Formula; 2]]) -> Result<Vec<(i64, i64)>> {
-        let mut runs = Vec::new();
-        for [least, most] in ranges {
-            runs.push((self.of(least)?, self.of(most)?));
+    fn need_numbers(&self, origin: &Origin) -> Result<()> {
+        if origin.slots.iter().all(|&slot| self.words[slot].is_none()) {
+            return Ok(());
         }
-        runs.retain(|(least, most)| least <= most);
-        runs.sort_unstable();
-        runs.dedup_by(|next, last| {
-            let overlaps = next.0 <= last.1;
-            if overlaps {
-                last.1 = last.1.max(next.1);
-            }
-            overlaps
-        });
-        runs.reverse();
-        Ok(runs)
+        Err(Error::illegal(format!("only whole numbers of up to 64 bits can stand {}", self.place(origin))))
+    }
+
+    fn of(&self, formula: &Formula) -> Result<i64> {
+        self.need_numbers(&formula.origin)?;
+        formula.value(&self.numbers, || self.place(&formula.origin)).map_err(Error::without_hint)
+    }
+
+    fn runs(&self, set: &Numbers) -> Result<Vec<(i64, i64)>> {
+        self.need_numbers(&set.origin)?;
+        set.runs(&self.numbers, || self.place(&set.origin)).map_err(Error::without_hint)
     }
 }
 
@@ -120,8 +113,8 @@ impl Instances {
         let mut total = 1u64;
         for each in &self.template.loops {
             let count = match &each.source {
-                Source::Numbers(ranges) if ranges.iter().flatten().all(|end| end.slots.is_empty()) => {
-                    let runs = self.values.runs(ranges).ok()?;
+                Source::Numbers(set) if set.origin.slots.is_empty() => {
+                    let runs = self.values.runs(set).ok()?;
                     runs.iter()
                         .fold(0u64, |sum, (least, most)| sum.saturating_add(most.abs_diff(*least)).saturating_add(1))
                 }
@@ -163,8 +156,8 @@ impl Instances {
 
     fn begin_loop(&mut self) -> Result<()> {
         self.cursors.push(match &self.template.loops[self.cursors.len()].source {
-            Source::Numbers(ranges) => Cursor::Runs(self.values.runs(ranges)?),
-            Source::Lines(_) => Cursor::Line(0),
+            Source::Numbers(set) => Cursor::Runs(self.values.runs(set)?),
+            Source::Lines(_) => Cursor::Line(0, Columns::InOrder),
         });
         Ok(())
     }
@@ -182,16 +175,17 @@ impl Instances {
                 self.values.numbers[each.slots.start] = least;
                 Ok(true)
             }
-            (Cursor::Line(taken), Source::Lines(lines)) => loop {
+            (Cursor::Line(taken, columns), Source::Lines(lines)) => loop {
                 let Some(line) = lines.get(*taken)? else { return Ok(false) };
                 *taken += 1;
                 let names = &self.values.names[each.slots.clone()];
-                let cells = cells(&line, names.len()).ok_or_else(|| wrong_cells(&line, names))?;
-                let is_header =
-                    *taken == 1 && cells.iter().zip(names).all(|(cell, name)| cell.eq_ignore_ascii_case(name));
-                if is_header {
+                if *taken == 1
+                    && let Some(header) = Columns::of_header(&line, names)
+                {
+                    *columns = header;
                     continue;
                 }
+                let cells = columns.cells(&line, names)?;
                 for (slot, cell) in each.slots.clone().zip(cells) {
                     // Only a number's own spelling, since `007` may be the digits of a code or a word.
                     let number = cell.parse::<i64>().ok().filter(|number| number.to_string() == cell);
@@ -200,7 +194,7 @@ impl Instances {
                 }
                 return Ok(true);
             },
-            (Cursor::Line(_), Source::Numbers(_)) => unreachable!("a cursor is made for its loop"),
+            (Cursor::Line(..), Source::Numbers(_)) => unreachable!("a cursor is made for its loop"),
         }
     }
 
@@ -228,12 +222,6 @@ impl Instances {
         }
         Ok(Some(text))
     }
-}
-
-fn wrong_cells(line: &str, names: &[String]) -> Error {
-    let message =
-        format!("the line `{}` should have {}, for {}", brief(line), plural(names.len(), "cell"), names.join(","));
-    Error::illegal(message).with_hint("several names share out the cells of each line; or give each name its own lines")
 }
 
 impl Iterator for Instances {

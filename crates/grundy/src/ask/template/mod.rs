@@ -1,5 +1,6 @@
 //! Templates: text with `$name` and `$(expr)` in it, which stands for a whole family of positions or rules.
 
+mod formula;
 mod instances;
 mod lines;
 #[cfg(test)]
@@ -9,12 +10,12 @@ mod text;
 use std::fmt;
 use std::ops::Range;
 
+use self::formula::{Formula, Numbers, Origin};
 pub use self::instances::{Instance, Instances};
 use self::lines::Lines;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::brief;
-use crate::engine::typed::{Compiled, Expr};
-use crate::syntax::{Parser, Scanner, expr, plain, resolve};
+use crate::syntax::{Parser, Scanner, plain};
 
 const MOST_NAMES: usize = 16;
 
@@ -52,17 +53,8 @@ struct Loop {
 }
 
 enum Source {
-    /// Ranges, each by its two ends.
-    Numbers(Vec<[Formula; 2]>),
+    Numbers(Numbers),
     Lines(Lines),
-}
-
-/// An expression in the template's names.
-struct Formula {
-    compiled: Compiled,
-    /// The names that it needs.
-    slots: Vec<usize>,
-    text: String,
 }
 
 impl Template {
@@ -72,7 +64,7 @@ impl Template {
         Self { text: text.into(), parser: parser.clone(), names, is_used, loops, conditions }
     }
 
-    /// Adds names that each take every number of a set, rising: `n=1..16`, `a,b=1,2,5..9`, or with an earlier name
+    /// Adds names that each take every number of a set, rising: `n=1..16`, `a,b=1,2,5..9`, `p=primes to 100`, or with an earlier name
     /// `b=a..9`.
     pub fn each(mut self, definition: &str) -> Result<Self> {
         let (parser, earlier) = (self.parser.clone(), self.names.len());
@@ -84,13 +76,15 @@ impl Template {
         let start = scanner.at();
         for slot in earlier..self.names.len() {
             scanner.go_to(start);
-            let source = Source::Numbers(self.read_ranges(&mut scanner, earlier)?);
-            self.loops.push(Loop { slots: slot..slot + 1, source });
+            let numbers = Numbers::read(&mut scanner, &self.names[..earlier])?;
+            self.mark_used(&numbers.origin);
+            self.loops.push(Loop { slots: slot..slot + 1, source: Source::Numbers(numbers) });
         }
         Ok(self)
     }
 
     /// Adds a name that takes each of `lines` in turn. With several names, such as `a,b`, a line has a cell for each.
+    /// A first line that holds all the names is a header, and says which column is whose.
     ///
     /// The lines of the first name are read only as they are needed. Those of a later name are read now, and kept.
     pub fn each_line(
@@ -111,7 +105,7 @@ impl Template {
     pub fn only(mut self, condition: &str) -> Result<Self> {
         let parser = self.parser.clone();
         let mut scanner = Scanner::with(condition, &parser)?;
-        let formula = self.read_formula(&mut scanner, self.names.len())?;
+        let formula = self.read_formula(&mut scanner)?;
         scanner.end("an operator or the end")?;
         self.conditions.push(formula);
         Ok(self)
@@ -148,42 +142,16 @@ impl Template {
         }
     }
 
-    /// Reads a set to the end of the text. It may use the first `known` names.
-    fn read_ranges(&mut self, scanner: &mut Scanner, known: usize) -> Result<Vec<[Formula; 2]>> {
-        let close = [("{", "}"), ("[", "]")].into_iter().find(|(open, _)| scanner.symbol(open));
-        let mut ranges = Vec::new();
-        while ranges.is_empty() || scanner.symbol(",") {
-            let start = scanner.next_token();
-            let least = self.read_formula(scanner, known)?;
-            let typed = scanner.slice(scanner.since(start));
-            if let Some((from, to)) = typed.split_once('-')
-                && [from, to].iter().all(|end| end.parse::<u64>().is_ok())
-            {
-                let error = Error::input(scanner.since(start), "this could be a range or a subtraction");
-                return Err(error.with_hint(format!("write a range as {from}..{to}")));
-            } else if !scanner.symbol("..") {
-                // One number is a range from itself to itself.
-                scanner.go_to(start);
-            }
-            ranges.push([least, self.read_formula(scanner, known)?]);
-        }
-        if let Some((_, close)) = close
-            && !scanner.symbol(close)
-        {
-            return Err(scanner.expected(&format!("`{close}`")));
-        }
-        scanner.end("`,`, `..` or the end").map(|()| ranges)
+    fn read_formula(&mut self, scanner: &mut Scanner) -> Result<Formula> {
+        let formula = Formula::read(scanner, &self.names)?;
+        self.mark_used(&formula.origin);
+        Ok(formula)
     }
 
-    /// Reads an expression in the first `known` names.
-    fn read_formula(&mut self, scanner: &mut Scanner, known: usize) -> Result<Formula> {
-        let start = scanner.next_token();
-        let resolved: Expr = resolve(&expr(scanner)?, &self.names[..known], scanner)?;
-        let slots = Vec::from_iter((0..known).filter(|&slot| resolved.uses(slot)));
-        for &slot in &slots {
+    fn mark_used(&mut self, origin: &Origin) {
+        for &slot in &origin.slots {
             self.is_used[slot] = true;
         }
-        Ok(Formula { compiled: resolved.compile(), slots, text: brief(scanner.slice(scanner.since(start))) })
     }
 }
 

@@ -14,13 +14,17 @@ fn lines(text: &'static str) -> impl Iterator<Item = std::io::Result<String>> {
 
 #[test]
 fn names_go_round_like_nested_loops() {
-    let table: [(&str, &[&str], &str); 7] = [
+    let table: [(&str, &[&str], &str); 11] = [
         ("$a$b", &["a,b=1..2"], "11 12 21 22"),
         ("$a$b", &["a=1..3", "b=a+1..3"], "12 13 23"),
         ("$n", &["n = {5, 1..3, 2..4, 9}"], "1 2 3 4 5 9"),
         ("$n", &["n=-1..1"], "-1 0 1"),
         ("$mx$n,$nx3,${m}0", &["m=2", "n=4"], "2x4,4x3,20"),
         ("$(2*(n+K))$K$$", &["n=1"], "167$"),
+        ("$p", &["p=primes to 12"], "2 3 5 7 11"),
+        ("$n/$d", &["n=4,6", "d=divisors(n)"], "4/1 4/2 4/4 6/1 6/2 6/3 6/6"),
+        ("$n", &["n=1 to 3"], "1 2 3"),
+        ("$(n&5):$(sum(k for k in 1..n))", &["n=3..4"], "1:6 4:10"),
         ("plain", &[], "plain"),
     ];
     for (text, definitions, wanted) in table {
@@ -46,6 +50,18 @@ fn lines_are_text_or_numbers_and_may_have_a_header() {
     assert_eq!(texts(inner), ["1x", "1y", "2x", "2y"]);
     let mut short = new("$a$b").each_line("a,b", lines("1\n2,3")).unwrap().instances().unwrap();
     assert!(short.next().unwrap().is_err() && short.next().is_none());
+}
+
+#[test]
+fn a_header_says_which_column_is_whose() {
+    let read = |text, names, file| texts(template(text, &[]).unwrap().each_line(names, lines(file)).unwrap());
+    for file in ["b,a\n2,1", "B A\n2 1", ",a,b\n0,1,2", "a;note;b\n1;\"x;y\";2", "id,a,b,note\n,1,2", ";;1;2"] {
+        assert_eq!(read("$a $b", "a,b", file), ["1 2"], "{file}");
+    }
+    assert_eq!(read("$p", "p", "name,p\nmine,\"nim 1,2\""), ["nim 1,2"]);
+    assert_eq!(read("$n", "n", "n -> n-1 from 3"), ["n -> n-1 from 3"]);
+    let split_number = template("$a$b", &[]).unwrap().each_line("a,b", lines("b,a\n1,000,2")).unwrap();
+    assert!(split_number.instances().unwrap().next().unwrap().is_err());
 }
 
 #[test]

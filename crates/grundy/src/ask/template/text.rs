@@ -26,7 +26,7 @@ pub(super) fn read(template: &mut Template) -> Result<Vec<Piece>> {
         let piece = if scanner.eat('$') {
             Piece::Text("$".into())
         } else if scanner.eat('(') {
-            let formula = template.read_formula(&mut scanner, template.names.len())?;
+            let formula = template.read_formula(&mut scanner)?;
             close(&mut scanner, ")")?;
             Piece::Formula(formula)
         } else if scanner.eat('{') {

@@ -262,10 +262,7 @@ impl Builtin for Coins {
     }
 
     fn how_to_move(&self, _: &Board) -> String {
-        match self.down {
-            None => "the coins to turn, as in `coin 3` or `coins 4 5`".into(),
-            Some(_) => "the columns and the rows of the coins to turn, as in `columns 2 3 row 1`".into(),
-        }
+        reading::how_to_move(self)
     }
 
     fn theory(&self, board: &Board, _: bool, engines: &mut Engines) -> Result<Theory> {

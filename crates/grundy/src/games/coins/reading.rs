@@ -9,13 +9,31 @@ use crate::base::error::{Error, Result};
 use crate::base::job::Work;
 use crate::base::words::brief;
 use crate::engine::coins::{Sets, Turning};
-use crate::model::builtin::Builtin;
 use crate::syntax::Phrase;
 
 const LABELS: &[&[&str]] = &[&["column", "columns"], &["row", "rows"]];
 
+/// Its example is a set of coins that the game allows, unless the rule was typed.
+pub(super) fn how_to_move(game: &Coins) -> String {
+    let example = |turning: &Turning, noun: &str, usual: &str| match turning {
+        Turning::UpTo(1) => format!("{noun} 3"),
+        Turning::Twins => format!("{noun}s 1 3"),
+        Turning::Triplets | Turning::Turnips => format!("{noun}s 1 3 5"),
+        Turning::Grunt => format!("{noun}s 1 2 4 5"),
+        _ => usual.into(),
+    };
+    match &game.down {
+        None => format!("the coins to turn, as in `{}`", example(&game.along, "coin", "coin 3` or `coins 4 5")),
+        Some(down) => format!(
+            "the columns and the rows of the coins to turn, as in `{} {}`",
+            example(&game.along, "column", "columns 2 3"),
+            example(down, "row", "row 1")
+        ),
+    }
+}
+
 pub(super) fn turn(game: &Coins, board: &Board, typed: &str, work: &mut Work) -> Result<Turn> {
-    let how = game.how_to_move(board);
+    let how = how_to_move(game);
     let phrase = Phrase::labelled(typed, &how, if game.down.is_some() { LABELS } else { &[] })?;
     if phrase.heap.is_some() || phrase.noun.is_some() || phrase.is_places() == game.down.is_some() {
         return Err(Error::illegal("a move here names its coins").with_hint(format!("type {how}")));

@@ -106,7 +106,7 @@ fn the_table_of_a_product_holds_its_lone_heads() {
 
 #[test]
 fn a_winning_move_is_found_in_a_product_whose_values_pass_a_byte() {
-    // The old search tried every set of rows at every head, and took half a minute from 129 rows on.
+    // From 129 coins on, products need 16 bits, so few sets of rows have any columns to match them.
     for side in [128, 129, 140] {
         let mut dice = fastrand::Rng::with_seed(side);
         let row = |_| String::from_iter((0..side).map(|_| if dice.bool() { 'H' } else { 'T' }));
