@@ -140,7 +140,7 @@ def guess(
 
     >>> found = guess("take 1..n/3", 5000)
     >>> found
-    <take 1..n/3. G(n) = n/3 if n%3==0 else G(n-n/3-1): observed>
+    <take 1..n/3. G(n) = n/3 if n%3==0 else G(2*n/3): observed>
     >>> found.predict(10**12)
     222222222222
     """

@@ -12,7 +12,7 @@ async function guess(page, asked) {
 test("a law is guessed, and is only observed", async ({ page, open }) => {
   await open({ game: "take 1..n/3" });
   await guess(page, "values");
-  await expect(page.locator("#law .formula")).toHaveText("G(n) = n/3 if n%3==0 else G(n-n/3-1)", PATIENT);
+  await expect(page.locator("#law .formula")).toHaveText("G(n) = n/3 if n%3==0 else G(2*n/3)", PATIENT);
   await expect(page.locator("#law .badge")).toHaveText("Observed");
   await expect(page.locator("#law")).toContainText("It is not proved");
   await enter(page, "take 1..3");

@@ -24,7 +24,7 @@ pub fn run(args: &Count, json: bool, parser: &Parser, solver: &mut Solver, out: 
     if let Some(text) = &args.modulus {
         counting = counting.modulo(args::near_number("--mod", text)?);
     }
-    let assumption = args.assume.checked(&rule, counting.region(), parser, solver)?;
+    let assumption = args.assume.checked(&rule, Some(&counting.region_for_law(&rule)), parser, solver)?;
     let count = watch::finish(match &assumption {
         Some(assumption) => solver.count_assuming(assumption, &counting),
         None => solver.count(&rule, &counting),

@@ -8,11 +8,12 @@ use num_bigint::BigUint;
 
 use super::formula::Evaluator;
 use super::law::Law;
-use super::source::within_effort;
+use super::sieve::{Sieve, at_turn};
+use super::source::{numbers_in, within_effort};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::engine::heap::TableRule;
-use crate::engine::typed::Machine;
+use crate::engine::typed::{Machine, Progression, Visitor};
 use crate::model::answer::Convention;
 use crate::model::engines::Engines;
 use crate::model::rule::Rule;
@@ -24,6 +25,9 @@ const POSITIONS_AT_A_SCALE: usize = 48;
 const EFFORT_AT_A_SCALE: u64 = 30_000_000;
 const EFFORT_IN_ALL: u64 = 400_000_000;
 const MOST_CALLS: u64 = 5000;
+/// A longer line of moves is sieved for its P-positions, with so many tests.
+const LONGEST_VISIT: u64 = 256;
+const MOST_TESTS: u64 = 4000;
 
 pub(super) enum Verdict {
     /// At this position the law disagrees with itself and the rule.
@@ -36,7 +40,7 @@ struct Checker<'a> {
     rule: &'a Rule,
     machine: Option<Machine>,
     evaluator: Evaluator,
-    is_condition: bool,
+    law: &'a Law,
     engines: &'a mut Engines,
 }
 
@@ -48,12 +52,17 @@ pub(super) fn check(law: &Law, rule: &Rule, side: u64, engines: &mut Engines) ->
         _ => return Ok(Verdict::Passed(0)),
     };
     let evaluator = law.evaluator().hurried(MOST_CALLS);
-    let mut checker = Checker { rule, machine, evaluator, is_condition: law.is_condition(), engines };
+    let mut checker = Checker { rule, machine, evaluator, law, engines };
+    let suspects = suspects(&numbers_in(&rule.to_string()));
     let (mut random, mut reach, mut spent) = (fastrand::Rng::with_seed(side), 0, 0);
     for bits in side.max(1).ilog2() + 1..=MOST_BITS {
         let (mut effort, mut passed) = (EFFORT_AT_A_SCALE, 0);
-        for turn in 0..POSITIONS_AT_A_SCALE {
+        let own = Vec::from_iter(suspects.iter().filter(|suspect| suspect.ilog2() + 1 == bits));
+        for turn in 0..own.len() + POSITIONS_AT_A_SCALE {
             let mut position = draw(&mut random, law.arity(), bits, turn);
+            if let Some(&&suspect) = own.get(turn) {
+                position[random.usize(..law.arity())] = suspect;
+            }
             match within_effort(&mut checker, |checker| &mut checker.engines.work, &mut effort, &mut |checker| {
                 checker.follow(&mut position)
             }) {
@@ -79,6 +88,21 @@ pub(super) fn check(law: &Law, rule: &Rule, side: u64, engines: &mut Engines) ->
     Ok(Verdict::Passed(reach))
 }
 
+/// The numbers at which a rule is likeliest to do something new: those in its text, their first multiples and their
+/// powers, each with its neighbours.
+fn suspects(numbers: &[i64]) -> Vec<u64> {
+    let mut suspects = Vec::new();
+    for number in numbers.iter().rev().take(16).map(|&number| number as u64).filter(|&number| number > 1) {
+        let powers = (2..MOST_BITS).map_while(|exponent| number.checked_pow(exponent));
+        for round in (1..=3).filter_map(|factor| number.checked_mul(factor)).chain(powers) {
+            suspects.extend([round - 1, round, round.saturating_add(1)]);
+        }
+    }
+    suspects.sort_unstable();
+    suspects.dedup();
+    suspects
+}
+
 /// A position with a coordinate of so many bits. Some end in many equal digits, where laws on digits differ.
 fn draw(random: &mut fastrand::Rng, arity: usize, bits: u32, turn: usize) -> Vec<u64> {
     let largest = random.usize(..arity);
@@ -98,7 +122,7 @@ impl Checker<'_> {
     /// Whether the law holds at `position`. P-positions are rare, so if the law has a move to one, that is checked too,
     /// and `position` becomes it.
     fn follow(&mut self, position: &mut Vec<u64>) -> Result<bool> {
-        if !self.is_condition {
+        if !self.law.is_condition() {
             return self.has_its_value(position);
         }
         loop {
@@ -143,13 +167,9 @@ impl Checker<'_> {
     fn options(&mut self, position: &[u64], receive: Receive) -> Result<bool> {
         let evaluator = &mut self.evaluator;
         if let Some(machine) = &mut self.machine {
-            let (signed, mut parts) =
-                (Vec::from_iter(position.iter().map(|&coordinate| coordinate as i64)), Vec::new());
-            let mut visit = Lending(&mut self.engines.work, &mut |option, work| {
-                parts.clear();
-                parts.extend(option.iter().map(|&coordinate| coordinate as u64));
-                receive(&parts, evaluator, work)
-            });
+            let signed = Vec::from_iter(position.iter().map(|&coordinate| coordinate as i64));
+            let mut visit =
+                Lending { law: self.law, evaluator, work: &mut self.engines.work, receive, parts: Vec::new() };
             return Halt::was_enough(machine.options(&signed, &mut visit));
         }
         // The listing holds the engines, so its moves are judged after it.
@@ -167,17 +187,39 @@ impl Checker<'_> {
     }
 }
 
-/// Lends the work to whatever receives the machine's options.
-struct Lending<'a>(&'a mut Work, &'a mut dyn FnMut(&[i64], &mut Work) -> Flow);
+/// Lends the work and the evaluator to whatever receives the machine's options.
+struct Lending<'a, 'r> {
+    law: &'a Law,
+    evaluator: &'a mut Evaluator,
+    work: &'a mut Work,
+    receive: Receive<'r>,
+    parts: Vec<u64>,
+}
 
-impl crate::engine::typed::Visitor for Lending<'_> {
+impl Visitor for Lending<'_, '_> {
     const XORS: bool = true;
 
     fn work(&mut self) -> &mut Work {
-        self.0
+        self.work
     }
 
     fn option(&mut self, parts: &[i64]) -> Flow {
-        self.1(parts, self.0)
+        self.parts.clear();
+        self.parts.extend(parts.iter().map(|&coordinate| coordinate as u64));
+        (self.receive)(&self.parts, self.evaluator, self.work)
+    }
+
+    /// Under a condition only the options that lose matter, and that there is some option.
+    fn line(&mut self, line: Progression) -> Flow {
+        if !self.law.is_condition() || line.count <= LONGEST_VISIT {
+            return line.one_by_one(self);
+        }
+        let mut sieve =
+            Sieve { law: self.law, evaluator: self.evaluator, work: self.work, target: 0, tests: MOST_TESTS };
+        let (pieces, is_complete) = sieve.pieces(line, LONGEST_VISIT as usize)?;
+        if !is_complete {
+            return line.one_by_one(self);
+        }
+        std::iter::once(0).chain(pieces.into_iter().flatten()).try_for_each(|turn| self.option(&at_turn(line, turn)))
     }
 }

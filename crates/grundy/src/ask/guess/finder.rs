@@ -15,6 +15,8 @@ use crate::base::job::Work;
 pub(super) const FEWEST_CELLS: usize = 16;
 const MOST_EXCEPTIONS: usize = 24;
 const MOST_FACES: usize = 7;
+/// Of the tables that are derived from one another.
+const DEEPEST: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
@@ -59,6 +61,8 @@ pub(super) struct Finder<'a> {
     /// The laws of the faces that have been needed.
     face_laws: Vec<(Face, Option<Expr>)>,
     information: f64,
+    /// How many derivations the table is from the game's own.
+    depth: usize,
     variables: Vec<Value>,
 }
 
@@ -85,6 +89,7 @@ impl<'a> Finder<'a> {
             faces,
             face_laws: Vec::new(),
             information: whole.information(),
+            depth: 0,
             variables: Vec::new(),
         };
         if whole.entries().filter(|(point, _)| !finder.is_on_rim(point)).nth(FEWEST_CELLS).is_none() {
@@ -119,9 +124,13 @@ impl<'a> Finder<'a> {
 
     /// The simplest law of another table, such as a part of this one. `derive` makes it from the whole of this one.
     pub fn law_of(&mut self, derive: &dyn Fn(&Tabulation) -> Tabulation, last: Tier) -> Result<Option<Candidate>> {
+        if self.depth == DEEPEST {
+            return Ok(None);
+        }
         let table = derive(self.whole);
         self.work.spend(100 * table.len() as u64)?;
         let mut finder = Finder::new(&table, self.names, self.hints, self.work);
+        finder.depth = self.depth + 1;
         for tier in Tier::ALL.into_iter().filter(|&tier| tier <= last && table.count() >= FEWEST_CELLS / 2) {
             classes::try_tier(&mut finder, tier)?;
             if !finder.found.is_empty() {
@@ -186,6 +195,7 @@ impl<'a> Finder<'a> {
 
     /// Judges a core, and keeps it if it holds.
     pub fn offer_any(&mut self, core: Expr, words: Option<String>) -> Result<bool> {
+        let core = core.tidied();
         if !self.misses(&core, 1)?.is_empty() {
             return Ok(false);
         }

@@ -12,6 +12,7 @@ mod formula;
 mod law;
 mod proved;
 mod report;
+mod sieve;
 mod source;
 mod table;
 #[cfg(test)]
@@ -39,9 +40,9 @@ use crate::model::answer::Convention;
 use crate::model::rule::Rule;
 
 /// The first table is long if that is cheap, since most false patterns last for thousands of heaps.
-const QUICK: Budget = Budget { cells: 1 << 17, effort: 2_000_000_000, percent: 30 };
+const QUICK: Budget = Budget { cells: 1 << 17, effort: 1_500_000_000, percent: 30 };
 /// It is at least this long if that is at all affordable.
-const SAFE: Budget = Budget { cells: 1 << 13, effort: 5_000_000_000, percent: 45 };
+const SAFE: Budget = Budget { cells: 1 << 13, effort: 3_500_000_000, percent: 45 };
 /// The second table, if the first shows no law.
 const THOROUGH: Budget = Budget { cells: 1 << 19, effort: 12_000_000_000, percent: 70 };
 const MOST_LAWS: usize = 3;
@@ -101,7 +102,7 @@ impl Solver {
     /// let mut solver = Solver::default();
     /// let guess = solver.guess(&"take 1..n/3".parse()?, &Guessing::new().to(5000))?;
     /// assert_eq!(guess.status, Status::Observed);
-    /// assert_eq!(guess.laws[0].law.to_string(), "n/3 if n%3==0 else G(n-n/3-1)");
+    /// assert_eq!(guess.laws[0].law.to_string(), "n/3 if n%3==0 else G(2*n/3)");
     /// let far = solver.predict(&guess, &[10u64.pow(12).into()])?;
     /// assert_eq!(far.unwrap().to_string(), "222222222222");
     /// # Ok::<(), grundy::Error>(())

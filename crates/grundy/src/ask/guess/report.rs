@@ -131,6 +131,8 @@ impl Guess {
                 format!("apart from {rim}, {}", words.clone().unwrap_or_else(|| names.sentence(core)))
             }
         };
+        // The numbers of a family name positions, which need not be heaps.
+        let words = if self.domain.is_none() { words.replace("heap", "position") } else { words };
         let words = words[..1].to_uppercase() + &words[1..] + ".";
         GuessedLaw { law, words, fitted_to, checked_to: self.computed_to, spot_checked_to: None }
     }

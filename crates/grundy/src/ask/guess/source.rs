@@ -172,14 +172,24 @@ impl Solver {
     }
 }
 
-/// The numbers in a rule's text, rising, and each once. The digits of a code such as `0.137` are no number.
+/// The numbers in a rule's text, rising, and each once. Products and powers such as `2*10^9` count too. The digits of a
+/// code such as `0.137` are no number.
 pub(super) fn numbers_in(text: &str) -> Vec<i64> {
     let (mut numbers, mut rest) = (Vec::new(), text);
+    // The product that is being read: its earlier factors, and its last.
+    let (mut factors, mut last) = (1i64, 1i64);
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let end = rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |len| start + len);
-        let is_digits = rest[..start].ends_with(char::is_alphabetic) || &rest[..start] == ".";
-        numbers.extend((!is_digits).then(|| rest[start..end].parse().unwrap_or(i64::MAX)));
+        let (before, number) = (&rest[..start], rest[start..end].parse().unwrap_or(i64::MAX));
         rest = &rest[end..];
+        (factors, last) = match before.trim() {
+            "*" => (factors.saturating_mul(last), number),
+            "^" => (factors, last.saturating_pow(number.min(64) as u32)),
+            _ => (1, number),
+        };
+        if !before.ends_with(char::is_alphabetic) && before != "." {
+            numbers.extend([number, factors.saturating_mul(last)]);
+        }
     }
     numbers.sort_unstable();
     numbers.dedup();

@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 
 use super::options::Mover;
 use super::parts::{Part, PartMove, Parts, sorted};
-use crate::base::error::{Error, Halt, Result};
+use crate::base::error::{Error, Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::base::words::{brief, shortened};
-use crate::engine::typed::{Program, written};
+use crate::engine::typed::{Machine, Program, Progression, Visitor, written};
 use crate::model::builtin::MOST_READINGS;
 use crate::syntax::{Amount, Phrase};
 
@@ -50,14 +50,19 @@ pub(super) fn read_move(parts: &Parts, typed: &str, work: &mut Work) -> Result<V
     for is_exact in [true, false] {
         let mut moves = Vec::new();
         for from in &starts {
-            let is_one_move = is_exact && said.left.is_some();
+            if let Some(left) = said.left.as_ref().filter(|_| is_exact) {
+                let mut seeker = Seeker { program, said: &said, from: from.flat, left, work, found: None };
+                Halt::was_enough(Machine::new(program).options(from.flat, &mut seeker))?;
+                moves.extend(seeker.found.map(|parts| from.leaving(&parts, Vec::new())));
+                continue;
+            }
             Halt::was_enough(mover.moves(
                 from,
                 work,
                 &mut |_, left, _| Ok(said.fits(program, from.flat, left, is_exact)),
                 &mut |made| {
                     moves.push(made);
-                    if is_one_move || moves.len() >= MOST_READINGS { Err(Halt::Enough) } else { Ok(()) }
+                    if moves.len() >= MOST_READINGS { Err(Halt::Enough) } else { Ok(()) }
                 },
             ))?;
         }
@@ -73,6 +78,43 @@ pub(super) fn read_move(parts: &Parts, typed: &str, work: &mut Work) -> Result<V
         _ => "the rule has no such move".into(),
     };
     Err(Error::illegal(reason).with_hint(format!("the rule is to {}", shortened(program.describe(), 300))))
+}
+
+/// Looks for the option that leaves just what was said.
+struct Seeker<'a> {
+    program: &'a Program,
+    said: &'a Said,
+    from: &'a [i64],
+    left: &'a [i64],
+    work: &'a mut Work,
+    found: Option<Vec<i64>>,
+}
+
+impl Visitor for Seeker<'_> {
+    fn work(&mut self) -> &mut Work {
+        self.work
+    }
+
+    fn option(&mut self, parts: &[i64]) -> Flow {
+        if !self.said.fits(self.program, self.from, parts, true) {
+            return Ok(());
+        }
+        self.found = Some(parts.to_vec());
+        Err(Halt::Enough)
+    }
+
+    /// A line may be far too long to walk. Only where a moving coordinate is one that was said can it fit.
+    fn line(&mut self, line: Progression) -> Flow {
+        let Some(axis) = line.steps.iter().position(|&step| step != 0) else { return self.option(line.first) };
+        let turn_of = |coordinate: &i64| coordinate.checked_sub(line.first[axis])?.checked_div(line.steps[axis]);
+        let mut turns = Vec::from_iter(self.left.iter().filter_map(turn_of));
+        turns.sort_unstable();
+        self.work.spend(100)?;
+        for turn in turns.into_iter().filter(|turn| (0..line.count as i64).contains(turn)) {
+            self.option(&Vec::from_iter(line.first.iter().zip(line.steps).map(|(first, step)| first + step * turn)))?;
+        }
+        Ok(())
+    }
 }
 
 fn said(phrase: &Phrase, program: &Program) -> Option<Said> {

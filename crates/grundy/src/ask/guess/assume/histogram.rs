@@ -213,6 +213,16 @@ impl Counter<'_> {
             {
                 self.stepwise(&inner[0], on, &|number| op.of([list.of([&[number], &inner[1..]].concat())]))
             }
+            (Op::OddPart, [a]) => {
+                let a = self.linear(a, on)?;
+                let twos = self.on_two(Op::Valuation, a.clone(), Linear::constant(2), on)?.start;
+                let twos = twos.to_u32().ok_or(Obstacle::Hopeless)?;
+                Ok(Linear { slope: a.slope >> twos, start: a.start >> twos })
+            }
+            // This is the lowest bit.
+            (Op::BitAnd, [a, b]) if b.as_op(Op::Minus) == Some(std::slice::from_ref(a)) => {
+                self.linear(&Op::Power.of([2.into(), Op::Valuation.of([a.clone(), 2.into()])]), on)
+            }
             (Op::Minus, [a]) => Ok(Linear::constant(0).plus_times(&(-1).into(), &self.linear(a, on)?)),
             (Op::List | Op::Range | Op::Digits, _) => Err(Obstacle::Hopeless),
             (_, [a, b]) => {

@@ -121,6 +121,8 @@ fn brought_near(region: &Region) -> Region {
     for (axis, range) in region.ranges().iter().enumerate() {
         if *range.start() > NEAR {
             near = near.with_range(axis, 0..=0);
+        } else if range.is_empty() {
+            near = near.with_range(axis, *range.start()..=*range.start());
         }
     }
     near

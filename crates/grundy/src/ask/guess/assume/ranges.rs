@@ -1,24 +1,38 @@
 //! Questions on a range of positions, answered by an assumed law.
 
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
+use num_traits::One;
 
 use super::Assumption;
 use crate::ask::count::{Count, Counting, Sizes};
 use crate::ask::guess::law::Law;
+use crate::ask::guess::sieve::Sieve;
 use crate::ask::guess::views::written;
 use crate::ask::region::{Region, Visit};
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Halt, Result};
 use crate::base::ground::Ground;
 use crate::base::job::{Patience, Work};
+use crate::engine::typed::Progression;
 use crate::model::rule::Rule;
 
 /// A shorter range is visited, which is as quick as to reason about it.
 const FEW: u64 = 1 << 12;
-/// Of the P-positions that are sought by halving.
-const MOST_SOUGHT: u64 = 1 << 24;
+/// Of the sieve for P-positions.
+const MOST_TESTS: u64 = 5_000_000;
+const MOST_PIECES: usize = 100_000;
 const MOST_VALUES: u64 = 1 << 28;
+
+impl Counting {
+    /// The positions at which a law must hold for this count. Only where they start matters.
+    #[doc(hidden)]
+    pub fn region_for_law(&self, rule: &Rule) -> Region {
+        match &self.sizes {
+            Sizes::Region(region) => region.clone(),
+            Sizes::Between(least, _) => Region::new(rule, least.try_into().unwrap_or(0)..=u64::MAX),
+        }
+    }
+}
 
 impl Solver {
     pub(crate) fn each_assumed_value(
@@ -48,8 +62,7 @@ impl Solver {
         self.each_by_law(law, region, &mut |position, value, work| visit(position, value == 0, work))
     }
 
-    /// Begins a question, and visits the P-positions. Where the law's histogram can be had, a long range of heaps is
-    /// halved again and again, and the parts without a P-position are passed over.
+    /// Begins a question, and visits the P-positions. A long range of heaps is sieved, if they are rare in it.
     pub(crate) fn each_assumed_losing(
         &mut self,
         rule: &Rule,
@@ -59,28 +72,30 @@ impl Solver {
     ) -> Result<()> {
         let law = assumption.law_for(rule, self.convention())?;
         self.engines.work.begin(Patience::WhileHopeful);
-        let mut parts = vec![region.clone()];
-        while let Some(part) = parts.pop() {
-            let (first, last) = part.ranges()[0].clone().into_inner();
-            let histogram = match last.saturating_sub(first) > FEW && last <= i64::MAX as u64 {
-                true => law.histogram(&first.into(), &last.into(), &mut self.engines.work)?,
-                false => None,
-            };
-            match histogram.as_ref().and_then(|counts| counts.first()) {
-                Some(losing) if losing.is_zero() => {}
-                Some(losing) if losing * FEW < (last - first).into() && *losing <= MOST_SOUGHT.into() => {
-                    let middle = first + (last - first) / 2;
-                    parts.extend([part.clipped(0, middle + 1..=last), part.clipped(0, first..=middle)]);
+        let mut visit_losing = |position: &[u64], loses: bool, work: &mut Work| {
+            if loses {
+                visit(position, work)?;
+            }
+            Ok(())
+        };
+        if let [range] = region.ranges()
+            && region.side(0) > FEW
+            && region.last() < i64::MAX as u64
+        {
+            let (first, work) = (*range.start(), &mut self.engines.work);
+            let line = Progression { first: &[first as i64], steps: &[1], count: region.side(0) };
+            let tests = MOST_TESTS.min(region.side(0));
+            let mut sieve = Sieve { law, evaluator: &mut law.evaluator(), work, target: 0, tests };
+            if let (pieces, true) = sieve.pieces(line, MOST_PIECES)? {
+                for turns in pieces {
+                    let piece = region.clipped(0, first + turns.start()..=first + turns.end());
+                    self.each_assumed_outcome(rule, assumption, &piece, &mut visit_losing)?;
                 }
-                _ => self.each_assumed_outcome(rule, assumption, &part, &mut |position, loses, work| {
-                    if loses {
-                        visit(position, work)?;
-                    }
-                    Ok(())
-                })?,
+                return Ok(());
             }
         }
-        Ok(())
+        region.check_size().map_err(|error| error.knowing("this law gives no quicker way to list its P-positions"))?;
+        self.each_assumed_outcome(rule, assumption, region, &mut visit_losing)
     }
 
     /// Visits each position that the region admits with its value by the law, within a question that has begun. Under

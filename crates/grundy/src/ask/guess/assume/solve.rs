@@ -1,6 +1,7 @@
 //! Solves a position by an assumed law.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -8,13 +9,17 @@ use super::Assumption;
 use super::roots::Roots;
 use crate::ask::guess::formula::Evaluator;
 use crate::ask::guess::law::{Law, Prediction};
+use crate::ask::guess::sieve::{Sieve, at_turn};
 use crate::ask::guess::source::within_effort;
+use crate::ask::guess::views::written;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::ground::Ground;
 use crate::base::job::Work;
 use crate::base::nimber::Nimber;
-use crate::engine::typed::{Machine, Progression, Visitor};
+use crate::base::words::joined;
+use crate::engine::heap::TableRule;
+use crate::engine::typed::{Machine, Program, Progression, Visitor};
 use crate::model::answer::{Answer, Convention, Outcome, Part};
 use crate::model::builtin::GameValue;
 use crate::model::engines::Engines;
@@ -28,6 +33,9 @@ const EFFORT: u64 = 3_000_000_000;
 const EFFORT_IN_ALL: u64 = 4 * EFFORT;
 /// A longer line of moves is solved for, and not searched.
 const LONGEST_SEARCH: u64 = 200_000;
+/// Of the sieve on such a line.
+const MOST_TESTS: u64 = 200_000;
+const MOST_PIECES: usize = 10_000;
 
 /// Looks for the moves after which a law gives 0, or for a condition, after which it holds.
 struct Winner<'a> {
@@ -46,8 +54,8 @@ struct Winner<'a> {
 
 impl Solver {
     /// Who wins by an assumed law, with up to `most_moves` winning moves. Each part that is played by the law's rule
-    /// has the ground [`Ground::Assumed`]. Where there are too many moves to search they are solved for, which may
-    /// miss some, and [`Answer::unknown_moves`] says so.
+    /// has the ground [`Ground::Assumed`]. Where there are too many moves to search they are solved for. If that may
+    /// have missed some, [`Answer::unknown_moves`] says so.
     pub fn solve_assuming(
         &mut self,
         position: &Position,
@@ -215,12 +223,15 @@ impl Winner<'_> {
             None => winner
                 .engines
                 .answer(winner.position, winner.most.saturating_add(1))
-                .map(|answer| Some(answer.winning_moves)),
+                .map(|answer| (answer.outcome == Outcome::N).then_some((answer.winning_moves, answer.unknown_moves))),
             Some(own) if alone.summands()[0].game_value(winner.engines)?.0 != GameValue::Value(own.clone()) => Ok(None),
-            Some(_) => Ok(Some(winner.listed(part, Goal::Change(&winner.change.clone()), winner.most)?.0)),
+            Some(_) => Ok(Some((winner.listed(part, Goal::Change(&winner.change.clone()), winner.most)?.0, false))),
         })?;
         match exact {
-            Some(Some(moves)) => return self.add(moves),
+            Some(Some((moves, is_partial))) => {
+                self.is_partial |= is_partial;
+                return self.add(moves);
+            }
             Some(None) => {
                 return Err(Error::illegal("the law is wrong: the rules give this position another value").into());
             }
@@ -246,9 +257,13 @@ impl Winner<'_> {
     }
 }
 
-fn numbers_of(position: &Position, part: usize) -> Option<(std::sync::Arc<crate::engine::typed::Program>, Vec<i64>)> {
+fn numbers_of(position: &Position, part: usize) -> Option<(Arc<Program>, Vec<i64>)> {
     let summand = &position.summands()[part];
-    let Ok(crate::engine::heap::TableRule::Typed(program)) = summand.rule().table_rule() else { return None };
+    let Ok(TableRule::Typed(program)) = summand.rule().table_rule() else { return None };
+    // A named game has moves of its own, which only its table shares with the program.
+    if summand.rule().to_string() != program.to_string() {
+        return None;
+    }
     Some((program, summand.numbers()?.iter().map(|number| number.try_into().ok()).collect::<Option<_>>()?))
 }
 
@@ -260,7 +275,7 @@ fn typed_move(
     arity: usize,
     engines: &mut Engines,
 ) -> Result<Option<Move>> {
-    let left = crate::base::words::joined(parts.chunks(arity).map(crate::ask::guess::views::written), " ");
+    let left = joined(parts.chunks(arity).map(written), " ");
     let text = format!("heap {} to {}", place + 1, if parts.is_empty() { "nothing" } else { &left });
     Ok(position.summands()[part].read_move(&text, engines)?.pop().map(|local| Move::new(position, part, local)))
 }
@@ -313,11 +328,17 @@ impl Visitor for Options<'_> {
         if line.count <= LONGEST_SEARCH {
             return line.one_by_one(self);
         }
+        let (law, target) = (self.law, self.target);
+        let mut sieve = Sieve { law, evaluator: self.evaluator, work: self.work, target, tests: MOST_TESTS };
+        let (pieces, is_complete) = sieve.pieces(line, MOST_PIECES)?;
+        pieces.into_iter().flatten().try_for_each(|turn| self.option(&at_turn(line, turn)))?;
+        if is_complete {
+            return Ok(());
+        }
         *self.is_partial = true;
         let mut roots = Roots { law: self.law, evaluator: self.evaluator, work: self.work, target: self.target };
         for turn in roots.candidates(line)? {
-            let parts = line.first.iter().zip(line.steps).map(|(first, step)| first + step * turn);
-            self.option(&Vec::from_iter(parts))?;
+            self.option(&at_turn(line, turn as u64))?;
         }
         Ok(())
     }

@@ -64,6 +64,8 @@ pub(super) struct Bank {
     levels: Vec<Range<usize>>,
     by_row: HashMap<u64, usize, FixedState>,
     most_entries: usize,
+    /// Whether the table is so long that only a slow entry can stay small in it.
+    is_long: bool,
 }
 
 pub(super) fn hash(row: &Row) -> u64 {
@@ -129,7 +131,8 @@ impl Bank {
             rows: Vec::new(),
             features: features(finder),
             leaves: leaves(finder),
-            levels: vec![0..0],
+            levels: Vec::from([Range::default()]),
+            is_long: finder.fitted.sides[0] > 1000,
             by_row: HashMap::default(),
             most_entries: MOST_ENTRIES.min(finder.work.room() / 2 / BYTES_IN_AN_ENTRY) as usize,
         })
@@ -284,7 +287,9 @@ impl Bank {
         }
     }
 
-    fn add(&mut self, entry: Entry, row: Row) {
+    fn add(&mut self, mut entry: Entry, row: Row) {
+        // Terms may cancel, as in `n-(n+popcount(n))`.
+        entry.is_slow |= self.is_long && row.iter().all(|value| value.abs() <= 32);
         let is_new = entry.is_constant || row.iter().any(|&value| value != row[0]);
         if is_new && self.by_row.try_insert(hash(&row), self.entries.len()).is_ok() {
             self.entries.push(entry);

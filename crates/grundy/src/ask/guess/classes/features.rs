@@ -10,8 +10,8 @@ const UNDEFINED: i32 = i32::MIN + 1;
 const LONGEST_CACHE: i64 = 1 << 17;
 const MOST_HINTS: usize = 3;
 
-/// How a feature's result grows, and so what it may be applied to. A logarithm of a logarithm is never taken: it would
-/// be all but constant in any table, and a law with it could not be told from one without.
+/// How a feature's result grows, and so what it may be applied to. A logarithm of a logarithm is taken only
+/// as a feature of its own: it is all but constant in any table, so among many some would fit by chance.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Growth {
     /// As its argument does, which may be anything.
@@ -139,6 +139,7 @@ pub(super) fn features(finder: &Finder) -> Vec<Feature> {
         (of(Op::OddPart), 1, Fast, ANY),
         (Op::BitAnd.of([x(), of(Op::Minus)]), 1, Fast, 4),
         (of(Op::Isqrt), 1, Slow, ANY),
+        (Op::BitLength.of([of(Op::BitLength).plus(-1)]), rare + 2, Slow, 2),
         (Op::Isqrt.of([x().affine(8, 1)]).plus(-1).over(2), rare, Slow, 2),
         (Op::Len.of([of(Op::Factors)]), rare, Slow, simple),
         (Op::Len.of([of(Op::Exponents)]), rare, Slow, simple),

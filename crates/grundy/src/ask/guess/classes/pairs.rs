@@ -117,10 +117,14 @@ fn least_part(finder: &mut Finder, axis: usize) -> Result<()> {
     let mut seen = Vec::new();
     for (q, p, c) in iproduct!(1..=4, 1..=12, [0, -1, 1, 2, -2, 3]).filter(|&(q, p, _)| p >= q && p.gcd(&q) == 1) {
         let Some(terms) = schwenk(p, q, c).filter(|terms| !seen.contains(terms)) else { continue };
-        let (arguments, words) = numeration(&terms.0, &terms.1);
-        seen.push(terms);
         let (heap, other) = (Expr::Variable(axis), Expr::Variable(1 - axis));
-        let least = Op::Min.of([in_numeration(Op::Zeckendorf, heap.clone(), &arguments)]);
+        let (least, words) = if terms == (vec![1], vec![2]) {
+            (Op::BitAnd.of([heap.clone(), Op::Minus.of([heap.clone()])]), "powers of 2".into())
+        } else {
+            let (arguments, words) = numeration(&terms.0, &terms.1);
+            (Op::Min.of([in_numeration(Op::Zeckendorf, heap.clone(), &arguments)]), words)
+        };
+        seen.push(terms);
         // The other coordinate may be the limit on a move, or the last move, which sets the limit.
         for limit in
             [other.clone(), other.clone().plus(-1), other.clone().plus(1), other.clone().times(p).over(q).plus(c)]
@@ -170,6 +174,10 @@ pub(super) fn conics(finder: &mut Finder) -> Result<()> {
                 |point: &[i64; 5]| point.iter().zip(weights).map(|(monomial, weight)| monomial * weight).sum::<i64>();
             let level = at(&monomials[0]);
             if level.abs() > 64 || !monomials[1..].iter().all(|point| at(point) == level) {
+                continue;
+            }
+            // A conic with no determinant is a pair of lines, which plainer conditions give.
+            if level * (xy * xy - 4 * xx * yy) + xy * x * y - xx * y * y - yy * x * x == 0 {
                 continue;
             }
             let is_symmetric = xx == yy && x == y;

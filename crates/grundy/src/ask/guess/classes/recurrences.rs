@@ -198,7 +198,8 @@ pub(super) fn fractal(finder: &mut Finder) -> Result<()> {
         Some(top) if Some(top) == largest.at(heap - 1) => table.at(heap) == table.at(heap - top - 1),
         _ => true,
     };
-    if !(table.first[0] + finder.near..=table.last(0)).all(fits) || finder.is_bounded() {
+    let heaps = || table.first[0] + finder.near..=table.last(0);
+    if !heaps().all(fits) || heaps().all(|heap| table.at(heap) == largest.at(heap)) || finder.is_bounded() {
         return Ok(());
     }
     let Some(law) = finder.law_of(&running_largest, Tier::Long)?.filter(|law| !law.core.has(Op::Own)) else {

@@ -33,8 +33,15 @@ pub(in super::super) fn python(expr: &Expr, names: Names) -> String {
 pub(in super::super) fn cpp(expr: &Expr, names: Names) -> String {
     let variables = safe_names(names, CPP_HELPERS);
     let writer = Writer { variables: &variables, own: names.own(), is_cpp: true };
-    let (result, parameters) = (if names.is_condition { "bool" } else { "Int" }, variables.iter());
-    let parameters = joined(parameters.map(|name| format!("Int {name}")), ", ");
+    // A stream cannot print 128 bits, so the result has them only if it may need them.
+    let mut may_be_wide = expr.has(Op::NimProduct) || expr.has(Op::Power);
+    expr.walk(&mut |node| may_be_wide |= node.as_op(Op::Multiply).is_some_and(|sides| sides[0].has_variable()));
+    let result = match (names.is_condition, may_be_wide) {
+        (true, _) => "bool",
+        (false, true) => "Int",
+        (false, false) => "long long",
+    };
+    let parameters = joined(variables.iter().map(|name| format!("Int {name}")), ", ");
     let function = format!("{result} {}({parameters}) {{\n{}}}\n", writer.own, writer.body(expr));
     let mut pieces = helpers(CPP_HELPERS, &function);
     let mut head = Vec::new();

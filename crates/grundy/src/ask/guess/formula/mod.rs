@@ -283,6 +283,35 @@ impl Expr {
         })
     }
 
+    /// The same number, without such detours as `n+1+1`, `2*n/4` and `a-b==0`.
+    pub fn tidied(&self) -> Self {
+        let sign = |op: Op| if op == Op::Add { 1 } else { -1 };
+        self.rewritten(&|node| {
+            let Self::Apply(op, operands) = &node else { return node };
+            let [a, b] = &operands[..] else { return node };
+            match (*op, a, a.operands(), b, b.operands()) {
+                (
+                    Op::Add | Op::Subtract,
+                    Self::Apply(inner @ (Op::Add | Op::Subtract), _),
+                    [x, Self::Number(c)],
+                    Self::Number(d),
+                    _,
+                ) => x.clone().plus(sign(*inner) * c + sign(*op) * d),
+                (Op::Add, _, _, Self::Apply(inner @ (Op::Add | Op::Subtract), _), [x, y]) => {
+                    inner.of([Op::Add.of([a.clone(), x.clone()]), y.clone()])
+                }
+                (Op::Divide, Self::Apply(Op::Multiply, _), [Self::Number(c @ 1..), x], Self::Number(d), _)
+                    if d % c == 0 =>
+                {
+                    x.clone().over(d / c)
+                }
+                (Op::Equal | Op::Unequal, Self::Apply(Op::Subtract, _), sides, Self::Number(0), _) => op.of(sides),
+                (Op::BitAnd, _, _, Self::Number(1), _) => a.clone().modulo(2),
+                _ => node.clone(),
+            }
+        })
+    }
+
     /// Puts `arguments[i]` in the place of variable i.
     pub fn substituted(&self, arguments: &[Self]) -> Self {
         self.rewritten(&|node| if let Self::Variable(axis) = node { arguments[axis].clone() } else { node })
