@@ -49,7 +49,7 @@ fn a_list_that_is_cut_short_leaves_no_file() {
 fn the_time_limit_ends_work_that_writes_nothing_meanwhile() {
     for words in [
         "losing take 1,2 --to 1e11 --sum n",
-        "losing nim --to 1e10 --where n<0",
+        "losing take 1,2 --to 1e10 --where n<0",
         "values nim --to 1e10 --where n<0",
         "values nim --to 5 --where any(a*b<0\u{a0}for\u{a0}a\u{a0}in\u{a0}1..1e6\u{a0}for\u{a0}b\u{a0}in\u{a0}1..1e6)",
         "count nim --to 1e10 --where n<0",

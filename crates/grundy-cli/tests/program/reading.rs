@@ -18,7 +18,7 @@ fn a_note_reaches_every_command_and_format() {
         let to = if command.contains('3') { "" } else { " --to 20" };
         let words = format!("{command} take\u{a0}n^2{to}");
         assert!(run(&words).text().contains("squares"), "{words}");
-        assert!(object(&words)["notes"][0].as_str().unwrap().contains("`take squares`"), "{words}");
+        assert!(run(&format!("{words} --json")).objects()[0]["notes"][0].as_str().unwrap().contains("`take squares`"), "{words}");
     }
     for words in ["values take n^2 --format csv", "losing take n^2 --format list", "solve take n^2 from 2 --format dot"]
     {
@@ -52,6 +52,7 @@ fn files_of_other_tools_are_compared() {
         ("take 1,2", ",0\n0,0\n1,1\n2,2\n", 3),
         ("take 1,2", "0    0\n1    1\n2    2\ndtype: int64\n", 3),
         ("take 1,2 --losing", "# b-file\n1 0\n2 3\n3 6\n4 9\n", 10),
+        ("take 1,2 --losing", "heap,note\n0,the end\n3,\n", 4),
         ("take 1,2 --losing --misere", "1, 4, 7", 7),
         ("wythoff --losing", "(1,2) (3,5)", 17),
         ("wythoff --antidiagonals", "0,1,1,2,2,2,3,0,0,3", 10),
@@ -69,6 +70,7 @@ fn files_of_other_tools_are_compared() {
 fn a_file_of_another_kind_is_told_so() {
     for (words, file, said) in [
         ("take 1,2", "1 0\n2 3\n3 6\n", "--losing"),
+        ("take 1,2 --losing", "heap,outcome\n0,P\n1,N\n", "one P-position on each line"),
         ("wythoff", "0,1,1,2,2,2", "--antidiagonals"),
         ("nim", "{\"0\": 0}", "not read here"),
         ("nim", "<html>\n0 0", "not read here"),

@@ -122,7 +122,9 @@ fn pandas_header(rows: &[Row]) -> Option<usize> {
     let is_numbered =
         header[index + 1..].iter().zip(0..).all(|(cell, number)| cell.parse::<f64>() == Ok(f64::from(number)));
     let is_index = header[index].is_empty() || is_named(&header[index], &HEAPS);
-    (is_numbered && is_index && next.len() == header.len() && is_numeric(&next[index])).then_some(place)
+    // Under a header, `,0` is a row that has lost a number.
+    let has_header = rows[..place].iter().any(|row| row.cells.iter().filter(|cell| !cell.is_empty()).count() > 1);
+    (is_numbered && is_index && !has_header && next.len() == header.len() && is_numeric(&next[index])).then_some(place)
 }
 
 /// The separator that the lines of numbers use, or `None` for spaces.

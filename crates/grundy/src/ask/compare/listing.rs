@@ -144,8 +144,10 @@ type Columns<'a> = (Option<Vec<Cell<'a>>>, Option<Vec<Cell<'a>>>);
 pub(super) fn listed_heaps(rows: &[Row]) -> Result<Vec<Cell<'_>>> {
     let header = rows.iter().take_while(|row| !row.is_data()).find(|row| !named(row, &["heap", "heaps"]).is_empty());
     match (columns(rows)?, header) {
-        // Under a header such as `,heap` or `n,heap`, the other column numbers the lines.
-        ((Some(heaps), Some(others)), Some(header)) if named(header, &VALUES).is_empty() && counts_up(&others) => {
+        // Under a header such as `,heap` or `heap,note`, the other column numbers the lines or holds words.
+        ((Some(heaps), Some(others)), Some(header))
+            if named(header, &VALUES).is_empty() && (counts_up(&others) || is_remarks(&others)) =>
+        {
             Ok(heaps)
         }
         ((Some(indices), Some(heaps)), None) if counts_up(&indices) => Ok(heaps),
@@ -153,6 +155,12 @@ pub(super) fn listed_heaps(rows: &[Row]) -> Result<Vec<Cell<'_>>> {
         _ => Err(Error::illegal("the file has two columns, which are not the number of a P-position and its heap")
             .with_hint("list one P-position on each line; if these are values, leave out --losing")),
     }
+}
+
+/// Whether the cells say nothing of values or of outcomes.
+fn is_remarks(cells: &[Cell]) -> bool {
+    let outcomes = ["n", "w", "win", "wins", "winning", "true", "false", "yes", "no", "first", "second"];
+    !cells.iter().any(|(_, cell)| is_numeric(cell) || is_named(cell, &outcomes))
 }
 
 /// The rows from the first one of numbers on.
@@ -176,7 +184,8 @@ fn columns(rows: &[Row]) -> Result<Columns<'_>> {
     let header = above.iter().rposition(|row| is_header(&row));
     // A first row that is spoilt must not pass for a title, or it would be lost without a word.
     let is_spoilt = |row: &&Row| {
-        is_lost(&row.cells[0]) || (row.cells.len() == body.width() && row.cells.iter().any(|cell| is_numeric(cell)))
+        let has_number = |cell: &String| is_numeric(cell) || (header.is_some() && cell.split(' ').any(is_numeric));
+        is_lost(&row.cells[0]) || (row.cells.len() == body.width() && row.cells.iter().any(has_number))
     };
     match (above[header.map_or(above.len().saturating_sub(1), |header| header + 1)..].iter().find(is_spoilt), header) {
         (Some(row), _) => Err(Error::illegal(format!("line {}: `{}` is not a number", row.line, brief(&row.cells[0])))),

@@ -65,6 +65,8 @@ fn a_doubtful_file_gets_a_message_that_names_the_cause() {
         ("NaN\n1\n2\n", "line 1"),
         ("x0,0\n1,1\n2,2\n", "line 1"),
         ("heap,value\nabout 0,0\n1,1\n", "line 2: `about 0`"),
+        ("heap,value\n,0\n1,1\n", "line 2: a heap is missing"),
+        ("value\nabout 0\n1\n", "line 2: `about 0`"),
         ("value\n#N/A\n1\n", "line 2: `#N/A`"),
         ("0, 1, x, 3", "`x` is not a number"),
         ("0 0\n1 -1\n", "negative"),
