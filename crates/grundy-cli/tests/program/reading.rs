@@ -18,7 +18,10 @@ fn a_note_reaches_every_command_and_format() {
         let to = if command.contains('3') { "" } else { " --to 20" };
         let words = format!("{command} take\u{a0}n^2{to}");
         assert!(run(&words).text().contains("squares"), "{words}");
-        assert!(run(&format!("{words} --json")).objects()[0]["notes"][0].as_str().unwrap().contains("`take squares`"), "{words}");
+        assert!(
+            run(&format!("{words} --json")).objects()[0]["notes"][0].as_str().unwrap().contains("`take squares`"),
+            "{words}"
+        );
     }
     for words in ["values take n^2 --format csv", "losing take n^2 --format list", "solve take n^2 from 2 --format dot"]
     {

@@ -124,8 +124,8 @@ impl Forest {
                 .map(|_| 16 + 8 * position.len())
         };
         // No move splits, so the size only orders the options.
-        #[expect(clippy::borrowed_box)]
-        let size = &|position: &Box<[i64]>| position.iter().fold(0u32, |size, &each| size.saturating_add(each as u32));
+        let total = |position: &[i64]| position.iter().fold(0u32, |size, &each| size.saturating_add(each as u32));
+        let size: &dyn Fn(&Box<[i64]>) -> u32 = &|position| total(position);
         let mut search = |forest: &mut Self, engines: &mut Engines| {
             Lone { name: &name, engines, list: &mut *list, size }.stand_in(vec![start.into()], forest)
         };

@@ -15,7 +15,7 @@ mod scanner;
 mod typed;
 
 pub(crate) use code::{code, is_next as is_code};
-pub(crate) use expr::{ast, ast as expr};
+pub(crate) use expr::ast;
 pub(crate) use lists::{cells, heaps, no_tuple_for_a_heap, tuples};
 pub(crate) use names::new_name;
 pub use number::parse_number;
@@ -27,5 +27,5 @@ pub(crate) use scanner::{Scanner, plain};
 #[cfg(test)]
 pub(crate) use typed::tests::count_checked;
 pub(crate) use typed::{
-    Take, checked, coin_moves, expression, is_arrow, number_set, one_position, program, resolve, starts, take_rule,
+    Take, checked, coin_moves, is_arrow, number_set, one_position, program, resolve, starts, take_rule,
 };

@@ -234,12 +234,6 @@ pub(crate) fn wrong_arity(span: Range<usize>, found: usize, arity: usize) -> Err
     Error::input(span, format!("this has {}, but a position of the rule has {arity}", plural(found, "coordinate")))
 }
 
-/// Reads a whole formula, whose value is a number, in these variables.
-pub(crate) fn expression(scanner: &mut Scanner, variables: &[String]) -> Result<Expression> {
-    let typed = ast(scanner)?;
-    checked(&typed, variables, scanner)
-}
-
 /// Gives the names of a formula their meaning, and checks that its value is a number.
 pub(crate) fn checked(typed: &Ast, variables: &[String], scanner: &mut Scanner) -> Result<Expression> {
     let (slots, node) = check::formula(typed, variables, scanner.parser)?;

@@ -25,7 +25,7 @@ impl Names<'_> {
         }
         match cases.len() {
             0 => format!("the value is {}", self.noun(rest)),
-            ..MOST_CASES => format!("the value is {}; otherwise it is {}", cases.join("; "), self.noun(rest)),
+            1..MOST_CASES => format!("the value is {}; otherwise it is {}", cases.join("; "), self.noun(rest)),
             count => format!("the value is given by one of {} cases, of which the first is {}", count + 1, cases[0]),
         }
     }

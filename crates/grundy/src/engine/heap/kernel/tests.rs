@@ -72,7 +72,7 @@ fn many_parts_follow_the_definition_as_values_grow() {
     for (code, len) in [("0.3F", 290), ("8.FF", 120), ("0.VVV", 75), ("0.{0,1,2,5}7", 45)] {
         let rule = naive::rule(code);
         let expected = naive::values(&rule, len);
-        assert_eq!(computed(&rule, &[len / 2 | 1, len], Level::new(), 1), expected, "{code}");
+        assert_eq!(computed(&rule, &[(len / 2) | 1, len], Level::new(), 1), expected, "{code}");
         assert!(len < 75 || expected.iter().any(|&value| value >= 64), "{code}");
     }
 }
