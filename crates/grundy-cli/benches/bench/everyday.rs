@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
+use crate::rules::WYTHOFF;
 use crate::{Result, grundy, least, loops, timed};
 
-const WYTHOFF: &str = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a";
 const THREE_HEAPS: &str = "(a,b,c) -> (a-k,b,c) for k in 1..a | (a,b-k,c) for k in 1..b | (a,b,c-k) for k in 1..c \
     | (a-k,b-k,c) for k in 1..a | (a-k,b,c-k) for k in 1..a | (a,b-k,c-k) for k in 1..b | (a-k,b-k,c-k) for k in 1..a";
 
@@ -27,7 +27,7 @@ const QUESTIONS: [Question; 16] = [
     ("values 0.3F --to 3000 --summary", "sum", || loops::hexadecimal(3000)),
     ("values grundys-game --to 50000 --summary", "sum", || loops::grundys_game(50_000)),
     ("values take 1..n/3 --to 1e7 --summary", "sum", || loops::third(10_000_000)),
-    ("solve WYTHOFF from (500,400) --moves 0", "value", || loops::wythoff_value(500, 400)),
+    ("solve WYTHOFF from (500,400) --moves 0", "value", || loops::wythoff_values(500, 400)[501 * 401 - 1].to_string()),
 ];
 
 /// Prints the answer of one loop. The benchmark starts itself again for that.

@@ -205,13 +205,12 @@ pub fn third(last: usize) -> String {
     sum(&values)
 }
 
-pub fn wythoff_value(last_a: usize, last_b: usize) -> String {
+pub fn wythoff_values(last_a: usize, last_b: usize) -> Vec<u32> {
     let side = last_b + 1;
-    let values = table((last_a + 1) * side, |place, values, seen| {
+    table((last_a + 1) * side, |place, values, seen| {
         let (a, b) = (place / side, place % side);
         for (most, step) in [(a, side), (b, 1), (a.min(b), side + 1)] {
             (1..most + 1).for_each(|k| seen[values[place - k * step] as usize] = place);
         }
-    });
-    values[values.len() - 1].to_string()
+    })
 }

@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
+use crate::loops::{table, wythoff_values};
 use crate::{Result, grundy, least, timed};
 
-const WYTHOFF: &str = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a";
+pub const WYTHOFF: &str = "(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a";
 
 type Loop = fn(usize) -> Vec<u32>;
 
@@ -18,7 +19,7 @@ const GAMES: [(&str, &str, usize, Loop); 4] = [
         subtraction(last, (2..=last).filter(|n| (2..=n.isqrt()).all(|d| n % d != 0)).collect())
     }),
     ("divisors", "take divisors(n) if k<n", 100_000, divisors),
-    ("wythoff", WYTHOFF, 300, wythoff),
+    ("wythoff", WYTHOFF, 300, |last| wythoff_values(last, last)),
 ];
 
 pub fn speed() -> Result<()> {
@@ -57,16 +58,6 @@ pub fn speed() -> Result<()> {
     Ok(())
 }
 
-/// Fills a table. `mark` sets `seen[value]` to the place, for each option of that place.
-fn table(len: usize, mut mark: impl FnMut(usize, &[u32], &mut [usize])) -> Vec<u32> {
-    let (mut values, mut seen) = (Vec::with_capacity(len), vec![usize::MAX; len + 1]);
-    for place in 0..len {
-        mark(place, &values, &mut seen);
-        values.push(seen.iter().take_while(|&&last| last == place).count() as u32);
-    }
-    values
-}
-
 fn subtraction(last: usize, amounts: Vec<usize>) -> Vec<u32> {
     table(last + 1, |n, values, seen| {
         amounts.iter().take_while(|&&k| k <= n).for_each(|k| seen[values[n - k] as usize] = n)
@@ -77,15 +68,5 @@ fn divisors(last: usize) -> Vec<u32> {
     table(last + 1, |n, values, seen| {
         let pairs = (1..=n.isqrt()).filter(|d| n % d == 0).flat_map(|d| [d, n / d]);
         pairs.filter(|&k| k < n).for_each(|k| seen[values[n - k] as usize] = n);
-    })
-}
-
-fn wythoff(last: usize) -> Vec<u32> {
-    let side = last + 1;
-    table(side * side, |place, values, seen| {
-        let (a, b) = (place / side, place % side);
-        for (most, step) in [(a, side), (b, 1), (a.min(b), side + 1)] {
-            (1..=most).for_each(|k| seen[values[place - k * step] as usize] = place);
-        }
     })
 }
