@@ -57,7 +57,7 @@ pub use ask::genus::Genus;
 pub use ask::grid::Grid;
 pub use ask::guess::{Assumption, Guess, GuessedLaw, Guessing, Law, Prediction, View};
 pub use ask::losing::{LosingPositions, LosingSum};
-pub use ask::period::{Period, Status};
+pub use ask::period::Period;
 pub use ask::play::{Level, Mistake};
 #[doc(hidden)]
 pub use ask::region::Bounds;
@@ -82,6 +82,7 @@ pub use model::moves::Move;
 pub use model::position::Position;
 pub use model::rule::Rule;
 pub use model::ruleset::{Moves, Ruleset};
+pub use model::status::Status;
 pub use model::step::{Step, StepKind};
 pub use notation::catalog;
 pub use num_bigint::BigUint;

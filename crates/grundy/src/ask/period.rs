@@ -10,7 +10,7 @@ use crate::ask::region::{Fields, Region};
 use crate::base::error::ErrorKind;
 use crate::engine::heap::{FoldedTable, KnownValues, LongRun, Pattern, Proof, ProvedLaw, Sequence, Table};
 use crate::model::rule::Rule;
-pub use crate::model::status::Status;
+use crate::model::status::Status;
 
 /// Fewer values than this show a pattern too easily for it to count as observed.
 const LEAST_OBSERVED: usize = 12;

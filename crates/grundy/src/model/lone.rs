@@ -41,17 +41,12 @@ impl<K: Clone + Eq + Hash + Send + 'static> Pieces<K> for Lone<'_, '_, K> {
     }
 
     fn is_small(&self, piece: &K) -> bool {
-        self.size(piece) <= small()
+        self.size(piece) <= SMALL
     }
 
     fn tree(&mut self, piece: &K, forest: &mut Forest) -> Result<Sum> {
         forest.grow_whole(self.name, vec![piece.clone()], self.engines, self.list)
     }
-}
-
-fn small() -> u32 {
-    static TUNE: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
-    *TUNE.get_or_init(|| std::env::var("TUNE").map_or(SMALL, |text| text.parse().unwrap()))
 }
 
 impl<K: Clone + Eq + Hash + Send + 'static> Lone<'_, '_, K> {

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::plain::{self, Claim};
-use crate::ask::period::{Period, Status};
+use crate::ask::period::Period;
 use crate::ask::summary::Summary;
 use crate::base::certificate::{faulty, list, number, written};
 use crate::base::error::{Error, Result};
@@ -14,6 +14,7 @@ use crate::base::job::Work;
 use crate::base::words::brief;
 use crate::engine::heap::ProvedLaw;
 use crate::model::rule::Rule;
+use crate::model::status::Status;
 
 /// The most values that a certificate shows.
 const MOST_VALUES: u64 = 100_000;

@@ -31,13 +31,13 @@ use self::source::{Budget, Domain, numbers_in};
 use self::table::Tabulation;
 pub use self::views::View;
 use self::views::written;
-use crate::ask::period::Status;
 use crate::ask::region::Region;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{grouped, plural, shortened};
 use crate::model::answer::Convention;
 use crate::model::rule::Rule;
+use crate::model::status::Status;
 
 /// The first table is long if that is cheap, since most false patterns last for thousands of heaps.
 const QUICK: Budget = Budget { cells: 1 << 17, effort: 1_500_000_000, percent: 30 };

@@ -9,10 +9,10 @@ use super::law::{Law, Prediction};
 use super::source::Domain;
 use super::table::Tabulation;
 use super::views::{View, written};
-use crate::ask::period::Status;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{brief, grouped, series};
+use crate::model::status::Status;
 
 /// The result of [`Solver::guess`].
 #[derive(Clone, Debug)]

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::Region;
-use crate::ask::period::{Period, Status};
+use crate::ask::period::Period;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::job::Patience;
 use crate::base::words::series;
 use crate::engine::heap::Table;
 use crate::model::rule::Rule;
+use crate::model::status::Status;
 
 /// A search without an end starts with this many terms, and doubles them.
 const FIRST_STAGE: u64 = 256;

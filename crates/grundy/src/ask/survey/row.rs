@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::records::{Fields, Record, Records, as_text, printable};
-use crate::ask::period::Status;
 use crate::ask::solver::Solver;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::job::Job;
 use crate::base::words::shortened;
 use crate::model::rule::Rule;
+use crate::model::status::Status;
 
 /// What a [`Survey`](crate::Survey) found for one rule.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -20,10 +20,11 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Every SIMD level of the machine.
+/// Every SIMD level of the machine. The library's scalar level is left out where there is another: it takes minutes to
+/// compile, and SSE2 takes the same branches of the kernels.
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![best, Level::fallback()];
+    let mut levels = vec![best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     levels.extend(
         [best.as_avx2().map(Level::Avx2), best.as_sse4_2().map(Level::Sse4_2), best.as_sse2().map(Level::Sse2)]

@@ -2,8 +2,8 @@
 
 use super::frame::{Axis, BOTTOM, Frame, Key, RARE, SHADES, TOP, diamond, mosaic, swatches};
 use super::{Cells, Plot};
-use crate::ask::period::Status;
 use crate::base::words::{grouped, shortened};
+use crate::model::status::Status;
 
 const PERIOD: &str = "#00795a";
 

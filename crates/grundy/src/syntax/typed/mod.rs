@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub(crate) use self::starts::{one_position, starts};
 pub(crate) use self::take::{Take, take_rule};
 use super::ast::{Ast, Clause, Name};
-use super::expr::{Reader, ast, close};
+use super::expr::{Reader, close};
 use super::names::{self, definition, keyword, name, next_name};
 use super::{Scanner, graph, plain};
 use crate::base::error::{Error, ErrorKind, Result};
