@@ -32,7 +32,7 @@ fn a_layer_uses_only_those_below_it() {
                 // A name taken from the crate's root would hide its layer, so that counts as upward too.
                 for path in line.split("crate::").skip(1) {
                     checked += 1;
-                    let module = path.split([':', ';']).next().unwrap();
+                    let module = path.split([':', ';', ')']).next().unwrap();
                     if !LAYERS[..=height].contains(&module) {
                         upward.push(format!("{}: {}", file.display(), line.trim()));
                     }

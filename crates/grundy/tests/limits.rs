@@ -42,14 +42,14 @@ fn every_question_heeds_its_watcher() {
     let stopped = || Solver::new(Job::new().watch(|_| ControlFlow::Break(())));
     let mut misere = stopped();
     misere.set_convention(Convention::Misere);
-    let tall_bar = misere.solve(&"chomp 4000x4".parse().unwrap()).err();
+    let tall_bar = misere.solve(&"chomp 1500x3".parse().unwrap()).err();
 
     let heaps = rule("nim").position_of((1..=200_000u32).chain([200_000])).unwrap();
     let answer = Solver::default().solve(&heaps).unwrap();
     let working = stopped().explain(&answer, 1).err();
 
     let graph = stopped().graph(&"take 1..20 from 990".parse().unwrap()).err();
-    let count = stopped().count_winning_moves(&"kayles 10^30".parse().unwrap()).err();
+    let count = stopped().count_winning_moves(&"officers 10^8".parse().unwrap()).err();
     assert_eq!(
         [tall_bar, working, graph, count].map(|error| error.map(|error| error.kind())),
         [Some(ErrorKind::Interrupted); 4]

@@ -23,7 +23,7 @@ fn questions_on_values_are_refused() {
         "values nim",
         "values wythoff",
         "period nim",
-        "count nim --in 1..5",
+        "count nim --heaps 2 --in 1..5",
         "compare nim --formula n",
         "play treblecross 5",
     ];

@@ -214,7 +214,8 @@ pub(crate) fn without_comment(line: &str) -> &str {
             .any(|error| rest.starts_with(error))
     };
     let comment = line.match_indices('#').find(|&(at, _)| {
-        let opens = line[..at].trim_start_matches('"').is_empty() || line[..at].ends_with([' ', '\t']);
+        let opens =
+            line[..at].chars().all(|c| c == '"' || plain(c).is_whitespace()) || line[..at].ends_with([' ', '\t']);
         opens && (!is_error(&line[at..]) || (at == 0 && line.starts_with("###")))
     });
     &line[..comment.map_or(line.len(), |(at, _)| at)]

@@ -185,7 +185,9 @@ fn columns(rows: &[Row]) -> Result<Columns<'_>> {
     // A first row that is spoilt must not pass for a title, or it would be lost without a word.
     let is_spoilt = |row: &&Row| {
         let has_number = |cell: &String| is_numeric(cell) || (header.is_some() && cell.split(' ').any(is_numeric));
-        is_lost(&row.cells[0]) || (row.cells.len() == body.width() && row.cells.iter().any(has_number))
+        // Where spaces separate the cells, a word before the number is a cell of its own.
+        let widths = body.width()..=body.width() + usize::from(header.is_some());
+        is_lost(&row.cells[0]) || (widths.contains(&row.cells.len()) && row.cells.iter().any(has_number))
     };
     match (above[header.map_or(above.len().saturating_sub(1), |header| header + 1)..].iter().find(is_spoilt), header) {
         (Some(row), _) => Err(Error::illegal(format!("line {}: `{}` is not a number", row.line, brief(&row.cells[0])))),

@@ -66,7 +66,7 @@ fn a_doubtful_file_gets_a_message_that_names_the_cause() {
         ("x0,0\n1,1\n2,2\n", "line 1"),
         ("heap,value\nabout 0,0\n1,1\n", "line 2: `about 0`"),
         ("heap,value\n,0\n1,1\n", "line 2: a heap is missing"),
-        ("value\nabout 0\n1\n", "line 2: `about 0`"),
+        ("value\nabout 0\n1\n", "line 2: `about`"),
         ("value\n#N/A\n1\n", "line 2: `#N/A`"),
         ("0, 1, x, 3", "`x` is not a number"),
         ("0 0\n1 -1\n", "negative"),

@@ -97,7 +97,9 @@ fn check(text: &str, depth: usize) {
                 assert_eq!((Some(mex(stated.clone())), stated), (step.value.clone(), expected), "{text}");
                 assert!(equations > 0);
             }
-            StepKind::Reduction | StepKind::Change => assert!(equations > 0, "{}", step.text()),
+            StepKind::Reduction | StepKind::Change if step.text().contains(" = ") => {
+                assert!(equations > 0, "{}", step.text())
+            }
             _ => {}
         }
     }

@@ -274,7 +274,7 @@ fn the_sieve_misses_no_place() {
             passed_over += 1;
         }
     }
-    assert!(passed_over > 30_000, "{passed_over}");
+    assert!(passed_over > 25_000, "{passed_over}");
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_rule_that_splits_circles_or_fails_has_no_table() {
 
 #[test]
 fn with_no_room_for_values_the_winning_moves_are_the_same() {
-    for text in ["take cubes from 1000003", "(a,b) -> (a-1,b) | (a,b-2) | (a-k,b-k) for k in 3..5 from (1000,1003)"] {
+    for text in ["take cubes from 1000003", "(a,b) -> (a-1,b) | (a,b-2) | (a-k,b-k) for k in 3..5 from (1000,1004)"] {
         let position: crate::Position = text.parse().unwrap();
         let answers =
             [1 << 20, 1 << 30].map(|bytes| crate::Solver::new(Job::new().memory(bytes)).solve(&position).unwrap());

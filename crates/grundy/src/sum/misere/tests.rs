@@ -138,7 +138,7 @@ fn larger_lone_parts_agree_with_their_trees() {
 #[test]
 fn joint_quotients_agree_with_a_search_of_trees() {
     let (mut dice, mut tall) = (fastrand::Rng::with_seed(16), 0);
-    let pairs = [("0.123", "nim"), ("kayles", "nim"), ("0.75", "0.34"), ("0.123", "take 1,3,4 from"), ("0.75", "nim")];
+    let pairs = [("0.123", "nim"), ("kayles", "nim"), ("0.75", "0.34"), ("0.123", "take 1,3,4 from"), ("0.34", "nim")];
     for (first, second) in pairs {
         let (mut searcher, mut quotients) = (super::Misere::default(), super::Quotients::default());
         let mut solver = solver();

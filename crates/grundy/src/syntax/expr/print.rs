@@ -28,11 +28,7 @@ impl Printer {
 
     /// An item of a set, where `5-1` would be a range, and `1&3` is refused as a list.
     pub fn item(self, ast: &Ast) -> String {
-        match &ast.form {
-            Form::Infix(Infix::Subtract, a, b) if a.is_number() && b.is_number() => format!("({})", Inside.bare(ast)),
-            _ if ast.is_bits_of_numbers() => format!("({})", Inside.bare(ast)),
-            _ => self.expression(ast),
-        }
+        if has_dash(ast) || ast.is_bits_of_numbers() { format!("({})", Inside.bare(ast)) } else { self.expression(ast) }
     }
 
     pub fn items(self, items: &[Ast]) -> String {
@@ -129,6 +125,15 @@ impl Printer {
                 text
             }
         }
+    }
+}
+
+/// Whether one number is taken from another, alone or beside `or` or `and`.
+fn has_dash(ast: &Ast) -> bool {
+    match &ast.form {
+        Form::Infix(Infix::Subtract, a, b) => a.is_number() && b.is_number(),
+        Form::Infix(Infix::And | Infix::Or, a, b) => has_dash(a) || has_dash(b),
+        _ => false,
     }
 }
 

@@ -90,7 +90,9 @@ fn both_machines_list_the_moves_that_the_naive_interpreter_does() {
                 assert_eq!(Ok(found), expected[place], "packed: {text} from {}", program.written(&positions[place]));
             }
         }
-        assert!(with_moves >= 60 && in_lanes >= 30, "{with_moves} with moves, {in_lanes} in lanes: {form}");
+        // A set of pairs that gains a new one does not fit its layout, so the interpreter takes it.
+        let least_in_lanes = if sorts == "ne" { 0 } else { 30 };
+        assert!(with_moves >= 60 && in_lanes >= least_in_lanes, "{with_moves} with moves, {in_lanes} in lanes: {form}");
     }
     assert!(faults >= 200 && wide >= 100, "{faults} faults, {wide} in wide lanes");
 }

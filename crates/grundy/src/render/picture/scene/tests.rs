@@ -87,7 +87,9 @@ fn pointing_makes_every_move_and_no_other() {
             let next = scene.describe(&mut solver).unwrap();
             let (old, new) = (list(&parts[part], "spots"), list(&next["parts"][part], "spots"));
             let changed = Vec::from_iter((0..new.len()).filter(|&at| new[at]["by"] == index).map(Value::from));
+            // In Nimble, a square with several coins may look the same after a move.
             if old.len() == new.len()
+                && !start.contains("nimble")
                 && !list(way, "covers").is_empty()
                 && !start.contains("130")
                 && !changed.is_empty()
