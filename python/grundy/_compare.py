@@ -114,9 +114,15 @@ def _read_answer(fields: str, notes: list[str]) -> Comparison:
     # A note that names another way to ask explains a difference, and must be seen.
     warn([note for note in reworded if note not in notes])
     position = found["first_difference"]
-    value, other_value = (side if side in (None, "P", "N") else int(side) for side in (found["value"], found["other_value"]))
+    value, other_value = (
+        side if side in (None, "P", "N") else int(side) for side in (found["value"], found["other_value"])
+    )
     return Comparison(
-        found["agreed"], tuple(position) if isinstance(position, list) else position, value, other_value, tuple(reworded)
+        found["agreed"],
+        tuple(position) if isinstance(position, list) else position,
+        value,
+        other_value,
+        tuple(reworded),
     )
 
 

@@ -81,7 +81,9 @@ def watching(progress: Progress) -> Iterator[Watcher | None]:
 
 
 @contextmanager
-def job(limits: Limits | None, progress: Progress = False, misere: bool = False, checkpoint: Checkpoint = None) -> Iterator[_core.Job]:
+def job(
+    limits: Limits | None, progress: Progress = False, misere: bool = False, checkpoint: Checkpoint = None
+) -> Iterator[_core.Job]:
     limits = Limits() if limits is None else limits
     threads = 0 if limits.threads is None else min(word(limits.threads, "threads"), 1024)
     seconds = None if limits.time is None else float(limits.time)

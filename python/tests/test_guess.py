@@ -57,7 +57,7 @@ def test_without_a_law_there_are_views():
 def test_the_python_functions_give_the_tables(guesses):
     for guess in guesses:
         names = {}
-        exec(guess.law.python, names)
+        exec(guess.law.python, names)  # noqa: S102 - the function is what is under test
         function = names["P" if guess.asked == "losing" else "G"]
         positions, cells = table(guess)
         assert [int(function(*position)) for position in positions] == cells, guess

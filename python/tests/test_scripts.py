@@ -26,6 +26,7 @@ def test_the_scripts_accept_the_versions_of_node_that_vite_does(tmp_path, versio
     disguise.write_text(f'Object.defineProperty(process.versions, "node", {{ value: "{version}" }});')
     checked = subprocess.run(
         ["bash", "-c", "source scripts/needs; need_node"],
+        check=False,
         cwd=Path(__file__).parents[2],
         env={**os.environ, "NODE_OPTIONS": f'--require "{disguise}"'},
         capture_output=True,
