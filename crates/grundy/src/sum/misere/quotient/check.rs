@@ -87,7 +87,8 @@ pub(super) fn check(rules: &Rules, claim: &Claim, work: &mut Work) -> Result<Mon
     for (heap, &image) in claim.images.iter().enumerate() {
         let options = monoid.options(rules, heap, &claim.images, work)?;
         require(!options.is_empty() || image == 0, || format!("heap {heap} has no move, but is not the identity"))?;
-        if options.is_empty() || !seen.insert((image, options.clone())) {
+        let has_single = rules.is_single(heap);
+        if options.is_empty() || !seen.insert((image, has_single, options.clone())) {
             continue;
         }
         work.spend((4 * monoid.order * options.len()) as u64)?;
@@ -100,7 +101,7 @@ pub(super) fn check(rules: &Rules, claim: &Claim, work: &mut Work) -> Result<Mon
             })?;
             stuck.put(rest, !is_lost && !can_win);
         }
-        kinds.push(Position { heaps: vec![heap], image, stuck });
+        kinds.push(Position { heaps: vec![heap], image, has_single, stuck });
     }
     check_wins(&monoid, &kinds, work)?;
     if let Some((preperiod, period)) = claim.period {
@@ -167,7 +168,16 @@ impl Set {
 struct Position {
     heaps: Vec<usize>,
     image: Element,
+    /// Whether it has a heap of which the claim allows only one.
+    has_single: bool,
     stuck: Set,
+}
+
+impl Position {
+    /// Whether whatever is built on this one is no worse than the same built on `other`, which has the same element.
+    fn adds_nothing_to(&self, other: &Self) -> bool {
+        self.stuck.is_within(&other.stuck) && (self.has_single || !other.has_single)
+    }
 }
 
 /// Every winning position with a move must have one to a losing one: no position may be stuck beside the identity.
@@ -203,7 +213,7 @@ fn check_wins(monoid: &Monoid, kinds: &[Position], work: &mut Work) -> Result<()
             let like = &mut kept[usize::from(position.image)];
             work.spend(200 + 10 * like.len() as u64)?;
             if position.stuck.0.iter().all(|&word| word == 0)
-                || like.iter().any(|other| position.stuck.is_within(&other.stuck))
+                || like.iter().any(|other| position.adds_nothing_to(other))
             {
                 continue;
             }
@@ -219,8 +229,10 @@ fn check_wins(monoid: &Monoid, kinds: &[Position], work: &mut Work) -> Result<()
             }
             let (heaps, image) =
                 ([&position.heaps[..], &kind.heaps].concat(), monoid.times(position.image, kind.image));
-            waiting.push(Position { heaps, image, stuck });
-            like.retain(|other| !other.stuck.is_within(&position.stuck));
+            if !(position.has_single && kind.has_single) {
+                waiting.push(Position { heaps, image, has_single: position.has_single || kind.has_single, stuck });
+            }
+            like.retain(|other| !other.adds_nothing_to(&position));
             like.push(position);
         }
     }

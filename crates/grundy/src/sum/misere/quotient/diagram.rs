@@ -29,6 +29,8 @@ pub(super) struct Diagram {
     nodes: Interner,
     /// For each level from 1, the levels that each move leaves.
     levels: Vec<Vec<Vec<u32>>>,
+    /// For each level from 1, whether a position may have only one heap of all such levels.
+    is_single: Vec<bool>,
     unions: Memo,
     shifts: Memo,
     moves: Memo,
@@ -49,7 +51,16 @@ impl Diagram {
         let (mut nodes, (unions, shifts, moves, kernels)) = (Interner::default(), Default::default());
         nodes.add(&[0, 0, NONE])?;
         nodes.add(&[0, 0, ALL])?;
-        Ok(Self { nodes, levels: Vec::new(), unions, shifts, moves, kernels, drafts: Vec::new() })
+        Ok(Self {
+            nodes,
+            levels: Vec::new(),
+            is_single: Vec::new(),
+            unions,
+            shifts,
+            moves,
+            kernels,
+            drafts: Vec::new(),
+        })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -62,10 +73,11 @@ impl Diagram {
     }
 
     /// The level of a heap with these options. One with none is at 0, and is no heap at all.
-    pub fn level_for(&mut self, options: Vec<Vec<u32>>) -> Result<u32> {
+    pub fn level_for(&mut self, options: Vec<Vec<u32>>, is_single: bool) -> Result<u32> {
+        let is_twin = |level: (&Vec<Vec<u32>>, &bool)| level == (&options, &is_single);
         if options.is_empty() {
             return Ok(0);
-        } else if let Some(twin) = self.levels.iter().position(|level| *level == options) {
+        } else if let Some(twin) = self.levels.iter().zip(&self.is_single).position(is_twin) {
             return Ok(twin as u32 + 1);
         } else if self.levels.len() == MOST_LEVELS {
             return Err(Error::new(
@@ -74,17 +86,25 @@ impl Diagram {
             ));
         }
         self.levels.push(options);
+        self.is_single.push(is_single);
         Ok(self.top())
     }
 
     pub fn losing(&mut self, work: &mut Work) -> Result<Node> {
-        // The player to move wins the empty position.
-        let mut empty = ALL;
+        // The player to move wins the empty position. One with two single heaps is never asked for, and counts as won.
+        let (mut empty, mut one_single, mut two_singles) = (ALL, NONE, NONE);
         for level in 1..=self.top() {
             self.drafts = vec![level, 1, empty, NONE];
             empty = self.make(0, work)?;
+            if self.is_single[level as usize - 1] {
+                self.drafts = vec![level, 2, two_singles, one_single, ALL];
+                two_singles = self.make(0, work)?;
+                self.drafts = vec![level, 1, one_single, ALL];
+                one_single = self.make(0, work)?;
+            }
         }
-        self.kernel(self.top(), empty, work)
+        let won = self.union(empty, two_singles, work)?;
+        self.kernel(self.top(), won, work)
     }
 
     pub fn has_empty(&self, mut set: Node) -> bool {

@@ -10,6 +10,9 @@ use super::rules::Rules;
 use crate::base::error::Result;
 use crate::base::job::{Progress, Work};
 
+/// The elements of a heap's options, and whether it is [single](Rules::single_above).
+type Kind = (BTreeSet<Element>, bool);
+
 pub(super) struct Finder {
     pub rules: Rules,
     diagram: Diagram,
@@ -18,8 +21,8 @@ pub(super) struct Finder {
     /// The quotient as it last changed.
     pub claim: Claim,
     monoid: Monoid,
-    /// For each set of options that a heap has had: that heap's element, and the elements beside which it has a winning move.
-    kinds: HashMap<BTreeSet<Element>, (Element, Vec<bool>)>,
+    /// For each kind of heap: its element, and the elements beside which it has a winning move.
+    kinds: HashMap<Kind, (Element, Vec<bool>)>,
     /// The heaps at which a period is next looked for.
     next_look: usize,
 }
@@ -79,18 +82,20 @@ impl Finder {
 
     /// A heap is like an earlier one if it has a winning move wherever that one does, and none where that one loses.
     fn old_element(&mut self, heap: usize, work: &mut Work) -> Result<Option<Element>> {
-        let options = self.monoid.options(&self.rules, heap, &self.claim.images, work)?;
-        if let Some(image) = self.kinds.get(&options).map(|kind| kind.0).or(options.is_empty().then_some(0)) {
+        let kind = (self.monoid.options(&self.rules, heap, &self.claim.images, work)?, self.rules.is_single(heap));
+        let (options, is_single) = &kind;
+        if let Some(image) = self.kinds.get(&kind).map(|kind| kind.0).or(options.is_empty().then_some(0)) {
             return Ok(Some(image));
         }
         work.spend((self.monoid.order * (options.len() + self.kinds.len())) as u64)?;
-        let wins = self.wins_beside(&options);
+        let wins = self.wins_beside(options);
         let is_like = |(image, old): &&(Element, Vec<bool>)| {
             let loses = self.monoid.row(*image).iter().map(|&product| self.claim.is_losing[usize::from(product)]);
             itertools::izip!(&wins, old, loses).all(|(&wins, &old, loses)| if wins { !loses } else { !old })
         };
-        let image = self.kinds.values().find(is_like).map(|kind| kind.0);
-        self.kinds.extend(image.map(|image| (options, (image, wins))));
+        let image =
+            self.kinds.iter().filter(|(old, _)| old.1 == *is_single).map(|(_, old)| old).find(is_like).map(|old| old.0);
+        self.kinds.extend(image.map(|image| (kind, (image, wins))));
         Ok(image)
     }
 
@@ -102,7 +107,7 @@ impl Finder {
                 let levels = parts.iter().map(|&part| self.levels[part]);
                 options.insert(levels.filter(|&level| level > 0).sorted().collect());
             })?;
-            self.levels.push(self.diagram.level_for(options.into_iter().collect())?);
+            self.levels.push(self.diagram.level_for(options.into_iter().collect(), self.rules.is_single(heap))?);
         }
         // Each heap that is no product of earlier ones is a generator, and every element is multiplied by each.
         let mut sets = vec![self.diagram.losing(work)?];
@@ -127,12 +132,12 @@ impl Finder {
         let maps = Vec::from_iter(generators.iter().map(|(_, times)| &times[..]));
         let monoid = Monoid::new(sets.len(), &maps).ok_or_else(too_large)?;
         let options = (1..images.len()).map(|heap| monoid.options(&self.rules, heap, &images, work));
-        let options = options.collect::<Result<Vec<_>>>()?;
+        let kinds = options.zip(1..).map(|(options, heap)| Ok((options?, self.rules.is_single(heap))));
+        let kinds = kinds.collect::<Result<Vec<Kind>>>()?;
         let is_losing = sets.iter().map(|&set| self.diagram.has_empty(set)).collect();
         (self.claim, self.monoid) = (Claim { generators, is_losing, images, period: None }, monoid);
-        let kinds =
-            options.into_iter().zip(&self.claim.images[1..]).filter(|(options, _)| !options.is_empty()).unique();
-        self.kinds = kinds.map(|(options, &image)| (options.clone(), (image, self.wins_beside(&options)))).collect();
+        let kinds = kinds.iter().zip(&self.claim.images[1..]).filter(|((options, _), _)| !options.is_empty()).unique();
+        self.kinds = kinds.map(|(kind, &image)| (kind.clone(), (image, self.wins_beside(&kind.0)))).collect();
         Ok(())
     }
 

@@ -27,8 +27,15 @@ const SMALL_HEAP: usize = 60;
 /// The most heaps that are taken in of a game that has no period.
 const MOST_HEAPS: usize = 1000;
 
-/// One quotient, as each of its games sees it.
-pub(crate) struct JointQuotient(Vec<Quotient>);
+/// Every wild game has the Nim heaps up to this size among its sums, so any number of them may be taken in.
+const HARMLESS_NIM_HEAP: usize = 3;
+
+pub(crate) struct JointQuotient {
+    /// One quotient, as each of its games sees it.
+    games: Vec<Quotient>,
+    /// It holds for at most one Nim heap above this size.
+    single_above: BigUint,
+}
 
 /// Each heap of a position, with its game.
 fn heaps(position: &Position) -> Vec<(Arc<HeapRule>, BigUint)> {
@@ -51,15 +58,15 @@ impl JointQuotient {
             own.computed_to = own.claim.images.len() as u64 - 1;
             own
         };
-        Self(rules.0.iter().enumerate().map(own).collect())
+        Self { games: rules.games.iter().enumerate().map(own).collect(), single_above: rules.single_above.into() }
     }
 
     pub fn order(&self) -> usize {
-        self.0[0].monoid.order
+        self.games[0].monoid.order
     }
 
     fn of(&self, rule: &HeapRule) -> Option<&Quotient> {
-        self.0.iter().find(|quotient| *quotient.rule == *rule)
+        self.games.iter().find(|quotient| *quotient.rule == *rule)
     }
 
     /// `None` for a heap that it does not hold for.
@@ -68,23 +75,23 @@ impl JointQuotient {
     }
 
     pub fn name_of(&self, rule: &HeapRule, heap: &BigUint) -> Option<&str> {
-        self.image(rule, heap).map(|image| self.0[0].name(image))
+        self.image(rule, heap).map(|image| self.games[0].name(image))
     }
 
     /// The product of the heaps that it holds for.
     fn product(&self, position: &Position) -> Element {
         let heaps = heaps(position);
         let images = heaps.iter().filter_map(|(rule, heap)| self.image(rule, heap));
-        images.fold(0, |product, image| self.0[0].monoid.times(product, image))
+        images.fold(0, |product, image| self.games[0].monoid.times(product, image))
     }
 
     pub fn name_of_product(&self, position: &Position) -> &str {
-        self.0[0].name(self.product(position))
+        self.games[0].name(self.product(position))
     }
 
     /// The Nim heap that loses beside an element, if it is among those that were taken in.
     fn losing_nim_heap(&self, element: Element) -> Option<usize> {
-        let nim = self.0.iter().find(|quotient| quotient.rule.is_nim())?;
+        let nim = self.games.iter().find(|quotient| quotient.rule.is_nim())?;
         nim.claim.images.iter().position(|&image| nim.is_losing(nim.monoid.times(element, image)))
     }
 
@@ -97,6 +104,9 @@ impl JointQuotient {
     /// Whether it tells who wins, and every winning move.
     fn holds_for(&self, position: &Position) -> bool {
         let heaps = heaps(position);
+        if heaps.iter().filter(|(rule, heap)| rule.is_nim() && *heap > self.single_above).count() > 1 {
+            return false;
+        }
         let (known, unknown): (Vec<_>, Vec<_>) =
             heaps.iter().partition(|(rule, heap)| self.image(rule, heap).is_some());
         match unknown[..] {
@@ -106,7 +116,7 @@ impl JointQuotient {
         }
         // No move elsewhere wins, if all that the other heaps can become has its losing Nim heap here.
         let mut factors = BTreeSet::new();
-        for (quotient, largest) in self.0.iter().filter_map(|quotient| {
+        for (quotient, largest) in self.games.iter().filter_map(|quotient| {
             Some((quotient, known.iter().filter(|(rule, _)| *rule == quotient.rule).map(|(_, heap)| heap).max()?))
         }) {
             factors.extend(
@@ -115,18 +125,18 @@ impl JointQuotient {
         }
         let (mut products, mut waiting) = (BTreeSet::from([0]), vec![0]);
         while let Some(product) = waiting.pop() {
-            let more = factors.iter().map(|&factor| self.0[0].monoid.times(product, factor));
+            let more = factors.iter().map(|&factor| self.games[0].monoid.times(product, factor));
             waiting.extend(more.filter(|&product| products.insert(product)));
         }
         products.into_iter().all(|product| self.losing_nim_heap(product).is_some())
     }
 
     pub fn loses(&self, position: &Position) -> bool {
-        self.fall(position).is_none() && self.0[0].is_losing(self.product(position))
+        self.fall(position).is_none() && self.games[0].is_losing(self.product(position))
     }
 
     pub fn winning_moves(&self, position: &Position, work: &mut Work, found: &mut dyn FnMut(Move) -> Flow) -> Flow {
-        let (monoid, fall) = (&self.0[0].monoid, self.fall(position));
+        let (monoid, fall) = (&self.games[0].monoid, self.fall(position));
         // A monoid has no division, so the products before and after each heap are kept.
         let (mut before, mut after) = (0, vec![0]);
         for (rule, heap) in heaps(position).iter().skip(1).rev() {
@@ -161,7 +171,7 @@ pub(crate) struct JointQuotients {
 
 impl JointQuotients {
     pub fn bytes(&self) -> u64 {
-        let tables = self.checked.as_ref().map_or(0, |joint| 2 * joint.0.len() * joint.order().pow(2));
+        let tables = self.checked.as_ref().map_or(0, |joint| 2 * joint.games.len() * joint.order().pow(2));
         self.finder.as_ref().map_or(0, Finder::bytes) + tables as u64
     }
 
@@ -179,7 +189,7 @@ impl JointQuotients {
             }
             let too_few =
                 self.too_few_nim_heaps.as_ref().filter(|(known, _)| *known == games).map_or(1, |known| known.1);
-            let (mut rules, mut last) = (Rules(Vec::new()), 0);
+            let (mut rules, mut last) = (Rules { games: Vec::new(), single_above: usize::MAX }, 0);
             for rule in &games {
                 let sizes =
                     heaps.iter().filter(|(own, _)| own == rule).map(|(_, heap)| heap.to_usize().unwrap_or(usize::MAX));
@@ -188,6 +198,7 @@ impl JointQuotients {
                 if rule.is_nim() {
                     // The tallest is left out for as long as it can be.
                     let second = sizes.get(1).map_or(0, |&second| second.min(MOST_HEAPS));
+                    rules.single_above = sizes.get(1).map_or(0, |&second| second).max(HARMLESS_NIM_HEAP);
                     largest = largest.min((second.max(too_few + 1) + 1).next_power_of_two() - 1);
                 }
                 let ends = largest <= SMALL_HEAP || needed(rule, 0, 1).is_none();
@@ -197,7 +208,7 @@ impl JointQuotients {
                         "these heaps are too large for a quotient of their games together",
                     ));
                 }
-                rules.0.push((rule.clone(), ends.then_some(largest)));
+                rules.games.push((rule.clone(), ends.then_some(largest)));
                 last = last.max(largest);
             }
             let finder = self.finder.take().filter(|finder| finder.rules == rules);
@@ -206,7 +217,7 @@ impl JointQuotients {
             let whole = Quotient::found(&rules, finder.claim.clone(), work)?;
             let joint = self.checked.insert(JointQuotient::new(&rules, whole).into());
             if !joint.holds_for(position) {
-                let nim = rules.0.iter().find(|(rule, _)| rule.is_nim()).and_then(|(_, last)| *last);
+                let nim = rules.games.iter().find(|(rule, _)| rule.is_nim()).and_then(|(_, last)| *last);
                 self.too_few_nim_heaps = Some((games.clone(), nim.unwrap_or(MOST_HEAPS)));
             }
         }

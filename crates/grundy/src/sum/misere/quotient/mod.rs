@@ -70,7 +70,7 @@ impl Quotient {
             preperiod,
             period,
             stopped_by: None,
-            rule: rules.0[0].0.clone(),
+            rule: rules.games[0].0.clone(),
             presentation: Presentation::new(&claim),
             claim,
             monoid,

@@ -9,23 +9,32 @@ use crate::base::error::{Halt, Result};
 use crate::base::job::Work;
 use crate::engine::heap::HeapRule;
 
-/// Each game with its last heap, if it has one. A larger heap counts as having no move.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Rules(pub Vec<(Arc<HeapRule>, Option<usize>)>);
+pub(super) struct Rules {
+    /// Each game with its last heap, if it has one. A larger heap counts as having no move.
+    pub games: Vec<(Arc<HeapRule>, Option<usize>)>,
+    /// A Nim heap above this size is *single*: the quotient holds only for positions with at most one such heap, and
+    /// no move makes more of them. Any number of them beside a wild game often have an infinite quotient.
+    pub single_above: usize,
+}
 
 impl Rules {
     pub fn one(rule: &Arc<HeapRule>) -> Self {
-        Self(vec![(rule.clone(), None)])
+        Self { games: vec![(rule.clone(), None)], single_above: usize::MAX }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.games.len()
+    }
+
+    pub fn is_single(&self, index: usize) -> bool {
+        index / self.count() > self.single_above && self.games[index % self.count()].0.is_nim()
     }
 
     /// Reports the indices of the heaps that each move leaves.
     pub fn options(&self, index: usize, work: &mut Work, found: &mut dyn FnMut(&[usize])) -> Result<()> {
         let (heap, game) = (index / self.count(), index % self.count());
-        let (rule, last) = &self.0[game];
+        let (rule, last) = &self.games[game];
         if last.is_some_and(|last| heap > last) {
             return Ok(());
         }
@@ -44,7 +53,7 @@ impl Rules {
         let count = self.count();
         let (preperiod, period) = (preperiod.div_ceil(count), period.is_multiple_of(count).then_some(period / count)?);
         let mut heaps = 0;
-        for (rule, last) in &self.0 {
+        for (rule, last) in &self.games {
             // A game that ends has the identity from there on, so a whole period of that must be seen.
             let own = last.map_or_else(|| needed(rule, preperiod, period), |last| Some(last.max(preperiod) + period));
             heaps = heaps.max(own?);
