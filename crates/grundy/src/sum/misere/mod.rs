@@ -133,8 +133,11 @@ impl Misere {
         } else if !has_joint_quotient(position) {
             return by_search(self, engines);
         }
-        let by_quotient =
-            |this: &mut Self, joint, engines: &mut Engines| answer(this, Method::JointQuotient(joint), engines);
+        let by_quotient = |this: &mut Self, joint: Arc<JointQuotient>, engines: &mut Engines| {
+            let unknown_moves = !joint.holds_for(position);
+            let (answer, count) = answer(this, Method::JointQuotient(joint), engines)?;
+            Ok((Answer { unknown_moves, ..answer }, count))
+        };
         match self.quotients.joint.known(position) {
             Some(joint) => by_quotient(self, joint, engines),
             None => self.race(engines, by_search, |quotients, work| quotients.joint.reach(position, work), by_quotient),

@@ -138,7 +138,7 @@ fn larger_lone_parts_agree_with_their_trees() {
 #[test]
 fn joint_quotients_agree_with_a_search_of_trees() {
     let (mut dice, mut tall) = (fastrand::Rng::with_seed(16), 0);
-    let pairs = [("0.123", "nim"), ("kayles", "nim"), ("0.75", "0.34"), ("0.123", "take 1,3,4 from"), ("0.34", "nim")];
+    let pairs = [("0.123", "nim"), ("kayles", "nim"), ("0.75", "0.34"), ("0.123", "take 1,3,4 from"), ("0.75", "nim")];
     for (first, second) in pairs {
         let (mut searcher, mut quotients) = (super::Misere::default(), super::Quotients::default());
         let mut solver = solver();
@@ -167,6 +167,16 @@ fn joint_quotients_agree_with_a_search_of_trees() {
         }
     }
     assert!(tall > 5, "{tall}");
+}
+
+/// Beside a Nim heap of 4, the quotient of Kayles still grows at heap 60.
+#[test]
+fn a_tall_heap_wins_though_the_other_moves_are_out_of_reach() {
+    let mut solver = solver();
+    let answer = solver.solve(&"kayles 1000 + nim 300".parse().unwrap()).unwrap();
+    let [only] = &answer.winning_moves[..] else { panic!("{answer:?}") };
+    assert!(answer.unknown_moves && solver.count_winning_moves(&answer.position).is_err());
+    assert_eq!(solver.solve(&only.play()).unwrap().outcome, Outcome::P);
 }
 
 /// The typed game equals 0, since its move to a heap of 6 is reversible. That move still wins here.

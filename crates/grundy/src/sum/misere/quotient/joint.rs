@@ -29,6 +29,8 @@ const MOST_HEAPS: usize = 1000;
 
 /// Every wild game has the Nim heaps up to this size among its sums, so any number of them may be taken in.
 const HARMLESS_NIM_HEAP: usize = 3;
+/// Once one winning move is known, the finder may grow to this size in search of the others.
+const MOST_BYTES_FOR_OTHER_MOVES: u64 = 32 << 20;
 
 pub(crate) struct JointQuotient {
     /// One quotient, as each of its games sees it.
@@ -101,18 +103,22 @@ impl JointQuotient {
         self.losing_nim_heap(self.product(position)).filter(|_| is_tall)
     }
 
-    /// Whether it tells who wins, and every winning move.
-    fn holds_for(&self, position: &Position) -> bool {
+    /// Whether it holds for all the heaps, but perhaps one tall one.
+    fn covers(&self, position: &Position) -> bool {
         let heaps = heaps(position);
-        if heaps.iter().filter(|(rule, heap)| rule.is_nim() && *heap > self.single_above).count() > 1 {
+        let singles = heaps.iter().filter(|(rule, heap)| rule.is_nim() && *heap > self.single_above).count();
+        let mut unknown = heaps.iter().filter(|(rule, heap)| self.image(rule, heap).is_none());
+        singles <= 1 && unknown.next().is_none_or(|(rule, _)| rule.is_nim()) && unknown.next().is_none()
+    }
+
+    /// Whether it tells who wins, and every winning move.
+    pub fn holds_for(&self, position: &Position) -> bool {
+        let heaps = heaps(position);
+        let known = heaps.iter().filter(|(rule, heap)| self.image(rule, heap).is_some()).collect_vec();
+        if !self.covers(position) {
             return false;
-        }
-        let (known, unknown): (Vec<_>, Vec<_>) =
-            heaps.iter().partition(|(rule, heap)| self.image(rule, heap).is_some());
-        match unknown[..] {
-            [] => return true,
-            [(rule, _)] if rule.is_nim() => {}
-            _ => return false,
+        } else if known.len() == heaps.len() {
+            return true;
         }
         // No move elsewhere wins, if all that the other heaps can become has its losing Nim heap here.
         let mut factors = BTreeSet::new();
@@ -179,12 +185,18 @@ impl JointQuotients {
         self.checked.clone().filter(|joint| joint.holds_for(position))
     }
 
-    /// The position must be all heaps.
+    /// The position must be all heaps. If the quotient that [holds for](JointQuotient::holds_for) it is out of reach,
+    /// this may be a smaller one, by which the tall Nim heap wins.
     pub fn reach(&mut self, position: &Position, work: &mut Work) -> Result<Arc<JointQuotient>> {
         let heaps = heaps(position);
         let games = heaps.iter().map(|(rule, _)| rule.clone()).unique().collect_vec();
         loop {
             if let Some(joint) = self.known(position) {
+                return Ok(joint);
+            }
+            let is_far = self.finder.as_ref().is_some_and(|finder| finder.bytes() > MOST_BYTES_FOR_OTHER_MOVES);
+            let shows_a_win = |joint: &Arc<JointQuotient>| joint.covers(position) && joint.fall(position).is_some();
+            if let Some(joint) = self.checked.clone().filter(|joint| is_far && shows_a_win(joint)) {
                 return Ok(joint);
             }
             let too_few =
