@@ -110,7 +110,7 @@ impl Forest {
             return self.with_outcome(loses);
         }
         let (name, mut machine) = (format!("rule {program}"), Machine::new(program));
-        let list = &mut |position: &Box<[i64]>, moves: &mut Options<Box<[i64]>>, engines: &mut Engines| {
+        let list: &mut List<Box<[i64]>> = &mut |position, moves, engines| {
             let mut add = |left: &[i64]| {
                 moves.add((!left.is_empty()).then(|| left.into()));
                 Ok(fit_moves(moves)?)

@@ -77,10 +77,13 @@ fn random_rules_follow_the_definition() {
 
 #[test]
 fn named_rules_follow_the_definition() {
-    let rules: [(&str, &[i64], bool); 8] = [
+    let rules: [(&str, &[i64], bool); 11] = [
         ("take triangular", &[9000], true),
         ("take primes", &[700], true),
         ("take 1..n/3", &[2500], false),
+        ("take n/3..n/2", &[2500], false),
+        ("n -> n-3 | n/d for d in 2,5 if n%4>0", &[2560], false),
+        ("n -> n/2 if n%700>300 | n-1 if n%3==0", &[2500], false),
         ("take divisors(n) if k<n", &[2500], false),
         ("(a,b) -> (a-k,b) for k in 1..a | (a,b-k) for k in 1..b | (a-k,b-k) for k in 1..a", &[40, 130], true),
         ("(a,b) -> (x,b) for x in 0..a-1 | (a,x) for x in 0..b-1 | (a-k,b-k) for k in 1..a/2", &[50, 50], false),

@@ -1,12 +1,13 @@
 //! The outcomes of any rule whose moves lead to earlier positions: each is asked for its options, until one loses.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{OutcomeTable, advance};
 use crate::base::bits;
 use crate::base::error::{Flow, Halt, Result};
 use crate::base::job::Work;
-use crate::engine::typed::{Machine, Program, Progression, Visitor};
+use crate::engine::typed::{BLOCK, Machine, Program, Progression, Unrolled, Visitor};
 
 /// So many positions are asked for all their options, so that a cycle or a fault in the rule shows as a rule.
 const THOROUGH: u64 = 2000;
@@ -60,10 +61,20 @@ pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: 
     let (mut machine, mut position) = (Machine::new(program), vec![0; table.sides.len()]);
     let (directions, last_losing, place, has_move, is_won, is_stuck) = Default::default();
     let mut pass = Pass { table, work, is_misere, directions, last_losing, place, has_move, is_won, is_stuck };
+    let mut unrolled = Unrolled::new(program);
     loop {
+        if let Some(unrolled) = &mut unrolled {
+            while pass.block(unrolled, position[0] as usize)? {
+                position[0] += BLOCK as i64;
+            }
+        }
         (pass.place, pass.has_move, pass.is_won) = (pass.table.place(&position).unwrap_or(0), false, false);
         pass.work.spend(50)?;
-        Halt::was_enough(machine.options(&position, &mut pass))?;
+        let range = if let [heap] = position[..] { machine.only_range(heap) } else { None };
+        match range.filter(|range| range.end <= position[0]) {
+            Some(range) => pass.range(range.start as usize..range.end as usize)?,
+            None => drop(Halt::was_enough(machine.options(&position, &mut pass))?),
+        }
         if pass.is_stuck {
             return Ok(false);
         }
@@ -82,6 +93,39 @@ pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: 
 }
 
 impl Pass<'_> {
+    /// Settles a block of heaps, if one starts at `first` and more heaps follow it. Says whether it did.
+    fn block(&mut self, unrolled: &mut Unrolled, first: usize) -> Result<bool> {
+        let is_block = first.is_multiple_of(BLOCK) && first + BLOCK < self.table.width() && self.directions.is_empty();
+        let Some(targets) = is_block.then(|| unrolled.targets(first, self.work)).flatten() else { return Ok(false) };
+        self.work.spend((4 * BLOCK * (1 + targets.len())) as u64)?;
+        for turn in 0..BLOCK {
+            let (mut has_move, mut is_won) = (false, false);
+            for option in targets.iter().filter_map(|column| usize::try_from(column[turn]).ok()) {
+                (has_move, is_won) = (true, is_won | bits::contains(&self.table.losing, option));
+            }
+            if !is_won && (has_move || !self.is_misere) {
+                bits::insert(&mut self.table.losing, first + turn);
+                self.last_losing = Some(first + turn);
+            }
+        }
+        self.work.progress.done += BLOCK as u64;
+        Ok(true)
+    }
+
+    /// Takes in a range of settled heaps, which are all the options.
+    #[inline]
+    fn range(&mut self, heaps: Range<usize>) -> Result<()> {
+        self.has_move = !heaps.is_empty();
+        self.is_won = match self.last_losing.filter(|&latest| latest >= heaps.start) {
+            Some(latest) if latest >= heaps.end => {
+                self.work.spend(heaps.len() as u64 / 32)?;
+                self.has_move && bits::first_in(&self.table.losing, heaps).is_some()
+            }
+            latest => latest.is_some(),
+        };
+        Ok(())
+    }
+
     /// The place of an option. The pass is stuck at one that is not settled.
     #[inline]
     fn settled(&mut self, place: Option<usize>) -> std::result::Result<usize, Halt> {

@@ -8,12 +8,12 @@ use super::sets::Span;
 use super::{Binary, Comparison, Compiled, Expr, Unary};
 use crate::base::job::Work;
 
-pub(super) const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 256;
 /// A longer condition is tested one value at a time, since its columns would leave the cache.
 const MOST_STEPS: usize = 64;
 
 /// The values of one subexpression, for each member of a block.
-pub(super) type Column = [i32; BLOCK];
+pub(crate) type Column = [i32; BLOCK];
 
 /// Each step fills its own column, from the columns of earlier ones. The last gives the condition.
 pub(super) struct Filter {
@@ -90,6 +90,23 @@ impl Filter {
     /// Finds which of the `count` members from `first` on pass, and returns how many do. `passing` gets their
     /// distances from `first`, rising.
     pub fn apply(&self, first: i32, count: usize, columns: &mut [Column], passing: &mut Column, work: &Work) -> usize {
+        self.at_best_level(first, count, columns, Some(passing), work)
+    }
+
+    /// The expression's own value at each of those members.
+    pub fn values<'a>(&self, first: i32, count: usize, columns: &'a mut [Column], work: &Work) -> &'a Column {
+        self.at_best_level(first, count, columns, None, work);
+        &columns[self.steps.len() - 1]
+    }
+
+    fn at_best_level(
+        &self,
+        first: i32,
+        count: usize,
+        columns: &mut [Column],
+        passing: Option<&mut Column>,
+        work: &Work,
+    ) -> usize {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = work.level().as_avx2() {
             return fearless_simd::Simd::vectorize(
@@ -104,7 +121,7 @@ impl Filter {
     }
 
     #[inline(always)]
-    fn run(&self, first: i32, count: usize, columns: &mut [Column], passing: &mut Column) -> usize {
+    fn run(&self, first: i32, count: usize, columns: &mut [Column], passing: Option<&mut Column>) -> usize {
         for (place, step) in self.steps.iter().enumerate() {
             let (before, after) = columns.split_at_mut(place);
             let out = &mut after[0][..count];
@@ -116,6 +133,7 @@ impl Filter {
                 Step::Test(sign, a, b) => test(sign, out, &before[a], &before[b]),
             }
         }
+        let Some(passing) = passing else { return count };
         // Where few members pass, most groups are passed over by one test.
         const GROUP: usize = 32;
         let (holds, mut len) = (&mut columns[self.steps.len() - 1], 0);

@@ -215,35 +215,45 @@ impl<V: Visitor> Walk<'_, V> {
     /// Runs the loops from `depth` on.
     fn from(&mut self, depth: usize) -> Flow {
         let Some(set) = self.routine.loops.get(depth) else { return self.leave() };
-        let (slot, is_last) = (self.program.arity() + depth, depth + 1 == self.routine.loops.len());
         let within = if self.program.is_take { (1, self.state.variables[0]) } else { ANY };
+        // Most loops are one range, which needs no list.
+        if let ([Item::Range(least, most)], []) = (&set.items[..], &set.all_but[..]) {
+            let end = |end: &Compiled| end.value(&self.state.variables).map_err(|fault| self.failed(fault, depth));
+            let (least, most) = (end(least)?.max(within.0), end(most)?.min(within.1));
+            self.visitor.work().spend(2 * EFFORT)?;
+            return if least <= most { self.over(depth, (least, most)) } else { Ok(()) };
+        }
         let mut spans = std::mem::take(&mut self.state.spans[depth]);
         self.state
             .lister
             .list(set, &self.state.variables, within, &mut spans)
             .map_err(|fault| self.failed(fault, depth))?;
         self.visitor.work().spend(EFFORT * (1 + spans.len() as u64))?;
-        for &(least, most) in &spans {
-            let count = most.abs_diff(least).saturating_add(1);
-            let is_line = is_last && !self.routine.is_picky && count >= SHORTEST_LINE;
-            if let Some(steps) = self.routine.steps.as_ref().filter(|_| is_line) {
-                self.line(slot, (least, most), steps)?;
-                continue;
-            }
-            self.count(count, depth)?;
-            if let Some(filter) = self.routine.filter.as_ref().filter(|_| is_last && count >= SHORTEST_FILTERED)
-                && filter.prepare(&self.state.variables, (least, most), &mut self.state.columns).is_some()
-            {
-                self.in_blocks(slot, (least, most), filter)?;
-                continue;
-            }
-            for member in least..=most {
-                self.visitor.work().spend(EFFORT)?;
-                self.state.variables[slot] = member;
-                if is_last { self.leave() } else { self.from(depth + 1) }?;
-            }
-        }
+        spans.iter().try_for_each(|&span| self.over(depth, span))?;
         self.state.spans[depth] = spans;
+        Ok(())
+    }
+
+    /// Runs the loop at `depth` over some of its members, with the later loops inside it.
+    #[inline(always)]
+    fn over(&mut self, depth: usize, (least, most): Span) -> Flow {
+        let (slot, is_last) = (self.program.arity() + depth, depth + 1 == self.routine.loops.len());
+        let count = most.abs_diff(least).saturating_add(1);
+        let is_line = is_last && !self.routine.is_picky && count >= SHORTEST_LINE;
+        if let Some(steps) = self.routine.steps.as_ref().filter(|_| is_line) {
+            return self.line(slot, (least, most), steps);
+        }
+        self.count(count, depth)?;
+        if let Some(filter) = self.routine.filter.as_ref().filter(|_| is_last && count >= SHORTEST_FILTERED)
+            && filter.prepare(&self.state.variables, (least, most), &mut self.state.columns).is_some()
+        {
+            return self.in_blocks(slot, (least, most), filter);
+        }
+        for member in least..=most {
+            self.visitor.work().spend(EFFORT)?;
+            self.state.variables[slot] = member;
+            if is_last { self.leave() } else { self.from(depth + 1) }?;
+        }
         Ok(())
     }
 
@@ -355,6 +365,7 @@ impl<V: Visitor> Walk<'_, V> {
         for (&start, &step) in self.state.parts.iter().zip(steps) {
             match (start, step) {
                 (0.., 0..) => {}
+                (0.., -1) => to = to.min(start.unsigned_abs()),
                 (0.., _) => to = to.min(start.unsigned_abs() / step.unsigned_abs()),
                 (_, 1..) => from = from.max(start.unsigned_abs().div_ceil(step.unsigned_abs())),
                 _ => return Ok(()),

@@ -16,6 +16,7 @@ pub(crate) mod naive;
 mod packed;
 mod primes;
 mod program;
+mod rays;
 mod recognise;
 mod search;
 mod sets;
@@ -23,10 +24,12 @@ mod sets;
 mod tests;
 pub(crate) mod tree;
 mod tree_machine;
+mod unrolled;
 
 pub(crate) use compile::Compiled;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use expr::{Binary, Comparison, Expr, Fault, Unary};
+pub(crate) use filter::BLOCK;
 pub(crate) use flat::flattened;
 pub(crate) use interner::PositionInterner;
 pub(crate) use interpreter::{Interpreter, Receiver};
@@ -36,6 +39,7 @@ pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};
 pub(crate) use recognise::recognise;
 pub(crate) use search::RuleSearch;
 pub(crate) use sets::Lister;
+pub(crate) use unrolled::Unrolled;
 
 /// For the coordinates of a position, and for the loops of one move.
 pub(crate) const MOST_VARIABLES: usize = 16;

@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use super::keyed::KeyedSearch;
-use super::memo::Memo;
+use super::memo::{KNOWN, Memo, OPEN, Stretch, UNKNOWN};
+use super::rays::Rays;
 use super::{Machine, Marks, Program, Progression, Visitor};
 use crate::base::error::{Error, ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
@@ -14,19 +15,20 @@ use crate::base::words::{joined, shortened};
 use crate::engine::cache::Cached;
 
 pub(super) const LONGEST_PLAY: usize = 20_000_000;
-/// The most cells in a box.
+/// The most cells in a box that is made before any search, and in one that play has shown the need for.
 const LARGEST_BOX: u64 = 1 << 25;
+const LARGEST_GROWN_BOX: u64 = 1 << 30;
+/// A larger box is first thought of when so many positions lie outside it.
+const FIRST_CROWD: usize = 1024;
 const MOST_HASHED: usize = u32::MAX as usize - 1;
-
-/// A cell holds one of these, or its value plus `KNOWN`.
-const UNKNOWN: u32 = 0;
-const OPEN: u32 = 1;
-const KNOWN: u32 = 2;
 
 pub(crate) struct RuleSearch {
     machine: Machine,
     keyed: Option<KeyedSearch>,
     memo: Memo,
+    /// When so many positions are hashed, a larger box is thought of again.
+    crowd: usize,
+    rays: Rays,
     marks: Marks,
     stack: Vec<usize>,
     /// Where on the stack the open positions are. Each is one move from the one before.
@@ -48,6 +50,8 @@ impl Cached for RuleSearch {
             machine: Machine::new(program),
             keyed,
             memo,
+            crowd: FIRST_CROWD,
+            rays: Rays::default(),
             marks,
             stack: Vec::new(),
             path: Vec::new(),
@@ -58,6 +62,7 @@ impl Cached for RuleSearch {
 
     fn bytes(&self) -> u64 {
         self.memo.bytes()
+            + self.rays.bytes()
             + self.marks.bytes()
             + self.machine.bytes()
             + self.keyed.as_ref().map_or(0, KeyedSearch::bytes)
@@ -80,8 +85,21 @@ impl RuleSearch {
             .try_fold(1u64, |volume, &side| volume.checked_mul(side as u64))
             .is_some_and(|volume| volume <= LARGEST_BOX.min(work.room() / 16))
         {
-            self.memo = Memo::new(sides);
+            (self.memo, self.rays, self.crowd) = (Memo::new(sides), Rays::default(), FIRST_CROWD);
         }
+    }
+
+    /// Play may leave the box, as when tokens move from one heap to another. Lines are quick only inside it.
+    fn grow_box(&mut self, work: &mut Work) -> Result<()> {
+        self.crowd = 2 * self.memo.hashed();
+        let most = LARGEST_GROWN_BOX.min(work.room().saturating_sub(self.bytes()) / 16);
+        let Some(mut larger) = self.memo.in_larger_box(most) else { return Ok(()) };
+        for place in &mut self.stack {
+            *place = larger.place_of(&self.memo, *place);
+        }
+        let effort = 10 * self.memo.cells.len() as u64;
+        (self.memo, self.rays, self.crowd) = (larger, Rays::default(), FIRST_CROWD);
+        work.spend(effort)
     }
 
     pub fn value(&mut self, position: &[i64], work: &mut Work) -> Result<u32> {
@@ -94,7 +112,7 @@ impl RuleSearch {
         if let Some(keyed) = &mut self.keyed {
             return keyed.value(position, moves, work);
         }
-        let place = self.memo.place(position);
+        let mut place = self.memo.place(position);
         if self.memo.cells[place] < KNOWN {
             self.stack.push(place);
             let ended = self.run(moves, work);
@@ -103,6 +121,8 @@ impl RuleSearch {
             self.stack.shrink_to(1 << 12);
             self.path.shrink_to(1 << 12);
             ended?;
+            // The box may have grown.
+            place = self.memo.place(position);
         }
         Ok(self.memo.cells[place].checked_sub(KNOWN))
     }
@@ -112,7 +132,10 @@ impl RuleSearch {
         let position = &mut position[..self.memo.sides.len()];
         while let Some(&place) = self.stack.last() {
             let top = self.stack.len() - 1;
-            if self.memo.cells[place] >= KNOWN {
+            if self.memo.hashed() >= self.crowd {
+                self.grow_box(work)?;
+                continue;
+            } else if self.memo.cells[place] >= KNOWN {
                 self.stack.pop();
                 continue;
             } else if self.path.last() != Some(&top) {
@@ -127,9 +150,12 @@ impl RuleSearch {
             (work.progress.done, work.progress.searching) = (self.solved + self.path.len() as u64, true);
             work.spend(100)?;
             self.marks.clear();
-            let beside = self.marks.bytes() + self.machine.bytes() + 16 * self.path.len() as u64;
-            let Self { memo, marks, stack, .. } = self;
-            let mut expansion = Expansion { memo, marks, stack, work, beside, allowance: &mut allowance, again: None };
+            self.rays.union.clear();
+            let beside = self.marks.bytes() + self.rays.bytes() + self.machine.bytes() + 16 * self.path.len() as u64;
+            work.afford(self.memo.bytes() + beside)?;
+            let Self { memo, rays, marks, stack, .. } = self;
+            let mut expansion =
+                Expansion { memo, rays, marks, stack, work, beside, allowance: &mut allowance, again: None };
             let stopped = Halt::was_enough(self.machine.options(position, &mut expansion));
             match (stopped, expansion.again) {
                 (Err(error), _) if error.kind() == ErrorKind::Size && self.path.len() == 1 => return Err(error),
@@ -146,7 +172,10 @@ impl RuleSearch {
     fn settle(&mut self, place: usize, top: usize) {
         match &mut self.stack[top + 1..] {
             [] => {
-                let value = self.marks.mex_from(KNOWN as usize);
+                let value = match self.rays.union.is_empty() {
+                    true => self.marks.mex_from(KNOWN as usize),
+                    false => self.rays.mex(|value| self.marks.contains(value + KNOWN as usize)),
+                };
                 self.marks.fit(value);
                 self.memo.cells[place] = value + KNOWN;
                 self.solved += 1;
@@ -191,6 +220,7 @@ pub(super) fn cycle(len: usize, shown: &dyn Fn(usize) -> String) -> Error {
 /// Marks the values of one position's options, and puts unknown parts on the stack.
 struct Expansion<'a> {
     memo: &'a mut Memo,
+    rays: &'a mut Rays,
     marks: &'a mut Marks,
     stack: &'a mut Vec<usize>,
     work: &'a mut Work,
@@ -227,6 +257,52 @@ impl Expansion<'_> {
             cell => Ok(Some(cell - KNOWN)),
         }
     }
+
+    /// The places of a line whose options have one part or two, all in the box.
+    #[inline]
+    fn stretches(&self, line: Progression) -> Option<(Stretch, Option<Stretch>)> {
+        match line.first.len() {
+            len if len == self.memo.sides.len() => Some((self.memo.stretch(line, 0)?, None)),
+            len if len == 2 * self.memo.sides.len() => {
+                Some((self.memo.stretch(line, 0)?, Some(self.memo.stretch(line, 1)?)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Marks the values at some turns of a line. If any part is not known, the marks will not be used.
+    #[inline]
+    fn mark(
+        &mut self,
+        part: Stretch,
+        other: Option<Stretch>,
+        turns: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone,
+    ) -> Flow {
+        self.work.spend(2 * turns.len() as u64)?;
+        let (cells, mut least) = (&self.memo.cells[..], KNOWN);
+        match other {
+            // Whole cells are marked, so that one look afterwards tells whether any was not known.
+            None => self.marks.extend(turns.clone().map(|turn| cells[part.place(turn)])),
+            Some(other) => self.marks.extend(turns.clone().map(|turn| {
+                let (a, b) = (cells[part.place(turn)], cells[other.place(turn)]);
+                least = least.min(a.min(b));
+                (a.saturating_sub(KNOWN) ^ b.saturating_sub(KNOWN)) + KNOWN
+            })),
+        }
+        if least == KNOWN && !self.marks.contains(UNKNOWN as usize) && !self.marks.contains(OPEN as usize) {
+            return Ok(());
+        }
+        for stretch in std::iter::once(part).chain(other) {
+            // The highest place goes on the stack first.
+            let mut need = |turn| self.need(stretch.place(turn)).map(drop);
+            if stretch.stride > 0 {
+                turns.clone().rev().try_for_each(need)
+            } else {
+                turns.clone().try_for_each(&mut need)
+            }?;
+        }
+        Ok(())
+    }
 }
 
 impl Visitor for Expansion<'_> {
@@ -255,20 +331,19 @@ impl Visitor for Expansion<'_> {
         if line.count > *self.allowance {
             return Err(Halt::Enough);
         }
-        let arity = self.memo.sides.len();
-        let ends = (line.first.len() == arity).then(|| {
-            self.memo.in_box(line.first.iter().copied()).zip(self.memo.in_box((0..arity).map(|axis| line.last(axis))))
-        });
-        let Some((first, last)) = ends.flatten() else { return line.one_by_one(self) };
+        let Some((part, other)) = self.stretches(line) else { return line.one_by_one(self) };
         self.allow(line.count)?;
-        self.work.spend(2 * line.count)?;
-        // Whole cells are marked, so that one look afterwards tells whether any was not known.
-        let (low, high) = (first.min(last), first.max(last));
-        let stride = ((high - low) / (line.count as usize - 1).max(1)).max(1);
-        self.marks.extend(self.memo.cells[low..=high].iter().step_by(stride).copied());
-        if self.marks.contains(UNKNOWN as usize) || self.marks.contains(OPEN as usize) {
-            (low..=high).rev().step_by(stride).try_for_each(|place| self.need(place).map(drop))?;
+        if other.is_none()
+            && let Some(effort) = self.rays.take(line, part, &self.memo.cells)
+        {
+            return Ok(self.work.spend(effort)?);
         }
-        Ok(())
+        self.mark(part, other, 0..line.count as usize)
+    }
+
+    fn some_of(&mut self, line: Progression, turns: &[i32]) -> Flow {
+        let Some((part, other)) = self.stretches(line) else { return line.some(turns, self) };
+        self.allow(turns.len() as u64)?;
+        self.mark(part, other, turns.iter().map(|&turn| turn as usize))
     }
 }

@@ -112,7 +112,11 @@ impl Printer {
             Form::Generator { element, clauses, .. } => {
                 format!("({}{})", Inside.expression(element), Inside.clauses(clauses))
             }
-            Form::Range(least, most) => format!("{}..{}", self.within(least, NOT), self.within(most, NOT)),
+            Form::Range(least, most) => {
+                // Without brackets, `x in s..9` would ask whether x is in a range.
+                let binds = if is_membership(least) { WHOLE } else { NOT };
+                format!("{}..{}", self.within(least, binds), self.within(most, NOT))
+            }
             Form::Family { family, base, to } => {
                 let mut text =
                     String::from_iter(Family::NAMES.iter().filter(|known| known.1 == *family).map(|known| known.0));
@@ -125,6 +129,14 @@ impl Printer {
                 text
             }
         }
+    }
+}
+
+fn is_membership(ast: &Ast) -> bool {
+    match &ast.form {
+        Form::Chain(_, links) => matches!(links.last(), Some((Relation::In | Relation::NotIn, _))),
+        Form::Prefix(Prefix::Not, a) => is_membership(a),
+        _ => false,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::base::error::{ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::engine::cache::Cached;
 use crate::engine::heap::{Table, each_width};
-use crate::engine::typed::{Machine, Marks, Program, Progression, RuleSearch, Visitor};
+use crate::engine::typed::{BLOCK, Machine, Marks, Program, Progression, RuleSearch, Unrolled, Visitor};
 
 /// A shorter stretch of the table is cheaper to mark afresh than to slide.
 const SHORTEST_WINDOW: u64 = 48;
@@ -25,6 +25,7 @@ pub(super) struct Typed {
     /// In a subtraction game, until its amounts fail or come in long runs: their kernel, and the heap that they
     /// are listed up to.
     scattered: Option<(Scattered, usize)>,
+    unrolled: Option<Unrolled>,
 }
 
 /// The values of one heap's options.
@@ -61,7 +62,24 @@ impl Options {
 impl Typed {
     pub fn new(program: &Arc<Program>) -> Self {
         let scattered = program.is_subtraction().then(Default::default);
-        Self { machine: Machine::new(program), options: Options::default(), seen: 0, search: None, scattered }
+        let (machine, unrolled) = (Machine::new(program), Unrolled::new(program));
+        Self { machine, options: Options::default(), seen: 0, search: None, scattered, unrolled }
+    }
+
+    /// Adds a whole block of heaps, if the rule has a few fixed moves. Says whether it could.
+    fn next_block(&mut self, table: &mut Table, work: &mut Work) -> Result<bool> {
+        let Some(targets) = self.unrolled.as_mut().and_then(|unrolled| unrolled.targets(table.len(), work)) else {
+            return Ok(false);
+        };
+        work.spend((4 * BLOCK * (1 + targets.len())) as u64)?;
+        each_width!(table, values => for turn in 0..BLOCK {
+            // A negative target is past the end of the table.
+            let options = targets.iter().filter_map(|column| values.get(column[turn] as usize));
+            let options = options.fold(0u64, |options, &value| options | 1 << value);
+            values.push((options.trailing_ones() as u8).into());
+        });
+        self.options.marks.fit(targets.len() as u32);
+        Ok(true)
     }
 
     /// The amounts that the heaps below `end` can take, in rising order.
@@ -133,6 +151,9 @@ impl Kernel for Typed {
             if table.len().is_multiple_of(64) {
                 work.progress.done = table.len() as u64;
                 work.afford(table.bytes() + 256 + self.bytes())?;
+            }
+            if table.len().is_multiple_of(BLOCK) && table.len() + BLOCK <= len && self.next_block(table, work)? {
+                continue;
             }
             let value = self.next_value(table, len, work)?;
             self.options.marks.fit(value);

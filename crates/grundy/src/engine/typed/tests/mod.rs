@@ -291,6 +291,10 @@ fn long_tables_agree_with_a_search() {
         "n -> k for k in n/2-40..n-1-n%7",
         "take 1..n if xor(k,n)==k+n",
         "take cubes if 9/(k-2197)<5",
+        "n -> n-1 | n/2 if n>0 | n/3 if n%3==0 and n>0",
+        "n -> n/d-j for d in 2..5,9 for j in 0,3 if n>d",
+        "take 1,2,700 if (n+k)%7!=3",
+        "n -> n-2 | n+1 if n==1301 | 7 if n>7 and 900/(n-3000)!=1",
     ] {
         let (rule, program) = (text.parse().unwrap(), naive::program(text).unwrap());
         let (mut search, mut work): (super::RuleSearch, _) =
@@ -300,6 +304,38 @@ fn long_tables_agree_with_a_search() {
             (0..=5000).map(|heap| search.value(&[heap], &mut work).map(u64::from)).collect();
         assert_eq!(Solver::default().values(&rule, 5000).map(|values| values.iter().collect()), searched, "{text}");
     }
+}
+
+/// The lines are long enough to be rays, and play leaves the box.
+#[test]
+fn large_grids_agree_with_the_interpreter() {
+    let moves = [
+        "(a-k,b) for k in 1..a",
+        "(a,y) for y in 1..b-1",
+        "(a-k,b-k) for k in 2..a",
+        "(a-k,b+k) for k in 1..a",
+        "(a+k,b-2*k) for k in 1..b/2 if a==0",
+        "(x,b) for x in a/2..a-1",
+        "(a,b-k) for k in 1..b if k%3!=1",
+        "[(x,b), (a-x,b)] for x in 1..a-1",
+        "[(0,y), (a,b-y)] for y in 1..b-1 if y%5>0",
+        "(a/2,b) if a>0",
+    ];
+    let (mut dice, mut checked) = (fastrand::Rng::with_seed(16), 0);
+    for _ in 0..12 {
+        let text = format!("(a,b) -> {}", joined(dice.choose_multiple(moves, 3), " | "));
+        let (rule, program, mut known) = (text.parse().unwrap(), naive::program(&text).unwrap(), HashMap::new());
+        let positions = || (0..=44).flat_map(|a| (0..=44).map(move |b| [a, b]));
+        let expected: Option<Vec<u64>> =
+            positions().map(|position| naive::value(&program, &position, &mut known)).collect();
+        assert_eq!(Solver::default().grid(&rule, 44).ok().map(|grid| grid.iter().collect()), expected, "{text}");
+        if let Some(expected) = expected {
+            let answer = Solver::default().solve(&rule.position("(44,44)").unwrap()).unwrap();
+            assert_eq!(answer.value.unwrap().to_u64(), expected.last().copied(), "{text}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 8, "{checked}");
 }
 
 #[test]
