@@ -12,10 +12,10 @@ const THREE_HEAPS: &str = "(a,b,c) -> (a-k,b,c) for k in 1..a | (a,b-k,c) for k 
 type Question = (&'static str, &'static str, fn() -> String);
 
 const QUESTIONS: [Question; 16] = [
-    ("solve chomp 7x8 --misere", "outcome", || loops::misere_chomp(7, 8)),
-    ("solve chomp 12x12 --misere", "outcome", || loops::misere_chomp(12, 12)),
+    ("solve chomp 7x8 --misere --moves 0", "outcome", || loops::misere_chomp(7, 8)),
+    ("solve chomp 12x12 --misere --moves 0", "outcome", || loops::misere_chomp(12, 12)),
     ("solve cram 4x7 --misere --moves 0", "outcome", || loops::misere_cram(4, 7)),
-    ("solve wythoff 2000 1500 --misere", "outcome", || loops::misere_wythoff(2000, 1500)),
+    ("solve wythoff 2000 1500 --misere --moves 0", "outcome", || loops::misere_wythoff(2000, 1500)),
     ("losing wythoff --misere --to 3000 --sum a+b", "sum", || loops::wythoff_sum(3000, true)),
     ("losing WYTHOFF --to 6000 --sum a+b", "sum", || loops::wythoff_sum(6000, false)),
     ("losing THREE_HEAPS --to 1000 --where a<=b<=c --sum a+b+c", "sum", || loops::three_heaps_sum(1000)),

@@ -42,13 +42,20 @@ impl OutcomeTable {
     /// `None` if the table does not fit, if a move splits a position or leads to one that comes later or is outside
     /// the box, or if the rule fails somewhere. A search is then the way, and will name the fault if play meets it.
     pub fn new(program: &Arc<Program>, corner: &[i64], is_misere: bool, work: &mut Work) -> Result<Option<Self>> {
-        let fits = Self::bytes_for(corner).is_some_and(|bytes| bytes <= work.room() / 4 * 3);
-        if !fits || !program.is_numeric() || program.is_loopy() || !never_splits(program) {
+        let most_bytes = work.room() / 4 * 3;
+        let Some(bytes) = Self::bytes_for(corner).filter(|&bytes| bytes <= most_bytes) else { return Ok(None) };
+        if !program.is_numeric() || program.is_loopy() || !never_splits(program) {
             return Ok(None);
         }
+        let is_affordable =
+            |wider: &Vec<i64>| Self::bytes_for(wider).is_some_and(|more| more <= most_bytes.min(8 * bytes));
         // It cannot go on where it stopped, so it neither takes turns nor pauses.
         let allowance = work.allowance.take();
-        let table = work.unpaused(|work| Self::filled(program, corner, is_misere, work));
+        let table = work.unpaused(|work| {
+            let may_widen = corner.len() > 1 && !is_invariant(program);
+            let wider = may_widen.then(|| upward::closed_corner(program, corner, work)).flatten().filter(is_affordable);
+            Self::filled(program, wider.as_deref().unwrap_or(corner), is_misere, work)
+        });
         work.allowance = allowance;
         match table {
             Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Size | ErrorKind::Memory) => Ok(None),

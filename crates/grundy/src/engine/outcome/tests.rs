@@ -77,11 +77,12 @@ fn random_rules_follow_the_definition() {
 
 #[test]
 fn named_rules_follow_the_definition() {
-    let rules: [(&str, &[i64], bool); 11] = [
+    let rules: [(&str, &[i64], bool); 12] = [
         ("take triangular", &[9000], true),
         ("take primes", &[700], true),
         ("take 1..n/3", &[2500], false),
         ("take n/3..n/2", &[2500], false),
+        ("(n,m) -> (n-k,2*k) for k in 1..m", &[60, 120], false),
         ("n -> n-3 | n/d for d in 2,5 if n%4>0", &[2560], false),
         ("n -> n/2 if n%700>300 | n-1 if n%3==0", &[2500], false),
         ("take divisors(n) if k<n", &[2500], false),
@@ -95,6 +96,14 @@ fn named_rules_follow_the_definition() {
         assert_eq!(is_invariant(&program), invariant, "{text}");
         assert!(agrees(&program, corner, false) && agrees(&program, corner, true), "{text}");
     }
+}
+
+#[test]
+fn a_box_is_widened_to_hold_the_options() {
+    let (program, work) = (program("(n,m) -> (n-k,2*k) for k in 1..m").unwrap(), &mut Work::new(Job::new()));
+    let table = OutcomeTable::new(&program, &[100, 100], false, work).unwrap().unwrap();
+    // At the opening of Fibonacci Nim, the Fibonacci numbers lose.
+    assert!((2..=100).filter(|&n| table.loses(&[n, n - 1]).unwrap()).eq([2, 3, 5, 8, 13, 21, 34, 55, 89]));
 }
 
 #[test]

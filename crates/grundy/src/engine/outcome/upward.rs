@@ -7,13 +7,14 @@ use super::{OutcomeTable, advance};
 use crate::base::bits;
 use crate::base::error::{Flow, Halt, Result};
 use crate::base::job::Work;
-use crate::engine::typed::{BLOCK, Machine, Program, Progression, Unrolled, Visitor};
+use crate::engine::typed::{BLOCK, Block, MOST_VARIABLES, Machine, Program, Progression, Unrolled, Visitor};
 
 /// So many positions are asked for all their options, so that a cycle or a fault in the rule shows as a rule.
 const THOROUGH: u64 = 2000;
 /// A shorter line is quicker to look along than to keep a direction for.
 const SHORTEST_LINE: u64 = 16;
 const MOST_DIRECTIONS: usize = 8;
+const MOST_WIDENINGS: usize = 3;
 
 /// A step that long lines of options take.
 struct Direction {
@@ -56,6 +57,42 @@ struct Pass<'a> {
     is_stuck: bool,
 }
 
+/// Raises each coordinate of `highest` to the most that an option has.
+struct Highest<'a> {
+    highest: Vec<i64>,
+    work: &'a mut Work,
+}
+
+impl Visitor for Highest<'_> {
+    fn work(&mut self) -> &mut Work {
+        self.work
+    }
+
+    fn option(&mut self, option: &[i64]) -> Flow {
+        self.highest.iter_mut().zip(option).for_each(|(most, &coordinate)| *most = coordinate.max(*most));
+        Ok(())
+    }
+
+    fn line(&mut self, line: Progression) -> Flow {
+        self.option(line.first)?;
+        self.option(&Vec::from_iter((0..line.first.len()).map(|axis| line.last(axis))))
+    }
+}
+
+/// A corner at or beyond this one whose own options are in its box, if one is near. Under Fibonacci Nim's rule
+/// `(n,m) -> (n-k,2*k)`, play from (9,9) stays within (9,18).
+pub(super) fn closed_corner(program: &Arc<Program>, corner: &[i64], work: &mut Work) -> Option<Vec<i64>> {
+    let (mut machine, mut options) = (Machine::new(program), Highest { highest: corner.into(), work });
+    for _ in 0..MOST_WIDENINGS {
+        let tried = options.highest.clone();
+        machine.options(&tried, &mut options).ok()?;
+        if options.highest == tried {
+            return Some(tried);
+        }
+    }
+    None
+}
+
 /// Says whether it could.
 pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: bool, work: &mut Work) -> Result<bool> {
     let (mut machine, mut position) = (Machine::new(program), vec![0; table.sides.len()]);
@@ -70,11 +107,7 @@ pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: 
         }
         (pass.place, pass.has_move, pass.is_won) = (pass.table.place(&position).unwrap_or(0), false, false);
         pass.work.spend(50)?;
-        let range = if let [heap] = position[..] { machine.only_range(heap) } else { None };
-        match range.filter(|range| range.end <= position[0]) {
-            Some(range) => pass.range(range.start as usize..range.end as usize)?,
-            None => drop(Halt::was_enough(machine.options(&position, &mut pass))?),
-        }
+        Halt::was_enough(machine.options(&position, &mut pass))?;
         if pass.is_stuck {
             return Ok(false);
         }
@@ -96,34 +129,36 @@ impl Pass<'_> {
     /// Settles a block of heaps, if one starts at `first` and more heaps follow it. Says whether it did.
     fn block(&mut self, unrolled: &mut Unrolled, first: usize) -> Result<bool> {
         let is_block = first.is_multiple_of(BLOCK) && first + BLOCK < self.table.width() && self.directions.is_empty();
-        let Some(targets) = is_block.then(|| unrolled.targets(first, self.work)).flatten() else { return Ok(false) };
-        self.work.spend((4 * BLOCK * (1 + targets.len())) as u64)?;
+        let Some(block) = is_block.then(|| unrolled.block(first, self.work)).flatten() else { return Ok(false) };
         for turn in 0..BLOCK {
-            let (mut has_move, mut is_won) = (false, false);
-            for option in targets.iter().filter_map(|column| usize::try_from(column[turn]).ok()) {
-                (has_move, is_won) = (true, is_won | bits::contains(&self.table.losing, option));
-            }
+            let (has_move, is_won) = match &block {
+                Block::Moves(moves) => {
+                    let options = moves.iter().filter_map(|column| usize::try_from(column[turn]).ok());
+                    options.fold((false, false), |(_, is_won), option| {
+                        (true, is_won | bits::contains(&self.table.losing, option))
+                    })
+                }
+                Block::Ranges(ranges) => (!ranges.at(turn).is_empty(), self.any_loses(ranges.at(turn))?),
+            };
             if !is_won && (has_move || !self.is_misere) {
                 bits::insert(&mut self.table.losing, first + turn);
                 self.last_losing = Some(first + turn);
             }
         }
         self.work.progress.done += BLOCK as u64;
-        Ok(true)
+        self.work.spend(20 * BLOCK as u64).map(|()| true)
     }
 
-    /// Takes in a range of settled heaps, which are all the options.
+    /// For a range of settled places.
     #[inline]
-    fn range(&mut self, heaps: Range<usize>) -> Result<()> {
-        self.has_move = !heaps.is_empty();
-        self.is_won = match self.last_losing.filter(|&latest| latest >= heaps.start) {
-            Some(latest) if latest >= heaps.end => {
-                self.work.spend(heaps.len() as u64 / 32)?;
-                self.has_move && bits::first_in(&self.table.losing, heaps).is_some()
+    fn any_loses(&mut self, places: Range<usize>) -> Result<bool> {
+        match self.last_losing.filter(|&latest| latest >= places.start && !places.is_empty()) {
+            Some(latest) if latest >= places.end => {
+                self.work.spend(places.len() as u64 / 32)?;
+                Ok(bits::first_in(&self.table.losing, places).is_some())
             }
-            latest => latest.is_some(),
-        };
-        Ok(())
+            latest => Ok(latest.is_some()),
+        }
     }
 
     /// The place of an option. The pass is stuck at one that is not settled.
@@ -181,20 +216,18 @@ impl Visitor for Pass<'_> {
         if arity == 0 || line.count == 1 {
             return self.option(line.first);
         }
-        let mut end = [0; crate::engine::typed::MOST_VARIABLES];
+        let mut end = [0; MOST_VARIABLES];
         (0..arity).for_each(|axis| end[axis] = line.last(axis));
         let (first, last) =
             (self.settled(self.table.place(line.first))?, self.settled(self.table.place(&end[..arity]))?);
         let (low, high) = (first.min(last), first.max(last));
-        let stride = ((high - low) / (line.count as usize - 1)).max(1);
-        match self.last_losing.filter(|&latest| latest >= low) {
-            None => return self.found(false),
-            Some(latest) if stride == 1 && latest <= high => return self.found(true),
-            _ => {}
-        }
+        let step: i64 = line.steps.iter().zip(&self.table.strides).map(|(step, &stride)| step * stride as i64).sum();
+        let stride = (step.unsigned_abs() as usize).max(1);
         if stride == 1 {
-            self.work.spend(line.count / 32)?;
-            return self.found(bits::first_in(&self.table.losing, low..high + 1).is_some());
+            let loses = self.any_loses(low..high + 1)?;
+            return self.found(loses);
+        } else if self.last_losing.is_none_or(|latest| latest < low) {
+            return self.found(false);
         }
         let (sign, lowest) = if last < first { (1, &end[..arity]) } else { (-1, line.first) };
         if line.count >= SHORTEST_LINE

@@ -5,7 +5,6 @@
 //! a block of its values at once.
 
 use std::convert::Infallible;
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::filter::{BLOCK, Column, Filter};
@@ -167,26 +166,6 @@ impl Machine {
             + self.state.lister.bytes()
             + size_of_val(&self.state.columns[..]) as u64
             + self.state.spans.iter().map(|spans| 16 * spans.capacity() as u64).sum::<u64>()
-    }
-
-    /// The options of a heap, if the rule's one move goes to any heap of a range, as in `take 1..n/3`. It is `None`
-    /// for any other rule, and at a fault.
-    #[inline]
-    pub fn only_range(&self, heap: i64) -> Option<Range<i64>> {
-        let [Routine { coordinates, loops, guard: None, steps: Some(steps), .. }] = &self.program.routines[..] else {
-            return None;
-        };
-        let ([result], [set], [1 | -1]) = (&coordinates[..], &loops[..], &steps[..]) else { return None };
-        let ([Item::Range(least, most)], []) = (&set.items[..], &set.all_but[..]) else { return None };
-        let (mut least, mut most) = (least.value(&[heap]).ok()?, most.value(&[heap]).ok()?);
-        if self.program.is_take {
-            (least, most) = (least.max(1), most.min(heap));
-        }
-        if least > most {
-            return Some(0..0);
-        }
-        let (a, b) = (result.value(&[heap, least]).ok()?, result.value(&[heap, most]).ok()?);
-        Some(a.min(b).max(0)..a.max(b).checked_add(1)?.max(0))
     }
 
     /// Positions are in their flat form.

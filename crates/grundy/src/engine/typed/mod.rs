@@ -39,7 +39,7 @@ pub(crate) use program::{Clause, Family, Item, Loop, Program, Set, written};
 pub(crate) use recognise::recognise;
 pub(crate) use search::RuleSearch;
 pub(crate) use sets::Lister;
-pub(crate) use unrolled::Unrolled;
+pub(crate) use unrolled::{Block, Unrolled};
 
 /// For the coordinates of a position, and for the loops of one move.
 pub(crate) const MOST_VARIABLES: usize = 16;

@@ -5,6 +5,8 @@ pub(super) struct Multiset {
     counts: Vec<u64>,
     /// A tree of bitmaps. Level 0 has the values present, and each higher one the full words below it.
     full: [Vec<u64>; 6],
+    /// How many levels matter. The highest of them is one word, which is never full.
+    levels: usize,
 }
 
 impl Multiset {
@@ -17,14 +19,20 @@ impl Multiset {
         self.counts.len() as u64 * 9
     }
 
+    fn make_room(&mut self, value: usize) {
+        self.counts.resize(value + 1, 0);
+        let mut words = value;
+        for level in &mut self.full {
+            words /= 64;
+            level.resize(words + 1, 0);
+        }
+        self.levels = (self.counts.len().ilog2() as usize / 6 + 1).min(self.full.len());
+    }
+
+    #[inline]
     pub fn add(&mut self, value: usize) {
         if value >= self.counts.len() {
-            self.counts.resize(value + 1, 0);
-            let mut words = value;
-            for level in &mut self.full {
-                words /= 64;
-                level.resize(words + 1, 0);
-            }
+            self.make_room(value);
         }
         self.counts[value] += 1;
         let mut bit = value;
@@ -37,6 +45,7 @@ impl Multiset {
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, value: usize) {
         self.counts[value] -= 1;
         if self.counts[value] > 0 {
@@ -53,8 +62,9 @@ impl Multiset {
         }
     }
 
+    #[inline]
     pub fn mex(&self) -> usize {
-        let levels = self.full.iter().rev();
+        let levels = self.full[..self.levels].iter().rev();
         levels.fold(0, |word, level| word * 64 + level.get(word).map_or(0, |bits| bits.trailing_ones() as usize))
     }
 }

@@ -10,7 +10,7 @@ use crate::base::error::{ErrorKind, Flow, Halt, Result};
 use crate::base::job::Work;
 use crate::engine::cache::Cached;
 use crate::engine::heap::{Table, each_width};
-use crate::engine::typed::{BLOCK, Machine, Marks, Program, Progression, RuleSearch, Unrolled, Visitor};
+use crate::engine::typed::{BLOCK, Block, Machine, Marks, Program, Progression, RuleSearch, Unrolled, Visitor};
 
 /// A shorter stretch of the table is cheaper to mark afresh than to slide.
 const SHORTEST_WINDOW: u64 = 48;
@@ -39,12 +39,18 @@ struct Options {
 
 impl Options {
     /// Moves a window, and returns how many heaps came or went.
-    #[inline]
+    #[inline(always)]
     fn slide(&mut self, table: &Table, window: usize, new: Range<usize>) -> usize {
         if window == self.windows.len() {
             self.windows.push(0..0);
         }
         let old = std::mem::replace(&mut self.windows[window], new.clone());
+        // Most often both ends creep upwards.
+        if old.start <= new.start && new.start <= old.end && old.end <= new.end {
+            (old.end..new.end).for_each(|heap| self.stretched.add(table.get(heap) as usize));
+            (old.start..new.start).for_each(|heap| self.stretched.remove(table.get(heap) as usize));
+            return (new.end - old.end) + (new.start - old.start);
+        }
         let only_in = |a: &Range<usize>, b: &Range<usize>| [a.start..a.end.min(b.start), a.start.max(b.end)..a.end];
         let mut moved = 0;
         for came in only_in(&new, &old) {
@@ -66,19 +72,30 @@ impl Typed {
         Self { machine, options: Options::default(), seen: 0, search: None, scattered, unrolled }
     }
 
-    /// Adds a whole block of heaps, if the rule has a few fixed moves. Says whether it could.
+    /// Adds a whole block of heaps, if the rule is unrolled. Says whether it could.
     fn next_block(&mut self, table: &mut Table, work: &mut Work) -> Result<bool> {
-        let Some(targets) = self.unrolled.as_mut().and_then(|unrolled| unrolled.targets(table.len(), work)) else {
-            return Ok(false);
-        };
-        work.spend((4 * BLOCK * (1 + targets.len())) as u64)?;
-        each_width!(table, values => for turn in 0..BLOCK {
-            // A negative target is past the end of the table.
-            let options = targets.iter().filter_map(|column| values.get(column[turn] as usize));
-            let options = options.fold(0u64, |options, &value| options | 1 << value);
-            values.push((options.trailing_ones() as u8).into());
-        });
-        self.options.marks.fit(targets.len() as u32);
+        match self.unrolled.as_mut().and_then(|unrolled| unrolled.block(table.len(), work)) {
+            Some(Block::Moves(moves)) => {
+                work.spend((4 * BLOCK * (1 + moves.len())) as u64)?;
+                self.options.marks.fit(moves.len() as u32);
+                each_width!(table, values => for turn in 0..BLOCK {
+                    // A negative number is past the end of the table.
+                    let options = moves.iter().filter_map(|column| values.get(column[turn] as usize));
+                    let options = options.fold(0u64, |options, &value| options | 1 << value);
+                    values.push((options.trailing_ones() as u8).into());
+                });
+            }
+            Some(Block::Ranges(ranges)) => {
+                for turn in 0..BLOCK {
+                    let moved = self.options.slide(table, 0, ranges.at(turn));
+                    work.spend(40 + 10 * moved as u64)?;
+                    let value = self.options.stretched.mex() as u32;
+                    self.options.marks.fit(value);
+                    table.push(value)?;
+                }
+            }
+            None => return Ok(false),
+        }
         Ok(true)
     }
 
@@ -113,10 +130,6 @@ impl Typed {
     fn next_value(&mut self, table: &Table, len: usize, work: &mut Work) -> Result<u32> {
         let heap = table.len();
         work.spend(50)?;
-        if let Some(range) = self.machine.only_range(heap as i64).filter(|range| range.end <= heap as i64) {
-            let moved = self.options.slide(table, 0, range.start as usize..range.end as usize);
-            return work.spend(10 * moved as u64).map(|()| self.options.stretched.mex() as u32);
-        }
         self.options.marks.clear();
         let mut visit = Visit { table, options: &mut self.options, windows: 0, work };
         if !Halt::was_enough(self.machine.options(&[heap as i64], &mut visit))? {
