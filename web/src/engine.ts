@@ -115,7 +115,8 @@ export class Engine {
     if ("progress" in response) this.bar.show(response.progress);
     else if ("answer" in response) this.settle(undefined, response.answer);
     // A worker that met a limit may hold a gigabyte, which only its end gives back.
-    else if ("fault" in response) this[response.fault.kind === "input" ? "settle" : "fail"](new Refusal(response.fault));
+    else if ("fault" in response)
+      this[response.fault.kind === "input" ? "settle" : "fail"](new Refusal(response.fault));
     else {
       const message = `the solver stopped, most likely for want of memory (${response.crash})`;
       this.fail(new Refusal({ kind: "memory", message, hint: "the grundy command can go further" }));

@@ -6,7 +6,8 @@ import { attempt, type Engine, Latest } from "./engine.ts";
 import { trouble } from "./trouble.ts";
 
 function view({ title, rows }: Guess["views"][number]): Child {
-  const row = ([label, text]: [string, string]): Child => h("tr", {}, h("th", { scope: "row" }, label), h("td", {}, text));
+  const row = ([label, text]: [string, string]): Child =>
+    h("tr", {}, h("th", { scope: "row" }, label), h("td", {}, text));
   return h("table", {}, h("caption", {}, title), h("tbody", {}, ...rows.map(row)));
 }
 
@@ -48,7 +49,9 @@ export class LawView {
     const [rule, asked, signal] = [this.rule.name, byId<HTMLSelectElement>("guessed").value, this.clear()];
     const task = async (): Promise<void> => {
       const [losing, misere] = [asked !== "values", asked === "misere"];
-      byId("law").replaceChildren(...told(await this.engine.ask(signal, "Looking for a law", "guess", rule, losing, misere)));
+      byId("law").replaceChildren(
+        ...told(await this.engine.ask(signal, "Looking for a law", "guess", rule, losing, misere)),
+      );
     };
     attempt(task, (refusal) => {
       byId("law").replaceChildren(h("div", { class: "trouble" }, ...trouble(refusal, () => this.guess())));
