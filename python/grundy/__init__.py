@@ -26,6 +26,7 @@ from ._quotient import Quotient, quotient
 from ._ranges import Count, LosingSum, count, losing, read_contest, sum_over_losing, values
 from ._solve import Answer, Explanation, choose, explain, solve
 from ._survey import Survey, SurveyRow, load_survey, survey
+from ._sweep import Sweep, SweepRow, load_sweep, sweep
 from ._verify import Verdict, verify
 
 __version__: str = _core.VERSION
@@ -56,6 +57,8 @@ __all__ = [
     "Rule",
     "Survey",
     "SurveyRow",
+    "Sweep",
+    "SweepRow",
     "Verdict",
     "choose",
     "classroom",
@@ -67,6 +70,7 @@ __all__ = [
     "genus",
     "guess",
     "load_survey",
+    "load_sweep",
     "losing",
     "mex",
     "period",
@@ -76,6 +80,7 @@ __all__ = [
     "solve",
     "sum_over_losing",
     "survey",
+    "sweep",
     "values",
     "verify",
 ]

@@ -88,7 +88,7 @@ impl Listing {
 
     /// Whether each of several values is above the one before, as in a list of P-positions.
     pub(super) fn only_rises(&self) -> bool {
-        self.entries.len() > 2 && self.entries.windows(2).all(|pair| pair[0].1 < pair[1].1)
+        self.entries.len() > 4 && self.entries.windows(2).all(|pair| pair[0].1 < pair[1].1)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
