@@ -123,6 +123,9 @@ fn larger_lone_parts_agree_with_their_trees() {
         "euclid 377 230",
         "fibonacci-nim 60",
         "welter 3 9 12 17",
+        "moore 2 from 5 6 7 1",
+        "moore 2 from 9 9 9 1 1 1",
+        "moore 3 from 8 1 1 7 1 6",
         "take 1..n/3 from 400",
         "(a,b) -> (a-k,b) for k in 1..a/2 | (a-k,b+1) for k in 1..3 from (40,3)",
     ];

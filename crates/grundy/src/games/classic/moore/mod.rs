@@ -10,11 +10,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::lowering::{self, unclear};
 use super::notation::Notation;
-use super::searched::{self, OutcomeTheorem};
+use super::searched::{self, OutcomeTheorem, Verdict};
 use crate::base::error::{Error, Flow, Result};
 use crate::base::ground::Ground;
 use crate::base::nimber::Nimber;
 use crate::base::words::{brief, joined, plural, series};
+use crate::engine::forest::{Forest, Sum};
 use crate::games::heaps::numbers::{self, counted};
 use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
@@ -37,6 +38,9 @@ pub(super) const ENTRY: CatalogEntry = CatalogEntry {
 };
 
 const HOW_TO_MOVE: &str = "each heap and its new size, as in `heap 1 to 2, heap 3 to 0`, or all the sizes to leave";
+
+/// A generous bound on the moves of a position that is solved in misère play by the theorem.
+const MOST_MISERE_MOVES: f64 = 1e7;
 
 struct Moore {
     /// The most heaps in a move, which books call k.
@@ -146,6 +150,23 @@ impl Builtin for Moore {
 
     fn count_wins_by_theorem(&self, heaps: &Heaps, engines: &mut Engines) -> Result<BigUint> {
         columns::count(heaps, self.most, &mut engines.work)
+    }
+
+    /// In misère play the same positions lose, until no heap is above 1. Then one more than a multiple of k + 1 heaps do.
+    fn tree(&self, heaps: &Heaps, forest: &mut Forest, engines: &mut Engines) -> Result<Option<Sum>> {
+        let tokens = heaps.iter().sum::<BigUint>().to_f64().unwrap_or(f64::INFINITY);
+        // Each move will be tried for a win, so where they are too many, the search's refusal stands.
+        if !forest.wants_only_outcome || tokens.powf(self.most.min(heaps.len()) as f64) > MOST_MISERE_MOVES {
+            return Ok(None);
+        }
+        let loses = match heaps.iter().all(|heap| heap.bits() <= 1) {
+            true => tokens as u64 % (self.most as u64 + 1) == 1,
+            false => match self.verdict(heaps, &mut engines.work)? {
+                Verdict::Value(value) => value.is_zero(),
+                verdict => verdict == Verdict::Loses,
+            },
+        };
+        forest.with_outcome(loses).map(Some)
     }
 
     fn read_move(&self, heaps: &Heaps, typed: &str, _: &mut Engines) -> Result<Vec<Lowering>> {
