@@ -9,5 +9,5 @@ export default {
   workers: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  use: { launchOptions, viewport: { width: 1200, height: 800 } },
+  use: { launchOptions, actionTimeout: 20_000, viewport: { width: 1200, height: 800 } },
 };

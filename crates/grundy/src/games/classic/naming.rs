@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result};
-use crate::model::picture::Picture;
+use crate::base::words::wrapped;
+use crate::model::picture::{Picture, TileRow, Touch};
 use crate::syntax::{Amount, Phrase};
 
 /// The numbers that a picture lists.
@@ -25,13 +26,18 @@ pub(super) fn read(typed: &str, how: &str) -> Result<BigUint> {
     }
 }
 
-/// The numbers that are moves, after `opening`.
-pub(super) fn picture(opening: &str, numbers: Vec<usize>) -> Picture<'static> {
-    let mut words: Vec<String> = numbers.iter().take(MOST_LISTED).map(|number| format!("{number} ")).collect();
-    if numbers.is_empty() {
-        words.push("none".into());
-    } else if numbers.len() > MOST_LISTED {
-        words.push(format!("and {} more, up to {}", numbers.len() - MOST_LISTED, numbers[numbers.len() - 1]));
+/// The numbers that are moves, which `name` calls something. A few are tiles to point at.
+pub(super) fn picture(name: &str, numbers: Vec<usize>) -> Picture<'static> {
+    let mut words: Vec<String> = numbers.iter().take(MOST_LISTED).map(usize::to_string).collect();
+    if numbers.len() <= MOST_LISTED {
+        return Picture::Tiles(vec![TileRow { name: name.into(), tiles: words, is_word: false }]);
     }
-    Picture::Lines([vec![opening.into()], crate::base::words::wrapped(words, 76)].concat())
+    words.push(format!("and {} more, up to {}", numbers.len() - MOST_LISTED, numbers[numbers.len() - 1]));
+    let lines = wrapped(words.into_iter().map(|word| word + " "), 76);
+    Picture::Lines([vec![format!("{name}:")], lines].concat())
+}
+
+/// The tile of a number, among the rising ones of the picture.
+pub(super) fn touch(numbers: impl IntoIterator<Item = usize>, number: usize) -> Touch {
+    Touch::along(numbers.into_iter().take(MOST_LISTED).position(|tile| tile == number))
 }

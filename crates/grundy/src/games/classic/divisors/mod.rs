@@ -20,7 +20,7 @@ use crate::games::heaps::shared;
 use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
-use crate::model::picture::Picture;
+use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
 use crate::model::step::{Step, StepKind, Theory};
@@ -212,7 +212,15 @@ impl Builtin for Divisors {
     }
 
     fn picture<'a>(&'a self, numbers: &'a Numbers) -> Picture<'a> {
-        naming::picture("These numbers are left:", numbers.left())
+        naming::picture("Left", numbers.left())
+    }
+
+    fn touch(&self, numbers: &Numbers, &number: &usize) -> Touch {
+        naming::touch(numbers.left(), number)
+    }
+
+    fn prompt(&self) -> Option<&'static str> {
+        Some("Choose a number: its divisors go with it.")
     }
 
     fn theory(&self, numbers: &Numbers, _: bool, _: &mut Engines) -> Result<Theory> {

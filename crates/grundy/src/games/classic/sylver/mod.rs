@@ -23,7 +23,7 @@ use crate::games::heaps::{numbers, shared};
 use crate::model::builtin::{Builtin, GameValue, Receiver};
 use crate::model::engines::Engines;
 use crate::model::entry::CatalogEntry;
-use crate::model::picture::Picture;
+use crate::model::picture::{Picture, Touch};
 use crate::model::rule::Rule;
 use crate::model::ruleset::{Moves, Ruleset};
 use crate::model::step::{Step, StepKind, Theory};
@@ -271,7 +271,15 @@ impl Builtin for Sylver {
     }
 
     fn picture<'a>(&'a self, named: &'a Named) -> Picture<'a> {
-        naming::picture("These numbers can be named:", gaps::moves(&gaps_of(named)).collect())
+        naming::picture("To name", gaps::moves(&gaps_of(named)).collect())
+    }
+
+    fn touch(&self, named: &Named, &number: &usize) -> Touch {
+        naming::touch(gaps::moves(&gaps_of(named)), number)
+    }
+
+    fn prompt(&self) -> Option<&'static str> {
+        Some("Choose the number to name.")
     }
 
     fn caption(&self, named: &Named) -> Option<String> {
