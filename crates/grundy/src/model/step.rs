@@ -58,7 +58,7 @@ impl Display for StepKind {
     }
 }
 
-/// One step of the working. [`Markup`] sets a list of them as a document.
+/// One step of the working. [`Markup`](crate::Markup) sets a list of them as a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
