@@ -51,9 +51,27 @@ fn divisor_options(term: &str) -> Vec<String> {
     left.map(|number| format!("{term}{} {number}", if numbers.len() == 1 { " after" } else { "" })).collect()
 }
 
+/// The catalog's rules on a list, a word and a set, by what each is meant to say.
+fn collection_options(term: &str) -> Option<Vec<String>> {
+    let (rule, start) = term.rsplit_once(" from ")?;
+    let numbers: Vec<u64> = start.split(['(', ')', '{', '}', ',']).filter_map(|number| number.parse().ok()).collect();
+    let options: Vec<String> = if rule.starts_with("list h -> drop(h,i)") {
+        let shorter = numbers.iter().combinations(numbers.len() - 1).filter(|_| !numbers.is_sorted());
+        shorter.map(|list| format!("({}{})", joined(&list, ","), if list.len() == 1 { "," } else { "" })).collect()
+    } else if rule.starts_with("word s -> s[:i]+s[i+2:]") {
+        start.match_indices("ab").map(|(at, _)| [&start[..at], &start[at + 2..]].concat()).collect()
+    } else if rule.starts_with("set s -> s-{k,2*k}") {
+        let without = |&k: &u64| joined(numbers.iter().filter(|&&other| other != k && other != 2 * k), ",");
+        numbers.iter().map(|k| format!("{{{}}}", without(k))).collect()
+    } else {
+        return None;
+    };
+    Some(options.iter().map(|option| format!("{rule} from {option}")).collect())
+}
+
 /// `None` for any other game.
 pub fn options(term: &str) -> Option<Vec<String>> {
-    if let Some(options) = super::disguised::naive::options(term) {
+    if let Some(options) = super::disguised::naive::options(term).or_else(|| collection_options(term)) {
         return Some(options);
     } else if term.starts_with("sylver") {
         return Some(sylver_options(term));

@@ -7,6 +7,7 @@
 //! only in their last coordinate, and the others are the row's *lead*. Positions are settled in dictionary order.
 
 mod invariant;
+mod limit;
 mod sieve;
 #[cfg(test)]
 mod tests;

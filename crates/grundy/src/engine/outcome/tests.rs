@@ -99,6 +99,24 @@ fn named_rules_follow_the_definition() {
 }
 
 #[test]
+fn rules_with_a_limit_follow_the_definition() {
+    let (mut dice, mut checked) = (fastrand::Rng::with_seed(1963), [0, 0]);
+    for _ in 0..160 {
+        let mut pick = |choices: &[&'static str]| choices[dice.usize(..choices.len())];
+        let limit = pick(&["k", "k", "k/2", "k/2+1", "min(2*k,59)", "min(k+1,59)", "3", "m"]);
+        let most = pick(&["m", "m", "m", "min(n,m)", "m/2", "m-1", "max(m,2)", "59-m", "m%7", "m/-2+30", "min(n,59)"]);
+        let set = pick(&["1..$", "1..$", "1..$", "2..$", "squares to $", "1,3..$", "m/3+1..$"]).replace('$', most);
+        let guard =
+            pick(&["", "", "", " if k<=m", " if 2*m>k and k%3>0", " if 1<k<m or k==5", " if k!=m", " if m<9*k"]);
+        let other = pick(&["", "", "", " | (n-7,1) if m>20", " | (n-2,4) if m<20", " | [] if n==m"]);
+        let program = program(&format!("(n,m) -> (n-k,{limit}) for k in {set}{guard}{other}")).unwrap();
+        assert!(agrees(&program, &[90, 59], dice.bool()), "{program}");
+        checked[usize::from(limit::ends_in_limit(&program))] += 1;
+    }
+    assert!(checked.iter().all(|&count| count >= 30), "{checked:?}");
+}
+
+#[test]
 fn a_box_is_widened_to_hold_the_options() {
     let (program, work) = (program("(n,m) -> (n-k,2*k) for k in 1..m").unwrap(), &mut Work::new(Job::new()));
     let table = OutcomeTable::new(&program, &[100, 100], false, work).unwrap().unwrap();

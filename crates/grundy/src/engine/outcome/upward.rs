@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::limit::ends_in_limit;
 use super::{OutcomeTable, advance};
 use crate::base::bits;
 use crate::base::error::{Flow, Halt, Result};
@@ -48,6 +49,8 @@ struct Pass<'a> {
     table: &'a mut OutcomeTable,
     work: &'a mut Work,
     is_misere: bool,
+    /// The rest of a row is then skipped after its first win, so no directions are kept.
+    ends_in_limit: bool,
     directions: Vec<Direction>,
     last_losing: Option<usize>,
     /// The place of the position that is being settled, and what its options have shown.
@@ -97,7 +100,9 @@ pub(super) fn closed_corner(program: &Arc<Program>, corner: &[i64], work: &mut W
 pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: bool, work: &mut Work) -> Result<bool> {
     let (mut machine, mut position) = (Machine::new(program), vec![0; table.sides.len()]);
     let (directions, last_losing, place, has_move, is_won, is_stuck) = Default::default();
-    let mut pass = Pass { table, work, is_misere, directions, last_losing, place, has_move, is_won, is_stuck };
+    let ends_in_limit = position.len() > 1 && ends_in_limit(program);
+    let mut pass =
+        Pass { table, work, is_misere, ends_in_limit, directions, last_losing, place, has_move, is_won, is_stuck };
     let mut unrolled = Unrolled::new(program);
     loop {
         if let Some(unrolled) = &mut unrolled {
@@ -117,6 +122,11 @@ pub(super) fn fill(table: &mut OutcomeTable, program: &Arc<Program>, is_misere: 
         }
         for direction in &mut pass.directions {
             direction.take_in(&position, pass.place, pass.table);
+        }
+        if ends_in_limit && pass.is_won && pass.work.progress.done >= THOROUGH {
+            let (axis, end) = (position.len() - 1, pass.table.width() as i64 - 1);
+            pass.work.progress.done += (end - position[axis]) as u64;
+            position[axis] = end;
         }
         pass.work.progress.done += 1;
         if !advance(&mut position, &pass.table.sides) {
@@ -231,6 +241,7 @@ impl Visitor for Pass<'_> {
         }
         let (sign, lowest) = if last < first { (1, &end[..arity]) } else { (-1, line.first) };
         if line.count >= SHORTEST_LINE
+            && !self.ends_in_limit
             && let Some(number) = self.direction(line.steps, sign, stride)?
         {
             let direction = &self.directions[number];
