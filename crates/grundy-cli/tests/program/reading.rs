@@ -72,7 +72,7 @@ fn files_of_other_tools_are_compared() {
 #[test]
 fn a_file_of_another_kind_is_told_so() {
     for (words, file, said) in [
-        ("take 1,2", "1 0\n2 3\n3 6\n", "--losing"),
+        ("take 1,2", "1 0\n2 3\n3 6\n4 9\n5 12\n", "--losing"),
         ("take 1,2 --losing", "heap,outcome\n0,P\n1,N\n", "one P-position on each line"),
         ("wythoff", "0,1,1,2,2,2", "--antidiagonals"),
         ("nim", "{\"0\": 0}", "not read here"),
