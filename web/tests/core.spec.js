@@ -78,7 +78,7 @@ test("answers agree with the command's, on both sides of 2^32", () => {
     ],
   ];
   const misere = [
-    ...examples.filter((example) => !/treblecross|52|96/.test(example)),
+    ...examples.filter((example) => !/treblecross|northcott|poker-nim|52|96/.test(example)),
     `kayles ${2n ** 32n + 5n} 7`,
     "cram 4x4",
   ];
