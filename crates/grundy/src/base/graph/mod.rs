@@ -66,7 +66,7 @@ impl Graph {
 
     /// The length of an edge as text, with the space before it.
     fn written_len(&self, [a, b]: [u32; 2]) -> usize {
-        self.names.get(a).len() + self.names.get(b).len() + 2
+        self.names.bytes_in(a) + self.names.bytes_in(b) + 2
     }
 
     pub fn edge_name(&self, edge: u32) -> String {
@@ -193,9 +193,10 @@ impl Graph {
 
     /// The same graph, with its vertices numbered in the order in which its text names them.
     pub fn in_written_order(self) -> Self {
-        let next =
-            self.edges.as_flattened().iter().try_fold(0, |next, &end| (end <= next).then_some(next.max(end + 1)));
-        if next.is_some() { self } else { self.part(self.edges.iter().copied(), 0..self.len() as u32) }
+        let mut is_named = vec![false; self.len()];
+        let named = self.edges.as_flattened().iter().copied().chain(self.vertices());
+        let order = Vec::from_iter(named.filter(|&vertex| !std::mem::replace(&mut is_named[vertex as usize], true)));
+        self.reordered(&order)
     }
 
     /// For each vertex, those that its edges lead to, in the order of the edges.

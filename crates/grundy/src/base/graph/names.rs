@@ -1,6 +1,7 @@
 //! The names of a graph's vertices, which are numbered as they first appear.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -33,9 +34,9 @@ pub(crate) fn numeral(name: &str) -> Option<usize> {
     name.parse().ok().filter(|_| is_plain)
 }
 
-fn slice<'a>(text: &'a str, ends: &[u32], vertex: u32) -> &'a str {
+fn span(ends: &[u32], vertex: u32) -> Range<usize> {
     let start = vertex.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &text[start as usize..ends[vertex as usize] as usize]
+    start as usize..ends[vertex as usize] as usize
 }
 
 fn hash(name: &str) -> u64 {
@@ -49,7 +50,12 @@ impl Names {
 
     #[inline]
     pub fn get(&self, vertex: u32) -> &str {
-        slice(&self.text, &self.ends, vertex)
+        &self.text[span(&self.ends, vertex)]
+    }
+
+    /// The length of a name. It spares a look at the text, which in a large graph is not in the cache.
+    pub fn bytes_in(&self, vertex: u32) -> usize {
+        span(&self.ends, vertex).len()
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
@@ -70,7 +76,7 @@ impl Names {
             self.by_number.resize(self.by_number.len().max(number + 1), NONE);
             self.by_number[number] = vertex;
         } else {
-            self.by_hash.insert_unique(hash(name), vertex, |&vertex| hash(slice(&self.text, &self.ends, vertex)));
+            self.by_hash.insert_unique(hash(name), vertex, |&vertex| hash(&self.text[span(&self.ends, vertex)]));
         }
         vertex
     }
